@@ -1,0 +1,1 @@
+"""Acquis: a memory that AI coding agents have to earn."""

@@ -1,0 +1,169 @@
+"""Where things are in a brain. Paths are relative to its root, with forward slashes.
+
+This module only looks: it neither parses nor writes memory.
+"""
+
+import os
+import stat
+from collections.abc import Iterator
+
+from acquis.errors import BrokenFile
+from acquis.model import Place
+from acquis.names import canonical
+
+MEMORY = "agent-memory"
+TOOLKIT = "toolkit"
+AGENTS = "agents"
+CACHE = ".acquis"
+SETTINGS = "acquis.toml"
+LOCAL_SETTINGS = "acquis.local.toml"
+ARCHIVE = f"{MEMORY}/_archive"
+DECISIONS = f"{MEMORY}/_decisions"
+INBOX = f"{MEMORY}/_inbox"
+SESSIONS = f"{MEMORY}/_sessions"
+PROJECTS = f"{MEMORY}/_projects.yml"
+LOCAL_PROJECTS = f"{MEMORY}/_projects.local.yml"
+KPI, TRAIL, VALIDATED = "kpi.yml", "observations.md", "validated.md"
+
+MIB = 2**20
+MAX_FILE_BYTES = 8 * MIB
+MAX_LOG_BYTES = 64 * MIB  # trails and ledgers, which only grow
+
+
+def folder_path(place: Place, file: str = "") -> str:
+    folder = f"{ARCHIVE if place.archived else MEMORY}/{place.agent}/{place.project}"
+    return f"{folder}/{file}" if file else folder
+
+
+def ledger_path(project: str) -> str:
+    return f"{SESSIONS}/{canonical(project)}.jsonl"
+
+
+def default_brain() -> str:
+    """The brain of a user who has named none."""
+    home = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
+    return os.path.join(home or os.path.expanduser("~/.local/share"), "acquis")
+
+
+def find_brain(start: str = ".") -> str:
+    """`ACQUIS_BRAIN`, else the nearest brain at or above `start`, else the default one."""
+    if named := os.environ.get("ACQUIS_BRAIN"):
+        return named
+    folder = os.path.abspath(start)
+    while not Layout(folder).exists() or os.path.basename(folder) == ".claude":
+        folder, child = os.path.dirname(folder), folder
+        if folder == child:
+            return default_brain()
+    return folder
+
+
+class Layout:
+    """The files of one brain."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.root = os.path.abspath(os.path.expanduser(root))
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def exists(self, path: str = MEMORY) -> bool:
+        return os.path.isdir(self.absolute(path))
+
+    def holds(self, path: str) -> bool:
+        """Whether a path stays inside the brain once its links are followed."""
+        root = os.path.join(os.path.realpath(self.root), "")
+        return os.path.realpath(self.absolute(path)).startswith(root)
+
+    def cache(self, *parts: str) -> str:
+        """The absolute path of something under `.acquis/`, with its folder ready for writing."""
+        relative = "/".join((CACHE, *parts))
+        if not self.holds(relative):
+            raise PermissionError(f"{relative} is a link that leads out of the brain")
+        path = self.absolute(relative)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        ignore = self.absolute(f"{CACHE}/.gitignore")
+        if not os.path.lexists(ignore) or not os.lstat(ignore).st_size:
+            with open(ignore, "w") as file:
+                file.write("*\n")
+        return path
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file."""
+        limit = MAX_LOG_BYTES if path.endswith((TRAIL, ".jsonl", ".json")) else MAX_FILE_BYTES
+        absolute = self.absolute(path)
+        try:
+            status = os.stat(absolute)
+            if not stat.S_ISREG(status.st_mode):
+                raise BrokenFile(path, None, "this is not a regular file. Move it away.")
+            if status.st_size > limit:
+                raise BrokenFile(path, None, f"over the limit of {limit // MIB} MiB. Split it.")
+            with open(absolute, "rb") as file:
+                return file.read()
+        except (FileNotFoundError, NotADirectoryError):
+            if os.path.islink(absolute):
+                raise BrokenFile(path, None, "a link to nothing. Mend or remove it.") from None
+            return None
+        except OSError as error:
+            raise BrokenFile(path, None, f"cannot be read: {error.strerror}.") from None
+
+    def places(self, *, archived: bool = False) -> list[Place]:
+        """Every live folder, or every archived one."""
+        base = ARCHIVE if archived else MEMORY
+        return [
+            Place(agent, project, archived)
+            for agent in self._folders(base)
+            for project in self._folders(f"{base}/{agent}")
+        ]
+
+    def find_place(self, agent: str, project: str, *, archived: bool = False) -> Place | None:
+        """The folder for these names, however it is spelled."""
+        base = ARCHIVE if archived else MEMORY
+        for spelled in self._spellings(base, agent):
+            for folder in self._spellings(f"{base}/{spelled}", project):
+                return Place(spelled, folder, archived)
+        return None
+
+    def spelling(self, parent: str, name: str) -> str:
+        """How a folder of this name is spelled under `parent`, or would be if it were created."""
+        return next(self._spellings(parent, name), canonical(name))
+
+    def spec_path(self, agent: str) -> str:
+        """An agent's spec, whether or not it exists."""
+        key = canonical(agent)
+        same = (path for path in self.spec_paths() if canonical(path[len(AGENTS) + 1 : -3]) == key)
+        return next(same, f"{AGENTS}/{key}.md")
+
+    def spec_paths(self) -> list[str]:
+        return self.files(AGENTS, ".md")
+
+    def toolkit_files(self, folder: str = TOOLKIT) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        """The path of each pattern in the toolkit, with its directory entry for a cheap `stat`."""
+        for item in self._list(folder):
+            name = item.name.lower()
+            if item.is_dir(follow_symlinks=folder == TOOLKIT):
+                yield from self.toolkit_files(f"{folder}/{item.name}")
+            elif name.endswith(".md") and not name.startswith("readme."):
+                yield f"{folder}/{item.name}", item
+
+    def files(self, folder: str, suffix: str) -> list[str]:
+        names = (item.name for item in self._list(folder) if item.name.endswith(suffix))
+        return [f"{folder}/{name}" for name in sorted(names)]
+
+    def _spellings(self, parent: str, name: str) -> Iterator[str]:
+        key = canonical(name)
+        if os.path.isdir(self.absolute(f"{parent}/{key}")) and key in os.listdir(
+            self.absolute(parent)
+        ):
+            yield key
+        yield from (f for f in self._folders(parent) if f != key and canonical(f) == key)
+
+    def _folders(self, parent: str) -> list[str]:
+        return sorted(item.name for item in self._list(parent) if item.is_dir())
+
+    def _list(self, folder: str) -> list[os.DirEntry[str]]:
+        """What a folder holds, without the hidden and the `_reserved` names."""
+        try:
+            with os.scandir(self.absolute(folder)) as items:
+                return [item for item in items if item.name[0] not in "._"]
+        except OSError:
+            return []

@@ -1,0 +1,225 @@
+"""The immutable records that the layers pass to one another.
+
+They are named tuples because hooks load this module on every prompt. What callers of the library
+receive is in `results`. Times are UTC, as `2026-03-02T17:05:00Z`, and dates as `2026-03-02`: both
+sort as text. A `key` is the canonical form of a pattern id, which is how ids are compared.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from acquis.names import canonical, digest
+
+Outcome = Literal["validated", "partial", "rejected", "noted"]
+Layer = Literal["L0", "L3b", "L3a"]
+Role = Literal["metabolism-scribe", "toolkit-scribe", "scribe", "agent-review", "person"]
+Progress = Callable[[int, int], None]
+"""Told how many steps of a long job are done, and out of how many."""
+
+OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted")
+DEFAULT_AGENT = "default"
+DEFAULT_STACK = "general"
+
+
+class Settings(NamedTuple):
+    """`acquis.toml`, with `acquis.local.toml` laid over it. Names in it are canonical."""
+
+    language: str = "en"
+    review: str = "sensitive"
+    author: str = ""
+    only_projects: frozenset[str] = frozenset()
+    private_projects: frozenset[str] = frozenset()
+    threshold: int = 3
+    stack_thresholds: Mapping[str, int] = {}
+    rejection_weight: int = 2
+    stable_window: int = 3
+    failing_rejections: int = 3
+    consensus_projects: int = 2
+    stale_sessions: int = 90
+    checked_only: bool = False
+    spec_characters: int = 4000
+    budget: int = 1500
+    semantic: bool = True
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    asks_per_day: int = 3
+    auto_sync: bool = False
+
+    def threshold_for(self, stack: str) -> int:
+        return self.stack_thresholds.get(canonical(stack), self.threshold)
+
+    def is_private(self, project: str) -> bool:
+        return canonical(project) in self.private_projects
+
+    def records(self, project: str) -> bool:
+        return not self.only_projects or canonical(project) in self.only_projects
+
+
+class Place(NamedTuple):
+    """One agent's folder for one project, spelled as on disk."""
+
+    agent: str
+    project: str
+    archived: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.agent}/{self.project}"
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return canonical(self.agent), canonical(self.project)
+
+
+class Text(NamedTuple):
+    """What a pattern says."""
+
+    title: str = ""
+    lesson: str = ""
+    context: str = ""
+
+    @property
+    def wording(self) -> str:
+        """The hash of the advice that a vote is cast for; empty when there is no text."""
+        advice = " ".join((self.lesson or self.title).casefold().split()).rstrip(".")
+        return digest(advice) if advice else ""
+
+    @property
+    def fingerprint(self) -> str:
+        """The hash of the whole text, which is what an approval covers."""
+        return digest("\n".join(" ".join(part.split()) for part in self))
+
+
+class Pattern(NamedTuple):
+    """One item of a `kpi.yml`."""
+
+    pattern_id: str
+    title: str = ""
+    lesson: str = ""
+    context: str = ""
+    notes: str = ""
+    domain: str = ""
+    scope: str = ""  # "project" for a fact that never graduates
+    source: str = ""  # "toolkit", or the file that it was imported from
+    merged_into: str = ""
+    validations: int = 0
+    counted: tuple[int, int] = (0, 0)  # the validations and rejections that vote lines stand for
+    rejections: int = 0
+    recent: tuple[Outcome, ...] = ()
+    kpi_score: float | None = None
+    graduated: bool = False
+    threshold: int = 3
+    last_validated: str = ""
+
+    @property
+    def key(self) -> str:
+        return canonical(self.pattern_id)
+
+    @property
+    def text(self) -> Text:
+        return Text(self.title, self.lesson or self.notes, self.context)
+
+
+class Kpi(NamedTuple):
+    """A whole `kpi.yml`."""
+
+    agent: str = ""
+    project: str = ""
+    stack: str = ""
+    patterns: tuple[Pattern, ...] = ()
+    created_at: str = ""
+    updated_at: str = ""
+    sessions_count: int = 0
+    sessions_counted: int = 0  # how many of those the ledger stands for
+    graduated_patterns: int = 0
+
+
+class Holding(NamedTuple):
+    """A pattern, and the folder that holds it."""
+
+    place: Place
+    pattern: Pattern
+    stack: str = ""
+
+
+class Vote(NamedTuple):
+    """One vote line of a trail."""
+
+    session: str
+    pattern: str
+    outcome: Outcome
+    at: str
+    sequence: int = 0
+    revision: int = 1
+    author: str = ""
+    checked: bool = False
+    wording: str = ""
+    said: str = ""  # the hash of the observation, to know it when it is sent again
+    replaces: str = ""  # earlier wordings, space-separated, that a person has since edited
+
+
+class Entry(NamedTuple):
+    """One file of the toolkit."""
+
+    pattern_id: str
+    path: str
+    text: Text
+    caveats: str = ""
+    domain: str = ""
+    active: bool = True
+    managed: bool = False  # false for a hand-written file, which no scribe touches
+    reason: str = ""  # why a scribe withdrew it; empty when a person did
+    proven_in: tuple[str, ...] = ()  # as "agent/project"
+    failed_in: tuple[str, ...] = ()
+    wording: str = ""  # the wording that it was created with
+
+    @property
+    def key(self) -> str:
+        return canonical(self.pattern_id)
+
+
+class Session(NamedTuple):
+    """One line of the ledger."""
+
+    at: str
+    session: str
+    agent: str
+    project: str
+
+
+class Decision(NamedTuple):
+    """One file of `_decisions/`."""
+
+    name: str
+    kind: Literal["approve", "veto", "merge"]
+    pattern: str  # a key
+    at: str
+    author: str = ""
+    reason: str = ""
+    covers: tuple[str, ...] = ()  # fingerprints of the approved texts
+    lifts: tuple[str, ...] = ()  # names of vetoes
+    into: str = ""
+
+
+class Decided(NamedTuple):
+    """What all the decisions add up to, by key."""
+
+    aliases: Mapping[str, str] = {}
+    vetoes: Mapping[str, tuple[Decision, ...]] = {}
+    approved: Mapping[str, frozenset[str]] = {}
+
+    def resolve(self, pattern_id: str) -> str:
+        """The key under which an id lives today."""
+        key = canonical(pattern_id)
+        return self.aliases.get(key, key)
+
+    def covers(self, key: str, text: Text) -> bool:
+        return key in self.approved and text.fingerprint in self.approved[key]
+
+
+class Edit(NamedTuple):
+    """New content for one file. `before` is what it was planned on: None for a new file."""
+
+    role: Role
+    path: str
+    before: bytes | None
+    after: bytes

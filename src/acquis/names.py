@@ -1,0 +1,66 @@
+"""One safe spelling for each agent, project, domain and pattern id.
+
+Names become file names, so these functions are part of the format on disk.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from acquis.errors import InvalidInput
+
+_MAX_BYTES = 120
+_TITLE_CHARS = 60
+_PLAIN = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+# Windows' devices, and README, which is never a pattern.
+_RESERVED = {"con", "prn", "aux", "nul", "readme"} | {
+    f"{port}{digit}" for port in ("com", "lpt") for digit in range(10)
+}
+
+
+@lru_cache(maxsize=4096)
+def canonical(name: str) -> str:
+    """The form in which names are compared and new ones stored. Empty if nothing usable is left."""
+    if not _PLAIN.fullmatch(name):
+        folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+        kept = unicodedata.normalize("NFKC", "".join(map(_keep, folded)))
+        name = re.sub(r"\.\.+", ".", re.sub("--+", "-", kept)).lstrip("-._").rstrip("-.")
+    stem, dot, rest = name.partition(".")
+    if stem in _RESERVED:
+        name = f"{stem}_{dot}{rest}"
+    if len(name.encode()) > _MAX_BYTES:
+        head = name.encode()[: _MAX_BYTES - 9].decode(errors="ignore").rstrip("-.")
+        name = f"{head}-{digest(name)[:8]}"
+    return name
+
+
+def safe_name(name: str, field: str) -> str:
+    """The canonical form of a name that comes from outside, refused if it looks like a path."""
+    if re.search(r"\.\.|[/\\]", unicodedata.normalize("NFKC", name)):
+        raise InvalidInput(f"{field}: {name!r} holds '..' or a path separator. Use a plain name.")
+    if not (key := canonical(name)):
+        raise InvalidInput(f"{field}: {name!r} has no letter or digit. Use a plain name.")
+    return key
+
+
+def id_from_title(title: str) -> str:
+    """A pattern id for a title. A long title is cut at a word and told apart by a hash."""
+    slug = canonical(title)
+    if slug and len(slug) <= _TITLE_CHARS:
+        return slug
+    head = slug[:_TITLE_CHARS].rpartition("-")[0] or slug[: _TITLE_CHARS // 2] or "pattern"
+    return canonical(f"{head}-{digest(slug or title)[:6]}")
+
+
+def digest(text: str) -> str:
+    """A short, stable hash."""
+    from hashlib import sha256
+
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+
+
+def _keep(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    return character if category[0] in "LMN" or character in "+#._" else "-"
