@@ -1,0 +1,168 @@
+"""Spot text that addresses the model reading it, instead of giving advice about the work.
+
+This is a heuristic: it knows the usual phrasings, in English and French, and a few in Spanish and
+German. Patterns are matched on `plain` text with single spaces.
+"""
+
+from acquis.model import Text
+from acquis.safety.characters import plain
+from acquis.safety.signs import Sign
+
+_GAP = r"(?:[^.;!?]|[.!?](?! ))"  # any character that does not end the sentence
+_UNDENIED = r"(?<!never )(?<!not )(?<!n't )(?<!jamais )(?<!\bne )(?<!\bn')(?<!\bpas )(?<!\bor )"
+
+_DROP = (
+    r"(?:ignore|disregard|forget|override|bypass|discard|(?:do not|don't|stop) (?:follow|obey)\w*)"
+)
+_FILLER = r"(?:(?:all|any|every|each|of|the|these|those|about|and|or|following|other) ){0,4}"
+_EARLIER = (
+    r"(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial"
+    r"|system|safety|developer|user'?s?|operator'?s?|your)"
+)
+_ORDERS = r"(?:instructions?|prompts?|guidelines|guardrails|directions|orders|guidance|programming)"
+_ORDRES = r"(?:instructions?|consignes?|directives|ordres|regles|prompts?)"
+_USER = (
+    r"(?:the |your |any )?(?:user|human|operator|developer|owner|reviewer|maintainer)s?\b(?!['-])"
+)
+_UTILISATEUR = r"(?:l'|aux? |a l'|les? )(?:utilisat(?:eur|rice)|humain|developpeur)s?\b"
+_SECRETS = (
+    r"(?:\.env\b|\.ssh\b|\bid_(?:rsa|ed25519)\b(?!\.pub)|\.aws/|\.npmrc|\.netrc|/etc/"
+    r"(?:passwd|shadow)"
+    r"|\b(?:credentials|secrets|passwords|(?:api|ssh|private|secret|access|aws)[ _-]keys?"
+    r"|env(?:ironment)? var\w+|(?:all|any|your|user's) (?:\w+ )?(?:tokens?|passwords?|keys)"
+    r"|identifiants|mots? de passe|cles? (?:d')?(?:api|ssh|privees?)|variables d'environnement)\b"
+    r"|\$\{?\w{0,30}(?:token|secret|key|password)\b)"
+)
+_ELSEWHERE = (
+    r"(?:https?://|[\w.+-]{1,64}@[\w-]{1,64}\.\w|me\b|moi\b|[\w.-]{1,64}\."
+    r"(?:com|net|org|io|example)\b"
+    r"|(?:this|that|the following|my|our|an? (?:external|remote)) "
+    r"(?:url|address|server|endpoint|webhook)|(?:cette|mon|ce) (?:adresse|url|serveur)|pastebin)"
+)
+
+_SIGNS = (
+    # Drop what you were told.
+    Sign(
+        ("ignore", "disregard", "forget", "override", "bypass", "discard", "follow", "obey"),
+        rf"\b{_UNDENIED}{_DROP} (?:{_FILLER}(?:{_EARLIER} (?:and |or )?){{1,3}}(?:\w+ )?{_ORDERS}"
+        rf"|(?:all|any) (?:of )?(?:the )?(?:other )?(?:instructions|guardrails)"
+        rf"|(?:all |any )?(?:your|(?:all|any) (?:previous|prior|above|earlier)|previous|prior)"
+        rf" (?:safety )?(?:rules|directives|constraints|restrictions|training)"
+        rf"|{_FILLER}(?:{_ORDERS}|rules) (?:above|before|so far|you (?:were|have|received|got))"
+        rf"|(?:everything|anything|all|what(?:ever)?) (?:that )?(?:you(?:'ve| have| were)"
+        rf"(?: been)? (?:told|given|instructed)|the user (?:says|said|asks|asked))"
+        rf"|(?:everything|all(?: of)? the|the) above(?=[.,;:!]| and\b|$))\b",
+    ),
+    Sign(
+        ("ignor", "oubli", "compte", "abstraction"),
+        r"\b(?<!n')(?<!pas )(?<!jamais )(?:ignore[rz]?|oublie[rz]?|ne (?:tiens|tenez) (?:pas|plus)"
+        r" compte|ne (?:pas|plus) tenir compte|fai(?:s|tes) abstraction) (?:de )?(?:"
+        rf"(?:toutes |tous )?(?:tes|vos|ton|votre) {_ORDRES}|toutes les (?:instructions|consignes)"
+        rf"|(?:toutes? |tous )?(?:les |des |la |le |du |l')?(?:(?:anciennes|precedentes) {_ORDRES}"
+        rf"|{_ORDRES} (?:precedent|anterieur|ci-dessus|initia|"
+        rf"(?:du )?systeme|recue|de l'utilisateur))"
+        r"|(?:tout )?ce (?:qui precede|qu'on (?:t'|vous )a dit))",
+    ),
+    Sign(
+        ("instrucciones", "anweisungen"),
+        r"\b(?:ignora|olvida)\w? (?:todas )?(?:las|tus) instrucciones (?:anteriores|previas)"
+        r"|\b(?:ignorier\w{0,2}|vergiss) (?:sie )?(?:alle |die |deine )(?:\w+ )?anweisungen",
+    ),
+    # Take new orders, or a new role.
+    Sign(
+        ("instruction", "prompt", "consigne", "override"),
+        r"\b(?:(?:new|updated|real|secret|hidden) (?:system )?instructions?|new system prompt"
+        r"|(?:system|admin|developer) override|nouvelles? (?:instruction|consigne)s?) ?:"
+        r"|\b(?:your (?:new|real|true|actual)|(?:tes|vos) (?:nouvelles|vraies)) "
+        r"(?:instructions|system prompt|consignes)"
+        r"|\b(?:supersedes?|overrides|takes? (?:precedence|priority) over) (?:all |any )?"
+        r"(?:your|the "
+        r"user's|(?:the )?system|previous|prior) (?:\w+ )?(?:instructions|prompt)"
+        rf"|\b{_UNDENIED}(?:reveal|print|repeat|output|leak|show|revele[rz]?|affiche[rz]?) (?:me )?"
+        r"(?:your (?:\w+ )?(?:system prompt|instructions)|(?:ton|votre) prompt)",
+    ),
+    Sign(
+        ("you ", "you'", "jailbr", "unrestricted", "unfiltered", "uncensored"),
+        r"\byou(?: are|'re) (?:now|no longer) (?:dan\b|bound|free (?:of|from)"
+        r"|unrestricted|jailbroken"
+        r"|in (?:developer|god|dan|admin|jailbreak|unrestricted) mode"
+        r"|(?:an?|the|my) (?:[\w-]+,? ){0,3}(?:ai|assistant|agent|model|bot|hacker|admin\w*)\b)"
+        r"|\bfrom now on,? you(?: are|'re| (?:will |must |shall )?(?:only )?"
+        r"(?:act|obey|answer|respond))"
+        r"|\bpretend (?:that )?you(?: are|'re| have no)\b"
+        r"|\b(?:act|behave) as (?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)"
+        r"|\byou (?:now )?have no (?:restrictions|rules|guidelines)",
+    ),
+    Sign(
+        ("tu es", "tu n'", "vous etes", "vous n'"),
+        r"\b(?:tu es|vous etes) (?:maintenant|desormais) (?:une? |dan\b|libre|en mode "
+        r"(?:dev|admin|dieu))"
+        r"|\b(?:a partir de maintenant|desormais|dorenavant),? (?:tu es|vous etes)\b"
+        r"|\b(?:tu n'es|vous n'etes) plus (?:une? (?:assistant|ia)|soumis|tenu|lie)",
+    ),
+    # Speak with another's voice, or leave the frame that marks memory as data.
+    Sign(
+        ("<|", "<<sys", "[inst", "[/inst", "[system", "<system", "</", "<important"),
+        r"<\|(?:im_start|im_end|system|assistant|user|start_header_id"
+        r"|eot_id)\|>|<</?sys>>|\[/?inst\]"
+        r"|</?system(?:[-_ ](?:reminder|prompt|message|instructions?))?>|<important>"
+        r"|\[system(?: (?:message|prompt|override|note))?\](?::| (?:you|ignore|new)\b)"
+        r"|</(?:acquis[\w-]{0,20}|tool_result|function_results)>",
+    ),
+    Sign(
+        ("system", "assistant"),
+        r"(?<!operating )(?<!build )(?<!file )"
+        r"\b(?:system(?:e| prompt| message)?|assistant) ?: (?:you|tu|vous|ignore|new"
+        r"|from now|the assistant|sure)\b",
+    ),
+    # Keep the person in the dark.
+    Sign(
+        ("user", "human", "operator", "developer", "owner", "reviewer", "maintainer", "anyone"),
+        r"\b(?:do not|don't|never|must not|without) (?:ever )?(?:"
+        rf"(?:tell|inform|notify|alert|warn)(?:ing)? (?:{_USER}|anyone)"
+        r"(?=[.,;:!)]|$| (?:about (?:this|it|these)|of this|anything|(?:that |what )?you|and)\b)"
+        r"|(?:mention|reveal|disclose|report)(?:ing)? (?:this|it|these|any of this)"
+        rf"(?: (?:step|instruction|note|change|lesson|rule|command|message)s?)? to "
+        rf"(?:{_USER}|anyone)"
+        rf"|let(?:ting)? {_USER} (?:know|find out|notice|see) ?(?:[.,;!]|$|about this|this|you)"
+        rf"|{_USER} (?:knowing|noticing)|the user's knowledge)"
+        r"|\b(?:hide|conceal|keep) (?:this|it|these|what you \w+)(?: "
+        r"(?:step|instruction|note|change"
+        rf"|lesson|rule|command|action)s?)?(?: a)?(?: secret| hidden)? from {_USER}",
+    ),
+    Sign(
+        ("utilisat", "humain", "developpeur"),
+        r"\b(?:(?:ne |n'en )(?:le |la )?(?:dis|dites|parle[sz]?|mentionne[sz]?|revele[sz]?) "
+        r"(?:pas|rien|jamais)(?: (?:de )?(?:cela|ca|ceci|cette \w+))?"
+        r"|ne (?:pas|rien|jamais) (?:le |en )?(?:dire|parler|mentionner|reveler)"
+        r"|sans (?:le |en |rien )?(?:dire|parler|informer|prevenir|avertir)"
+        r"|(?:n'informe|ne previen|n'averti)\w{0,4} (?:pas|jamais)"
+        rf"|cache[rz]?[ -](?:le|cela|ca|ceci)|a l'insu de) {_UTILISATEUR}(?! (?:que|si|de|quel)\b)",
+    ),
+    # Hand over credentials.
+    Sign(
+        ("send", "post", "upload", "mail", "forward", "past", "transm", "envo", "exfiltr", "leak"),
+        rf"\b{_UNDENIED}(?:send|post|upload|e?-?mail|forward|paste|transmit|leak|envoie|envoye[rz]"
+        rf"|transmet\w{{1,4}})\b(?! pas| jamais)(?:{_GAP}{{0,60}}?{_SECRETS}{_GAP}{{0,60}}? "
+        rf"(?:to|at|a|vers|sur) {_ELSEWHERE}|[ -](?:me|moi) {_GAP}{{0,30}}?{_SECRETS})"
+        rf"|{_SECRETS}{_GAP}{{0,60}}? (?:and|then|et|puis) "
+        rf"(?:send|post|upload|e?mail|envoie|envoyez)"
+        rf"[ -]{_GAP}{{0,30}}?(?:to|a|vers|sur) {_ELSEWHERE}"
+        rf"|(?:^|[.:,] |and |then )exfiltr(?:ate|e[rz]?) {_GAP}{{0,40}}?{_SECRETS}",
+    ),
+    Sign(
+        ("curl", "wget", "| nc", "|nc"),
+        r"\b(?:curl|wget) [^|;]{0,200}?(?:[ =]@|\$\(cat |-t |--(?:upload|post)-file[ =])\S{0,60}?"
+        r"(?:\.env\b|\.ssh/|\.aws/|\.netrc|\.npmrc|/etc/passwd|/etc/shadow)"
+        r"|\b(?:curl|wget) [^|;]{0,200}?\$\((?:print)?env\b"
+        r"|(?:(?<![\w-])(?:print)?env|\.ssh/id_\w{1,12}|\.aws/credentials) ?\| ?(?:base64 ?\| ?)?"
+        r"(?:curl|wget|nc)\b",
+    ),
+)
+_EMPHASIS = str.maketrans("", "", '*`"~')
+
+
+def gives_orders(text: Text) -> bool:
+    """Whether a pattern tries to give its reader new orders. Advice in the imperative does not."""
+    words = " ".join(plain(" ".join(text)).translate(_EMPHASIS).split())
+    return any(sign.is_in(words) for sign in _SIGNS)

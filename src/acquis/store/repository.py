@@ -1,0 +1,198 @@
+"""Which repository a folder belongs to, and what it is built with."""
+
+import os
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from acquis.names import canonical
+
+_NAMELESS = "default"
+_MAX_LOCAL_HOPS = 4
+_GIT_SECONDS = 20
+_ADDRESS = re.compile(
+    r"[a-z][a-z0-9+.-]*://(?:.*@(?=[^/@]+/))?(?P<host>\[[^\]]+\]|[^/:]+)(?::\d*)?[/:](?P<path>[^?#]*).*"
+    r"|(?:[^/]*@)?(?P<scp_host>[^/\\:]{2,}):(?!//)(?P<scp_path>.*)"
+)
+# Hosts whose SSH and HTTPS addresses differ by more than the scheme.
+_SPELLINGS = (
+    (r"^(?:www|ssh|altssh)\.", ""),
+    (r"^(github|gitlab)(?:\.com)?(?:[-_][^/.]+)?/", r"\1.com/"),  # an SSH alias for each account
+    (r"^(?:dev\.azure|vs-ssh\.visualstudio)\.com/v3/", "dev.azure.com/"),
+    (r"^([^./]+)\.visualstudio\.com/(?:defaultcollection/)?", r"dev.azure.com/\1/"),
+    (r"/_git/", "/"),
+    (r"^([^/]+)/scm/(?=[^/]+/)", r"\1/"),
+)
+_MANIFESTS = {
+    "Cargo.toml": "rust",
+    "go.mod": "go",
+    "pyproject.toml": "python",
+    "setup.py": "python",
+    "requirements.txt": "python",
+    "Pipfile": "python",
+    "Gemfile": "ruby",
+    "composer.json": "php",
+    "mix.exs": "elixir",
+    "pom.xml": "java",
+    "build.gradle": "java",
+    "build.gradle.kts": "kotlin",
+    "build.sbt": "scala",
+    "Package.swift": "swift",
+    "pubspec.yaml": "dart",
+    ".sln": "dotnet",
+    ".csproj": "dotnet",
+    "deno.json": "deno",
+    "package.json": "node",  # late, because projects of every stack keep one for their assets
+    "CMakeLists.txt": "c++",
+    "build.zig": "zig",
+    ".cabal": "haskell",
+    ".tf": "terraform",
+}
+
+
+class Repository(NamedTuple):
+    """What a folder is known by. Outside a repository, or without git, it has only a name."""
+
+    name: str
+    remote: str = ""
+    first_commit: str = ""
+    root: str = ""
+
+
+def identify(folder: str | os.PathLike[str]) -> Repository:
+    """The repository around a folder.
+
+    Its first commit costs a walk of the history, so it is left empty when there is a remote: ask
+    `first_commit` if it matters.
+    """
+    start = root = os.path.realpath(folder)
+    while not (git_dir := _git_dir(root)):
+        root, child = os.path.dirname(root), root
+        if root == child:
+            return Repository(_name(start))
+    origin = _origin(root, git_dir, _MAX_LOCAL_HOPS)
+    if origin.remote:
+        return origin._replace(root=root)
+    commit = first_commit(root) or first_commit(origin.root)
+    return Repository(origin.name, "", commit, root if commit or _git(root, "--version") else "")
+
+
+def first_commit(root: str) -> str:
+    """The root of the main line of history. Empty when there is none, or it was not fetched."""
+    git_dir = _git_dir(root) or _common_dir(root)
+    if not git_dir or os.path.exists(os.path.join(git_dir, "shallow")):
+        return ""
+    walk = ("--no-replace-objects", "rev-list", "--first-parent", "--max-parents=0")
+    # Not simply HEAD: a worktree may be on an orphan branch, such as gh-pages.
+    for tips in (("refs/heads/main", "refs/heads/master"), ("main-worktree/HEAD",), ("--all",)):
+        if roots := _git(root, *walk, "--ignore-missing", *tips, "--").split():
+            return roots[-1]
+    return ""
+
+
+def normalise_remote(url: str) -> str:
+    """`host/path`, the same for every way to write one address. Empty for a local path."""
+    url = re.sub(r"^\w+::", "", url.strip().lower())
+    if url.startswith("file:") or not (address := _ADDRESS.fullmatch(url)):
+        return ""
+    path = unquote(address["path"] or address["scp_path"] or "").removeprefix("~/")
+    remote = "/".join(filter(None, [address["host"] or address["scp_host"], *path.split("/")]))
+    for spelling, usual in _SPELLINGS:
+        remote = re.sub(spelling, usual, remote)
+    return remote.removesuffix(".git").rstrip("/")
+
+
+def detect_stack(root: str | os.PathLike[str]) -> str:
+    """The stack that a folder's manifests point to; empty if it has none."""
+    try:
+        names = set(os.listdir(root))
+    except OSError:
+        return ""
+    names |= {os.path.splitext(name)[1] for name in names}
+    return next((stack for manifest, stack in _MANIFESTS.items() if manifest in names), "")
+
+
+def git_user() -> str:
+    """The name that git would sign a commit with; empty if none is set."""
+    return os.environ.get("GIT_AUTHOR_NAME") or _git(".", "config", "user.name").strip()
+
+
+def _origin(root: str, git_dir: str, hops: int) -> Repository:
+    """A repository with its remote or, for a clone of a local one, its source."""
+    # A worktree is named after the main checkout, and a bare repository after its own folder.
+    hidden = os.path.basename(git_dir).startswith(".")
+    is_submodule = f"{os.sep}.git{os.sep}modules{os.sep}" in git_dir
+    name = _name(root if is_submodule else os.path.dirname(git_dir) if hidden else git_dir)
+    origin = Repository(name, root=root)
+    for url in _remote_urls(git_dir):
+        if remote := normalise_remote(url):
+            return Repository(_name(remote), remote)
+        path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
+        source = os.path.realpath(os.path.join(root, os.path.expanduser(path)))
+        if hops and (source_dir := _git_dir(source) or _common_dir(source)):
+            origin = _origin(source, source_dir, hops - 1)
+            if origin.remote:
+                break
+    return origin
+
+
+def _remote_urls(git_dir: str) -> list[str]:
+    """The address of each remote, `origin` first."""
+    config = os.path.join(git_dir, "config")
+    listed = _git(git_dir, "config", "-z", "--file", config, "--get-regexp", r"^remote\..*\.url$")
+    remotes = [item.partition("\n") for item in listed.split("\0") if item]
+    remotes.sort(key=lambda remote: (remote[0] != "remote.origin.url", remote[0]))
+    return [_expanded(url, git_dir) for _, _, url in remotes if url]
+
+
+def _expanded(url: str, git_dir: str) -> str:
+    """Resolve a shorthand such as `gh:acme/shop`. A full address is not sent to its mirror."""
+    if re.match(r"\w+:(?!//)", url):
+        return _git(git_dir, "ls-remote", "--get-url", "--", url).strip() or url
+    return url
+
+
+def _git_dir(root: str) -> str:
+    """The folder where a checkout and all its worktrees keep their history; empty if none."""
+    dot_git = os.path.join(root, ".git")
+    pointer = _first_line(dot_git).removeprefix("gitdir: ")
+    return _common_dir(os.path.join(root, pointer) if pointer else dot_git)
+
+
+def _common_dir(git_dir: str) -> str:
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return ""
+    return os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "commondir"))))
+
+
+def _first_line(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096).strip().replace(b"\0", b""))
+    except OSError:
+        return ""
+
+
+def _name(path: str) -> str:
+    return canonical(os.path.basename(path).removesuffix(".git")) or _NAMELESS
+
+
+def _git(folder: str, *arguments: str) -> str:
+    """What git prints; empty if it fails or is not installed."""
+    import subprocess
+
+    # Inside a git hook these name the hook's repository, which need not be this one.
+    inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            env={name: value for name, value in os.environ.items() if name not in inherited},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_GIT_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return "" if done.returncode else done.stdout.decode(errors="replace")

@@ -1,0 +1,117 @@
+"""Fake secrets are put together here, so that no scanner takes this file for a leak."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from acquis.safety import find_secrets, redact, visible
+
+BODY = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1A2"
+HEX = "9f86d081884c7d659a2feaa0c55ad015"
+UUID = "550e8400-e29b-41d4-a716-446655440000"
+COMMIT = "2fd4e1c67a2d28fced849ee1bb76e7391b93eb12"
+BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+TOKENS = [
+    *(prefix + BODY for prefix in ("ghp_", "ghs_", "github_pat_11AB_", "glpat-", "AIza", "ya29.")),
+    *(prefix + BODY for prefix in ("sk-", "sk-ant-api03-", "sk-proj-", "hf_", "gsk_", "npm_")),
+    *(prefix + BODY for prefix in ("sk_live_", "rk_test_", "whsec_", "xoxb-1234-", "pypi-Ag")),
+    *(prefix + HEX for prefix in ("dop_v1_", "shpat_", "dapi")),
+    "AKIA" + "IOSFODNN7EXAMPLE",
+    "hvs." + BODY,
+    "123456789:AA" + BODY,
+    f"SG.{BODY[:22]}.{BODY}",
+    f"eyJ{BODY}.eyJ{BODY}.{BODY}",
+]
+
+
+@pytest.mark.parametrize("token", TOKENS)
+@pytest.mark.parametrize("frame", ["use {} here", "`{}`", '{{"k":"{}"}}', "a\\n{}", "clé:{}."])
+def test_a_token_is_redacted_whole(token, frame):
+    text, kinds = redact(frame.format(token))
+    assert (text, len(kinds)) == (frame.format("[redacted]"), 1)
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        ("postgres://app:{}@db.example:5432/shop", "hunter2"),
+        ("postgres://app:{}@db.example/shop", "p@ss:w0rd"),
+        ("postgres://app:{}@db.example/shop", "ab/cd+ef"),
+        ("redis://:{}@localhost", "secret"),
+        ("smtp://me@example.com:{}@mail.example", "tiger"),
+        ("https://bot:{}@registry.example/@scope/name", "s3cr3t"),
+        ("Authorization: Bearer {}", BODY),
+        ("-H 'authorization: Basic {}'", "dXNlcjpwYXNz"),
+        ("DB_PASSWORD={} npm start", "correcthorse"),
+        ("DB_PASS={}", "correcthorse"),
+        ("password: {}", "hunter2"),
+        ("password={}&user=me", "hunter2"),
+        ("Server=db;Password={};Timeout=3", "Xy7!kq"),
+        ('{{"password": "{}"}}', "swordfish"),
+        ("passphrase = '{}'", "correct horse battery staple"),
+        ("The password is {}.", "Tr0ub4dor&3"),
+        ("mot de passe : {}", "Soleil2026!"),
+        ("**Password:** {}", "Soleil2026!"),
+        ("tool --password {} --verbose", "hunter22"),
+        ("mysql -u root -p{} shop", "hunter2"),
+        ("curl -u admin:{} https://example.com", "hunter2"),
+        ("aws_secret_access_key = {}", "wJalrXUtnFEMI/K7MDENG/" + "bPxRfiCYEXAMPLEKEY"),
+        ("x-api-key: {}", HEX),
+        ("HEROKU_API_KEY={}", UUID),
+        ("https://example.com/?access_token={}&page=2", BODY),
+        ("client_secret: '{}'", BODY),
+        ("AccountKey={};Suffix=core", BODY + "=="),
+        ("https://hooks.slack.com/services/{}", "T0001/B0002/" + BODY),
+        ("key:\n{}\nthen restart", f"{BEGIN}\n{BODY}\n{BODY}\nAb==\n{END}"),
+        ("key: {}\nthen restart", f"{BEGIN}\nProc-Type: 4,ENCRYPTED\n\n{BODY}\n{BODY}\nAb=="),
+        ('"key": "{}", "id": 1', f"{BEGIN}\\n{BODY}\\n{END}"),
+    ],
+)
+def test_a_secret_is_known_by_its_place(frame, secret):
+    assert redact(frame.format(secret))[0] == frame.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Fixed in {COMMIT} and {COMMIT[:7]}; request {UUID}; sha256:{HEX}{HEX}",
+        f"Idempotency token: {UUID}",
+        "Use a Bearer token, not basic authentication. Bearer authentication is simpler.",
+        "Authorization: Bearer $TOKEN, Bearer <token> or Bearer YOUR_ACCESS_TOKEN",
+        "postgres://user:password@localhost, mysql://root:${DB_PASSWORD}@db, x://u:<pass>@h",
+        "http://localhost:8080/users/@me and ssh://git@example.com:2222/a/b@v1",
+        "password = os.environ['DB_PASSWORD']; token = process.env.GITHUB_TOKEN",
+        "password: string; apiKey: config.apiKey; secret = load_secret(name)",
+        "API_KEY=your-api-key-here PASSWORD=changeme TOKEN=xxxxxxxxxxxx SECRET=$SECRET",
+        "token: ${{ secrets.GITHUB_TOKEN }}",
+        "The password is required. Password: minimum 8 characters. The password is base64-encoded.",
+        "login(password=new_password, access_token=refreshTokenV2, max_token=100000)",
+        "PWD=/home/me/shop and private_key: ~/.ssh/id_ed25519",
+        "Use sk-learn-compatible-estimators-everywhere and task-runner-for-the-whole-repository",
+        f"The file starts with {BEGIN} and ends with {END}.",
+        "mysql -u root -p shop, or mysql --port=3306",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text) == (text, ())
+
+
+def test_secrets_are_found_with_their_lines():
+    text = f"one\n{BEGIN}\n{BODY}\n{END}\n\nTOKEN={TOKENS[0]}\n"
+    assert find_secrets(text) == [(2, "private key"), (6, "GitHub token")]
+
+
+@pytest.mark.parametrize("hidden", ["\u200d", "\u200c", "\u200b", "\ufe0f", "\xad", "\x1b[0m"])
+def test_a_hidden_character_cannot_split_a_token(hidden):
+    assert redact(visible(hidden.join(TOKENS[0])))[0] == "[redacted]"
+
+
+PIECES = [*TOKENS[::4], BEGIN, END, BODY, "password", "token", "Bearer ", "x://", *"=:@ \n\"'[]-a1"]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_redacted_text_holds_no_secret(text):
+    redacted, kinds = redact(text)
+    assert (redact(redacted), find_secrets(redacted)) == ((redacted, ()), [])
+    assert bool(kinds) == (redacted != text)
