@@ -19,7 +19,9 @@ class BrokenFile(AcquisError):
         self.path, self.line, self.cause = path, line, cause
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+        return (
+            f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+        )
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

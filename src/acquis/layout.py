@@ -26,7 +26,7 @@ LOCAL_PROJECTS = f"{MEMORY}/_projects.local.yml"
 KPI, TRAIL, VALIDATED = "kpi.yml", "observations.md", "validated.md"
 
 MIB = 2**20
-MAX_FILE_BYTES = 8 * MIB
+MAX_FILE_BYTES = 32 * MIB
 MAX_LOG_BYTES = 64 * MIB  # trails and ledgers, which only grow
 
 

@@ -1,4 +1,4 @@
-"""What the library returns. Field names are also those of the commands' JSON, and are kept for good.
+"""What the library returns. The field names are also the commands' JSON, and are kept for good.
 
 Records are keyword-only so that a later release can add a field without breaking a caller.
 """
@@ -6,10 +6,11 @@ Records are keyword-only so that a later release can add a field without breakin
 from dataclasses import dataclass
 from typing import Literal, TypeVar, dataclass_transform
 
-from acquis.model import Layer
+from acquis.model import Layer, Outcome
 
 _T = TypeVar("_T")
 EventKind = Literal["recorded", "graduated", "withdrawn", "enriched", "reverted", "held"]
+State = Literal["unproven", "ready", "waiting", "graduated", "failing", "local", "withdrawn"]
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -26,6 +27,7 @@ class Event:
     project: str
     pattern_id: str
     detail: str = ""
+    new: bool = False  # the first that this folder hears of the pattern
 
 
 @record
@@ -91,3 +93,117 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.path}{f':{self.line}' if self.line else ''}: {self.message}"
+
+
+@record
+class Rung:
+    """A pattern on the ladder: it has `have` of the `need` steps to the next layer."""
+
+    pattern_id: str
+    title: str
+    layer: Layer
+    state: State
+    domain: str
+    folders: tuple[str, ...]  # as "agent/project"
+    have: int
+    need: int
+    next: str
+
+
+@record
+class Status:
+    """The ladder. `totals` counts each layer's matches, of which `patterns` may be one page."""
+
+    brain: str
+    totals: dict[Layer, int]
+    patterns: tuple[Rung, ...]
+    agents: tuple[str, ...]
+    projects: tuple[str, ...]
+    domains: tuple[str, ...]
+    inbox: int  # reports not yet applied
+
+
+@record
+class Standing:
+    """How a pattern does in one folder. `needed` validations in a row would make it ready."""
+
+    agent: str
+    project: str
+    archived: bool
+    state: State
+    validations: int
+    checked: int
+    rejections: int
+    threshold: int
+    kpi_score: float
+    needed: int
+
+
+@record
+class Testimony:
+    """One session's word on a pattern, and the folder's score after it."""
+
+    at: str
+    session: str
+    agent: str
+    project: str
+    outcome: Outcome
+    checked: bool
+    author: str
+    note: str
+    score: float | None  # None for an entry written by hand, which is not a vote line
+
+
+@record
+class Explanation:
+    """A pattern's text, its evidence in plain words and in figures, and what it still needs."""
+
+    pattern_id: str
+    title: str
+    lesson: str
+    context: str
+    caveats: str
+    layer: Layer
+    path: str
+    evidence: tuple[str, ...]
+    needs: tuple[str, ...]
+    folders: tuple[Standing, ...]
+    votes: tuple[Testimony, ...]
+    specs: tuple[str, ...]  # the agents that have it
+    aliases: tuple[str, ...]
+    vetoed: bool
+
+
+@record
+class Pending:
+    """A pattern that the ladder has not moved yet, and why."""
+
+    pattern_id: str
+    agent: str
+    project: str
+    reason: str
+    title: str
+    lesson: str
+
+
+@record
+class Stale:
+    """A folder that has sat out many sessions."""
+
+    agent: str
+    project: str
+    idle_sessions: int
+    last_active: str
+
+
+@record
+class Audit:
+    """What needs a person's attention."""
+
+    stale: tuple[Stale, ...]  # longest idle first
+    overdue: tuple[Pending, ...]  # `promote` would graduate these
+    waiting: tuple[Pending, ...]
+    duplicates: tuple[Similar, ...]
+    crowded_out: tuple[Pending, ...]  # proven, but the agent's spec is full
+    archived: tuple[str, ...]  # as "agent/project"
+    problems: tuple[Problem, ...]

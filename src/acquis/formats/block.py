@@ -1,0 +1,46 @@
+"""A block that Acquis keeps inside a file that belongs to a person."""
+
+from collections.abc import Sequence
+
+from acquis.errors import BrokenFile
+from acquis.formats.markdown import code_lines
+from acquis.formats.saved import decode
+
+BEGIN, END = "<!-- acquis:begin -->", "<!-- acquis:end -->"
+
+
+class BlockFile:
+    """A Markdown file and its block. Whatever is outside the two markers never changes."""
+
+    def __init__(self, data: bytes | None, path: str) -> None:
+        self._saved = decode(data, path)
+        self._all = self._saved.text.split("\n")
+        self._span = self._find(path)
+
+    @property
+    def lines(self) -> list[str]:
+        return self._all[self._span] if self._span else []
+
+    def with_lines(self, lines: Sequence[str], preamble: str = "") -> bytes:
+        """The file with this block, at its end if it had none. `preamble` starts a new file."""
+        if self._span:
+            text = "\n".join(
+                [*self._all[: self._span.start], *lines, *self._all[self._span.stop :]]
+            )
+        else:
+            text = self._saved.text or preamble
+            gap = 2 - (len(text) - len(text.rstrip("\n"))) if text else 0
+            text += "\n" * gap + "\n".join([BEGIN, *lines, END, ""])
+        return self._saved.encode(text)
+
+    def _find(self, path: str) -> slice | None:
+        marks = [n for n, line in enumerate(self._all) if line.strip() in (BEGIN, END)]
+        if not marks:
+            return None
+        examples = code_lines(self._saved.text)
+        marks = [number for number in marks if number not in examples]
+        found = [self._all[number].strip() for number in marks]
+        if found and found != [BEGIN, END]:
+            cause = f"the block needs one {BEGIN} line, then one {END} line. Mend its markers."
+            raise BrokenFile(path, marks[-1] + 1, cause)
+        return slice(marks[0] + 1, marks[1]) if marks else None

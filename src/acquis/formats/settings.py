@@ -1,0 +1,161 @@
+"""`acquis.toml`, and `acquis.local.toml` for what must stay on one machine."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from acquis.errors import BrokenFile, did_you_mean
+from acquis.formats.saved import decode, line_at
+from acquis.formats.values import read_count, read_flag
+from acquis.layout import LOCAL_SETTINGS, SETTINGS, Layout
+from acquis.model import Settings
+from acquis.names import canonical
+
+_MAX_CHARACTERS = 1_000_000
+
+
+def _choice(*options: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if (word := str(value).strip().lower()) not in options:
+            raise ValueError(" or ".join(f'"{option}"' for option in options))
+        return word
+
+    return read
+
+
+def _number(least: int, most: int = 10**9) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        if not least <= (number := read_count(str(value).strip())) <= most:
+            raise ValueError(f"{least} or more" if number < least else f"{most} or less")
+        return number
+
+    return read
+
+
+def _flag(value: Any) -> bool:
+    return read_flag(str(value).strip())
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("text in quotes")
+    return value.strip()
+
+
+def _names(value: Any) -> frozenset[str]:
+    names = value if isinstance(value, list) else [value]
+    return frozenset(canonical(_text(name)) for name in names)
+
+
+READERS: dict[str, Callable[[Any], Any]] = {
+    "language": _choice("en", "fr"),
+    "review": _choice("sensitive", "all", "none"),
+    "author": _text,
+    "only_projects": _names,
+    "threshold": _number(1),
+    "rejection_weight": _number(0),
+    "stable_window": _number(0, 5),
+    "failing_rejections": _number(1, 5),
+    "consensus_projects": _number(1),
+    "stale_sessions": _number(0),
+    "checked_only": _flag,
+    "spec_characters": _number(0),
+    "budget": _number(0),
+    "semantic": _flag,
+    "model": _text,
+    "asks_per_day": _number(0),
+    "auto_sync": _flag,
+}
+_TABLES = {"stacks": ("threshold", _number(1)), "projects": ("private", _flag)}
+
+
+def load_settings(layout: Layout) -> Settings:
+    settings = Settings()
+    for path in (SETTINGS, LOCAL_SETTINGS):
+        settings = SettingsFile(layout.read(path), path).over(settings)
+    return settings
+
+
+class SettingsFile:
+    def __init__(self, data: bytes | None, path: str) -> None:
+        self._path, self._text = path, decode(data, path).text
+        self._values = self._lowered(self._parse())
+
+    def over(self, base: Settings) -> Settings:
+        """These settings laid over others. A project that either makes private is private."""
+        own = {k: self._read(k, v, READERS[k]) for k, v in self._values.items() if k in READERS}
+        private = {name for name, flag in self._table("projects").items() if flag}
+        return base._replace(
+            **own,
+            stack_thresholds={**base.stack_thresholds, **self._table("stacks")},
+            private_projects=base.private_projects | private,
+        )
+
+    def unknown_keys(self) -> list[BrokenFile]:
+        """Keys that mean nothing to this release: typing errors, or a later release's settings."""
+        known = [*READERS, *_TABLES]
+        return [
+            self._error(key, f"{key!r} is not a setting.{did_you_mean(key, known)}")
+            for key in self._values
+            if key not in known
+        ]
+
+    def _parse(self) -> dict[str, Any]:
+        if len(self._text) > _MAX_CHARACTERS:
+            raise BrokenFile(self._path, None, "over the limit of 1 MB for settings. Shorten it.")
+        if not re.search(r"(?m)^[ \t]*[^#\s]", self._text):
+            return {}  # only comments, as `init` leaves it: no need to load the parser
+        if deep := re.search(r"(?m)^[ \t]*[^#\s](?:[^.=\n]*\.){100}", self._text):
+            line = line_at(self._text, deep.start())
+            raise BrokenFile(self._path, line, "over the limit of 100 levels of nesting.")
+
+        import tomllib
+
+        try:
+            return tomllib.loads(self._text)
+        except RecursionError:
+            raise BrokenFile(self._path, None, "nested too deeply. Flatten it.") from None
+        except ValueError as error:
+            cause, _, where = str(error).partition(" (at ")
+            found = re.match(r"line (\d+)", where)
+            line = int(found[1]) if found else line_at(self._text, len(self._text.rstrip()))
+            advice = 'Write each setting once, as name = 3, name = true or name = "text".'
+            raise BrokenFile(self._path, line, f"not valid TOML: {cause}. {advice}") from None
+
+    def _lowered(self, table: dict[str, Any]) -> dict[str, Any]:
+        lowered: dict[str, Any] = {}
+        for key, value in table.items():
+            if (name := key.strip().lower().replace("-", "_")) in lowered:
+                raise self._error(key, f"{key!r} is set twice. Keep one.")
+            lowered[name] = value
+        return lowered
+
+    def _table(self, table: str) -> dict[str, Any]:
+        """The one setting of each `[table.NAME]`. A slip here could publish a private project."""
+        key, reader = _TABLES[table]
+        usage = f"Write [{table}.NAME], and {key} = … on the next line."
+        entries = self._values.get(table, {})
+        if not isinstance(entries, dict) or not all(isinstance(e, dict) for e in entries.values()):
+            raise self._error(table, f"{table} is not in the expected form. {usage}")
+        found = {}
+        for name, entry in entries.items():
+            for typed, value in self._lowered(entry).items():
+                if typed != key:
+                    cause = f"{typed!r} is not a setting of [{table}.{name}]."
+                    advice = "General settings go above the first table; quote a name with a dot."
+                    raise self._error(typed, f"{cause}{did_you_mean(typed, [key])} {advice}")
+                found[canonical(name)] = self._read(key, value, reader)
+        return found
+
+    def _read(self, key: str, value: Any, reader: Callable[[Any], Any]) -> Any:
+        try:
+            return reader(value)
+        except ValueError as wanted:
+            raise self._error(key, f"{key} is {value!r}. Write {wanted}.", value) from None
+
+    def _error(self, key: str, cause: str, value: Any = "") -> BrokenFile:
+        line = rf"(?im)^[^#\n]*\b{re.escape(key).replace('_', '[_-]')}\b"
+        found = re.search(f"{line}.*{re.escape(str(value))}", self._text) or re.search(
+            line, self._text
+        )
+        return BrokenFile(self._path, line_at(self._text, found.start()) if found else None, cause)

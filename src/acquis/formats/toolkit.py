@@ -1,0 +1,151 @@
+"""A toolkit entry: frontmatter that scribes keep, and a body that belongs to people."""
+
+import re
+from itertools import pairwise
+
+from acquis.errors import BrokenFile
+from acquis.formats.markdown import Heading, headings, split_frontmatter
+from acquis.formats.saved import decode
+from acquis.formats.yamldoc import YamlDocument
+from acquis.formats.yamledit import Value, YamlEditor, new_document
+from acquis.model import Entry, Text
+from acquis.names import canonical
+
+_SECTIONS = {
+    "context": ("When to use it", "Contexte d'usage"),
+    "lesson": ("Lesson", "Pattern"),
+    "caveats": ("Points of attention", "Points d'attention"),
+}
+_SECTION_OF = {canonical(name): part for part, names in _SECTIONS.items() for name in names}
+_SECTION_OF |= {"when-to-use": "context", "the-lesson": "lesson", "leçon": "lesson"}
+
+
+def parse_entry(data: bytes | None, path: str) -> Entry:
+    opening, frontmatter, rest = split_frontmatter(decode(data, path).text)
+    document = YamlDocument(frontmatter, path, opening.count("\n") + 1)
+    fields = document.fields(document.root)
+    status = document.get(fields, "status").lower()
+    managed = "proven_in" in fields
+    if managed and status not in ("active", "withdrawn"):
+        node = fields.get("status", fields["proven_in"])[1]
+        raise document.error(node, f"status is {status!r}. Write 'active' or 'withdrawn'.")
+    _, *folders, name = path.split("/")
+    pattern_id = document.get(fields, "pattern_id") or name[:-3]
+    if not canonical(pattern_id):
+        raise BrokenFile(path, 1, f"{pattern_id!r} cannot be an id. Use letters or digits.")
+    parts = _read_body(rest.partition("\n")[2] if opening else rest)
+    return Entry(
+        pattern_id=pattern_id,
+        path=path,
+        text=Text(
+            parts["title"] or document.get(fields, "title"), parts["lesson"], parts["context"]
+        ),
+        caveats=parts["caveats"],
+        domain=folders[0] if folders else "",
+        active=status != "withdrawn",
+        managed=managed,
+        reason=document.get(fields, "reason"),
+        proven_in=document.get_all(fields, "proven_in"),
+        failed_in=document.get_all(fields, "failed_in"),
+        wording=document.get(fields, "wording"),
+    )
+
+
+def new_entry(entry: Entry, language: str) -> bytes:
+    french = language == "fr"
+    frontmatter = {"pattern_id": entry.pattern_id, **_standing(entry), "wording": entry.wording}
+    if not entry.reason:
+        del frontmatter["reason"]
+    blocks = [f"---\n{new_document(frontmatter)}---", f"# {entry.text.title}".rstrip()]
+    for part, text in zip(_SECTIONS, (*entry.text[:0:-1], entry.caveats), strict=True):
+        blocks += [f"## {_SECTIONS[part][french]}", _section(text)]
+    return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+
+
+def with_standing(data: bytes, entry: Entry) -> bytes:
+    """The file with its frontmatter saying where the pattern stands. The body is untouched."""
+    saved = decode(data, entry.path)
+    opening, frontmatter, rest = split_frontmatter(saved.text)
+    document = YamlDocument(frontmatter, entry.path, opening.count("\n") + 1)
+    editor, old = YamlEditor(document, saved.can_hold), _standing(parse_entry(data, entry.path))
+    for key, value in _standing(entry).items():
+        if document.root and value != old[key]:
+            editor.set(document.root, key, value, after=["status"])
+    return saved.encode(opening + editor.text() + rest)
+
+
+def with_text(data: bytes, path: str, text: Text) -> bytes:
+    """The file with the parts of its text that differ replaced, as a person's edit would."""
+    for part in ("context", "lesson", "title"):
+        if (new := getattr(text, part)) != getattr(parse_entry(data, path).text, part):
+            saved = decode(data, path)
+            opening, frontmatter, rest = split_frontmatter(saved.text)
+            closing, newline, body = rest.partition("\n") if opening else ("", "", rest)
+            body = _with_part(body, part, new)
+            data = saved.encode(opening + frontmatter + closing + newline + body)
+    return data
+
+
+def _standing(entry: Entry) -> dict[str, Value]:
+    return {
+        "status": "active" if entry.active else "withdrawn",
+        "reason": entry.reason,
+        "proven_in": entry.proven_in,
+        "failed_in": entry.failed_in,
+    }
+
+
+def _outline(body: str) -> dict[str, range]:
+    """The lines of each part, its heading included. Unknown headings belong to the part above."""
+    starts: dict[str, Heading] = {}
+    for heading in headings(body):
+        is_title = heading.level == 1 and not starts
+        if part := "title" if is_title else _SECTION_OF.get(canonical(heading.text)):
+            starts.setdefault(part, heading)
+    edges = pairwise([*(heading.line for heading in starts.values()), body.count("\n") + 1])
+    return {part: range(*edge) for part, edge in zip(starts, edges, strict=True)}
+
+
+def _read_body(body: str) -> dict[str, str]:
+    lines, outline = body.split("\n"), _outline(body)
+    parts = dict.fromkeys(("title", *_SECTIONS), "")
+    for part, span in outline.items():
+        parts[part] = _unquoted("\n".join(lines[span.start + 1 : span.stop]))
+    first = min((span.start for span in outline.values()), default=len(lines))
+    # In a file of free form, whatever is not under a known heading is the lesson.
+    loose = "\n".join([*lines[:first], parts["title"]]).strip()
+    parts["lesson"] = parts["lesson"] or loose
+    parts["title"] = lines[first].strip()[1:].strip() if "title" in outline else ""
+    return parts
+
+
+def _with_part(body: str, part: str, text: str) -> str:
+    lines, outline = body.split("\n"), _outline(body)
+    if part == "title":
+        at = outline[part].start if part in outline else 0
+        lines[at : at + (part in outline)] = [f"# {text}"]
+    elif part in outline:
+        lines[outline[part].start + 1 : outline[part].stop] = ["", _section(text), ""]
+    elif part == "lesson":
+        loose = outline.get("title")
+        first = min((span.start for span in outline.values()), default=len(lines))
+        span = slice(loose.start + 1, loose.stop) if loose else slice(first)
+        lines[span] = ["", _section(text), ""]
+    else:
+        lines += [f"## {_SECTIONS[part][0]}", "", _section(text), ""]
+    return "\n".join(lines)
+
+
+def _section(text: str) -> str:
+    """Text as it is, or quoted when it could pass for a heading, a marker or an open fence."""
+    closed = [heading.text for heading in headings(f"{text}\n\n# end\n\n```\n```")] == ["end"]
+    if closed and not re.search(r"(?m)\A>|<!--|^ {0,3}(<|---|===)", text):
+        return text
+    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+
+
+def _unquoted(section: str) -> str:
+    lines = section.strip().split("\n")
+    if all(line.startswith(">") for line in lines):
+        lines = [line[1:].removeprefix(" ") for line in lines]
+    return "\n".join(lines).strip()

@@ -1,0 +1,192 @@
+"""YAML read as nodes, never as Python values.
+
+Nodes keep `no` and `1.10` as text, and know where they stand in the file, which gives errors their
+line and lets `yamledit` change one value and nothing else.
+"""
+
+import re
+from bisect import bisect_right
+from functools import cached_property, lru_cache
+from typing import Any
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from acquis.errors import BrokenFile
+from acquis.formats.saved import line_at
+
+MAX_DEPTH = 200
+MAX_VALUES = 500_000  # with aliases expanded
+
+Fields = dict[str, tuple[Node, Node]]
+"""A mapping's key and value nodes, by normalised key."""
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+
+
+@lru_cache(maxsize=512)
+def field_name(key: str) -> str:
+    """`Pattern ID`, `patternId` and `pattern-id` all name `pattern_id`."""
+    return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
+
+
+def is_null(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and not node.style and node.value in _NULLS
+
+
+class YamlDocument:
+    """The documents of a YAML text. `first_line` is where that text starts in its file."""
+
+    def __init__(self, text: str, path: str, first_line: int = 1) -> None:
+        self.text, self.path, self._first_line = text, path, first_line
+        self._widened: list[int] = []  # where spaces were added to make up for tabs
+        self.roots = [root for root in self._compose_as_typed() if not is_null(root)]
+
+    @cached_property
+    def root(self) -> MappingNode | None:
+        """The one mapping that the text holds; None if it is empty."""
+        if len(self.roots) > 1:
+            raise self.error(self.roots[1], "a second YAML document. Keep one.")
+        return self.mapping(self.roots[0], "the file") if self.roots else None
+
+    def error(self, node: Node, cause: str) -> BrokenFile:
+        return BrokenFile(self.path, self.line(node), cause)
+
+    def line(self, node: Node) -> int:
+        return int(node.start_mark.line) + self._first_line
+
+    def span(self, node: Node) -> tuple[int, int]:
+        start, end = node.start_mark.index, node.end_mark.index
+        return start - bisect_right(self._widened, start), end - bisect_right(self._widened, end)
+
+    def mapping(self, node: Node, what: str) -> MappingNode:
+        if not isinstance(node, MappingNode):
+            raise self.error(node, f"{what} must be made of 'key: value' lines.")
+        return node
+
+    def fields(self, mapping: MappingNode | None) -> Fields:
+        """A mapping's fields, with those that `<<` brings in."""
+        fields: Fields = {}
+        for key, value in mapping.value if mapping else ():
+            if isinstance(key, ScalarNode):
+                name = field_name(key.value)
+                if name in fields:
+                    first = self.line(fields[name][0])
+                    raise self.error(key, f"{key.value!r} is also on line {first}. Keep one.")
+                fields[name] = key, value
+        if "<<" in fields:
+            for base in reversed(self.items(fields.pop("<<")[1])):
+                fields = self.fields(self.mapping(base, "what '<<' names")) | fields
+        return fields
+
+    def string(self, node: Node, what: str) -> str:
+        """A scalar's text without the space around it; empty for null."""
+        if not isinstance(node, ScalarNode):
+            raise self.error(node, f"{what} must be one value. Put it in quotes if it is text.")
+        return "" if not node.style and node.value in _NULLS else str(node.value).strip()
+
+    def get(self, fields: Fields, name: str) -> str:
+        return self.string(fields[name][1], name) if name in fields else ""
+
+    def get_all(self, fields: Fields, name: str) -> tuple[str, ...]:
+        nodes = self.items(fields[name][1]) if name in fields else []
+        return tuple(self.string(node, f"each item of {name}") for node in nodes)
+
+    @staticmethod
+    def items(node: Node) -> list[Node]:
+        """A list's items. A lone value is a list of one, and null a list of none."""
+        return node.value if isinstance(node, SequenceNode) else [] if is_null(node) else [node]
+
+    def plain(self, node: Node) -> Any:
+        """A node as dicts, lists, text and None."""
+        if isinstance(node, MappingNode):
+            return {name: self.plain(value) for name, (_, value) in self.fields(node).items()}
+        if isinstance(node, SequenceNode):
+            return [self.plain(item) for item in node.value]
+        return None if is_null(node) else node.value
+
+    def _compose_as_typed(self) -> list[Node]:
+        """Compose; YAML forbids the tabs that people indent with, so those are tried as spaces."""
+        text = self.text
+        if "\xa0" in text:  # what French keyboards type around a colon, and web pages indent with
+            spacing = r"(?m)^[ \xa0-]*(?:[\w ]{1,40}\xa0?:[ \xa0]*)?"
+            text = re.sub(spacing, lambda found: found[0].replace("\xa0", " "), text)
+        try:
+            return self._compose(text)
+        except BrokenFile:
+            for width in (2, 4, 8) if re.search(r"(?m)^[ -]*\t", text) else ():
+                try:
+                    return self._compose(self._without_tabs(text, width))
+                except BrokenFile:
+                    continue
+            raise
+
+    def _without_tabs(self, text: str, width: int) -> str:
+        self._widened = []
+
+        def widen(indent: re.Match[str]) -> str:
+            spaces = indent[0].expandtabs(width)
+            start = indent.start() + len(self._widened) + 1
+            self._widened += range(start, start + len(spaces) - len(indent[0]))
+            return spaces
+
+        return re.sub(r"(?m)^[ \t]*-?[ \t]*", widen, text)
+
+    def _compose(self, text: str) -> list[Node]:
+        try:
+            if _might_exceed_limits(text):
+                self._check_limits(text)
+            return list(yaml.compose_all(text, _Loader))
+        except yaml.MarkedYAMLError as error:
+            # An unclosed quote or bracket is noticed far below the line that needs mending.
+            unclosed = re.search("quoted|flow|simple key", error.context or "")
+            mark = error.context_mark if unclosed else error.problem_mark
+            line = mark.line + self._first_line if mark else None
+            cause = " ".join(filter(None, (error.problem, error.context)))
+            advice = "Check the indentation, and put text that holds ': ' in quotes."
+            raise BrokenFile(self.path, line, f"not valid YAML: {cause}. {advice}") from None
+        except (yaml.YAMLError, ValueError):
+            found = re.search("[\0-\b\v-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]", text)
+            line = line_at(text, found.start()) + self._first_line - 1 if found else None
+            raise BrokenFile(self.path, line, "a control character. Remove it.") from None
+
+    def _check_limits(self, text: str) -> None:
+        """Measure the document without building it, as building a deep one overflows the stack."""
+        total = 0
+        sizes: dict[str | None, tuple[int, int]] = {}  # by anchor: values and depth
+        opened: list[tuple[str | None, int]] = []
+        deepest = [0]
+        for event in yaml.parse(text, _Loader):
+            depth = 0
+            if isinstance(event, yaml.CollectionStartEvent):
+                sizes[event.anchor] = MAX_VALUES + 1, 0  # what an alias inside itself would weigh
+                opened.append((event.anchor, total))
+                deepest.append(0)
+                total += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                anchor, before = opened.pop()
+                depth = deepest.pop() + 1
+                sizes[anchor] = total - before, depth
+            elif isinstance(event, yaml.AliasEvent):
+                size, depth = sizes.get(event.anchor, (1, 0))
+                total += size
+            elif isinstance(event, yaml.ScalarEvent):
+                size = 1 + len(event.value) // 100
+                sizes[event.anchor] = size, 0
+                total += size
+            deepest[-1] = max(deepest[-1], depth)
+            if total > MAX_VALUES or len(opened) + depth > MAX_DEPTH:
+                limit = f"{MAX_VALUES:,} values, aliases expanded" if total > MAX_VALUES else ""
+                cause = f"over the limit of {limit or f'{MAX_DEPTH} levels of nesting'}. Split it."
+                line = event.start_mark.line if event.start_mark else 0
+                raise BrokenFile(self.path, line + self._first_line, cause)
+
+
+def _might_exceed_limits(text: str) -> bool:
+    """A cheap test that clears ordinary files, which are then parsed only once."""
+    if len(text) > MAX_VALUES or ("&" in text and "*" in text):
+        return True
+    unclosed = re.sub(r"\[[\w ,./-]*\]", "", text)
+    deep_line = re.search(r"(?m)^[ ?:-]{40}", text)
+    return bool(deep_line) or unclosed.count("[") + unclosed.count("{") > 50

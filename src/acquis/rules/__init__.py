@@ -1,0 +1,50 @@
+"""The rules of the ladder, as pure functions: no file, no clock.
+
+Here, what one folder's counters mean. `tally` turns votes into counters, `verdict` weighs a pattern
+across folders, `decisions` adds up what people decided, and `staleness` finds idle folders.
+"""
+
+from acquis.model import Outcome, Pattern, Settings
+from acquis.rules.decisions import decide
+
+__all__ = ["RECENT", "balance", "decide", "is_failing", "is_ready", "is_stable", "score"]
+
+RECENT = 5
+"""How many counted outcomes a pattern remembers."""
+
+
+def balance(pattern: Pattern, settings: Settings) -> int:
+    return pattern.validations - settings.rejection_weight * pattern.rejections
+
+
+def score(pattern: Pattern, settings: Settings) -> float:
+    return round(min(1.0, max(0.0, balance(pattern, settings) / pattern.threshold)), 2)
+
+
+def is_stable(pattern: Pattern, settings: Settings) -> bool:
+    return "rejected" not in pattern.recent[::-1][: settings.stable_window]
+
+
+def is_failing(pattern: Pattern, settings: Settings) -> bool:
+    often = pattern.recent[-RECENT:].count("rejected") >= settings.failing_rejections
+    return pattern.rejections > 0 and (balance(pattern, settings) <= 0 or often)
+
+
+def is_ready(pattern: Pattern, settings: Settings) -> bool:
+    return (
+        balance(pattern, settings) >= pattern.threshold
+        and is_stable(pattern, settings)
+        and not is_failing(pattern, settings)
+    )
+
+
+def validations_needed(pattern: Pattern, settings: Settings) -> int:
+    """How many validations in a row would make a pattern ready."""
+    needed = max(0, pattern.threshold - balance(pattern, settings))
+    success: tuple[Outcome] = ("validated",)
+    while True:
+        recent = pattern.recent + success * min(needed, RECENT)
+        then = pattern._replace(validations=pattern.validations + needed, recent=recent)
+        if is_ready(then, settings):
+            return needed
+        needed += 1
