@@ -1,0 +1,149 @@
+"""The questions that the index answers. Each first refreshes the files that it depends on."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from acquis.index import database
+from acquis.index.freshness import Refresh
+from acquis.index.view import Scope, View
+from acquis.layout import KPI, TRAIL, Layout, folder_path
+from acquis.model import Decided, Entry, Holding, Progress, Settings
+from acquis.names import canonical
+
+if TYPE_CHECKING:
+    from acquis.results import Problem
+
+_T = TypeVar("_T")
+
+_SHORT_TRAIL_BYTES = 100_000
+
+
+class Index:
+    """A brain's index. It may stay open, and be used by one thread at a time.
+
+    With `wait=False`, a locked index is not waited for: the files are read into memory instead.
+    """
+
+    def __init__(self, layout: Layout, *, wait: bool = True) -> None:
+        self.layout = layout
+        self._database = database.Database(layout, wait=wait)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def refresh(self, rebuild: bool = False, progress: Progress | None = None) -> dict[str, int]:
+        """Index the whole brain. Counts `patterns`, `folders`, `toolkit` and `changed` files."""
+
+        def job(db: sqlite3.Connection) -> dict[str, int]:
+            if rebuild:
+                database.empty(db)
+            refresh = Refresh(self.layout, db, progress)
+            refresh.everything()
+            return View(db).counts() | {"changed": refresh.changed}
+
+        return self._database.run(job)
+
+    def settings(self) -> Settings:
+        """The settings. Other questions go on with the defaults when they are broken."""
+        settings, problem = self._ask(lambda view: (view.settings, view.settings_problem()))
+        if problem:
+            raise problem
+        return settings
+
+    def holdings(self, keys: Iterable[str] | None = None) -> list[Holding]:
+        """Every pattern of every folder, live or archived, or only those with these keys."""
+        wanted = None if keys is None else [*keys]
+        return self._ask(lambda view: view.holdings(wanted), Refresh.folders)
+
+    def graduated_by(self, agent: str) -> set[str]:
+        places = self.layout.places() + self.layout.places(archived=True)
+        paths = [folder_path(p, KPI) for p in places if canonical(p.agent) == canonical(agent)]
+        return self._ask(lambda view: view.graduated(paths), lambda files: files.folders(paths))
+
+    def entry_paths(self, keys: Iterable[str]) -> dict[str, str]:
+        """The toolkit file of each key that has one. A broken file counts under its stem."""
+        wanted = [*keys]
+        return self._ask(lambda view: view.entry_paths(wanted), Refresh.toolkit)
+
+    def entries(self) -> list[Entry]:
+        return self._ask(View.entries, Refresh.toolkit)
+
+    def decided(self) -> Decided:
+        return self._ask(lambda view: view.decided, Refresh.decisions)
+
+    def problems(self) -> "list[Problem]":
+        """The files that are skipped, among those that some question has needed so far."""
+        from acquis.results import Problem
+
+        broken = self._ask(View.problems, Refresh.broken)
+        return [Problem(path=file.path, line=file.line, message=file.cause) for file in broken]
+
+    def query(self, sql: str) -> list[dict[str, Any]]:
+        from acquis.index.sql import run_query
+
+        def job(db: sqlite3.Connection) -> list[dict[str, Any]]:
+            Refresh(self.layout, db).everything()
+            db.commit()
+            return run_query(db, sql)
+
+        return self._database.run(job)
+
+    def within(
+        self, agent: str, project: str, read: Callable[[Scope], _T], *, long_trail: bool = True
+    ) -> _T:
+        """Read what one agent may see in one project.
+
+        Without `long_trail`, titles that people wrote in a long trail stay as they were last seen.
+        """
+        place = self.layout.find_place(agent, project)
+        folders = [folder_path(place, KPI)] if place else []
+        specs = [self.layout.spec_path(agent)]
+
+        def refresh(files: Refresh) -> None:
+            files.decisions()
+            files.specs(specs)
+            files.toolkit()
+            files.folders(folders)
+            if place and (long_trail or self._is_short(folder_path(place, TRAIL))):
+                files.trails(folders)
+
+        return self._read(lambda db: read(Scope(db, folders, specs)), refresh)
+
+    def everywhere(self, read: Callable[[Scope], _T]) -> _T:
+        """Read what a person may see: every live folder."""
+        folders = [folder_path(place, KPI) for place in self.layout.places()]
+        specs = self.layout.spec_paths()
+        return self._read(lambda db: read(Scope(db, folders, specs)), Refresh.everything)
+
+    def _ask(
+        self, read: Callable[[View], _T], refresh: Callable[[Refresh], None] | None = None
+    ) -> _T:
+        return self._read(lambda db: read(View(db)), refresh)
+
+    def _read(
+        self, read: Callable[[sqlite3.Connection], _T], refresh: Callable[[Refresh], None] | None
+    ) -> _T:
+        def job(db: sqlite3.Connection) -> _T:
+            files = Refresh(self.layout, db)
+            files.settings()
+            if refresh:
+                refresh(files)
+            db.commit()
+            db.execute("BEGIN")  # one snapshot, however many queries it takes
+            return read(db)
+
+        return self._database.run(job)
+
+    def _is_short(self, trail: str) -> bool:
+        try:
+            return os.path.getsize(self.layout.absolute(trail)) < _SHORT_TRAIL_BYTES
+        except OSError:
+            return True

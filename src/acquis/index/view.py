@@ -1,0 +1,166 @@
+"""Reading the index as it stands. `Index` has refreshed the files in question beforehand."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from acquis.errors import BrokenFile
+from acquis.index import rows
+from acquis.layout import AGENTS, KPI, TOOLKIT, folder_path
+from acquis.model import Decided, Entry, Holding, Place, Settings, Text
+from acquis.rules import decide
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+# Of several files with one id, the one that scribes keep is the entry, then the first by path.
+_PREFERRED = "ORDER BY managed DESC, path"
+
+
+class Postings(NamedTuple):
+    """Where a term occurs: a document is listed once for each time."""
+
+    term: str
+    anywhere: list[int]
+    in_cue: list[int]
+
+
+class View:
+    """The records of the whole index."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The defaults stand in for broken settings."""
+        return rows.read_settings(self._meta("settings") or "{}")
+
+    @cached_property
+    def decided(self) -> Decided:
+        stored = self._db.execute("SELECT decision FROM decisions")
+        return decide(rows.read_decision(decision) for (decision,) in stored)
+
+    def settings_problem(self) -> BrokenFile | None:
+        stored = self._meta("broken settings")
+        return BrokenFile(*json.loads(stored)) if stored else None
+
+    def problems(self) -> list[BrokenFile]:
+        query = "SELECT path, line, problem FROM files WHERE problem IS NOT NULL ORDER BY path"
+        found = [self.settings_problem(), *(BrokenFile(*row) for row in self._db.execute(query))]
+        return [problem for problem in found if problem]
+
+    def holdings(self, keys: Iterable[str] | None = None) -> list[Holding]:
+        """Live folders first, then archived ones."""
+        where, values = ("", ()) if keys is None else (f"WHERE key {_AMONG}", (_json(keys),))
+        return [
+            rows.read_holding(row)
+            for table in ("agent_memory", "archived_memory")
+            for row in self._db.execute(
+                f"SELECT {rows.HOLDING_COLUMNS} FROM {table} {where} ORDER BY path, rowid", values
+            )
+        ]
+
+    def graduated(self, paths: Iterable[str]) -> set[str]:
+        """The keys that are graduated in any of these `kpi.yml` files."""
+        query = f"SELECT key FROM {{}} WHERE path {_AMONG} AND graduated"
+        both = f"{query.format('agent_memory')} UNION {query.format('archived_memory')}"
+        return {key for (key,) in self._db.execute(both, (_json(paths),) * 2)}
+
+    def entry_paths(self, keys: Iterable[str]) -> dict[str, str]:
+        query = f"SELECT key, path FROM toolkit WHERE key {_AMONG} {_PREFERRED}"
+        return dict(reversed(self._db.execute(query, (_json(keys),)).fetchall()))
+
+    def entries(self, key: str | None = None) -> list[Entry]:
+        """Every readable toolkit file, or those with this id, the preferred one first."""
+        where, values = (
+            ("ORDER BY path", ()) if key is None else (f"AND key = ? {_PREFERRED}", (key,))
+        )
+        stored = self._db.execute(f"SELECT entry FROM toolkit WHERE entry NOTNULL {where}", values)
+        return [rows.read_entry(entry) for (entry,) in stored]
+
+    def counts(self) -> dict[str, int]:
+        sources = {
+            "patterns": "agent_memory",
+            "folders": "files WHERE kind = 'kpi' AND path NOT GLOB '*/_archive/*'",
+            "toolkit": "toolkit WHERE entry NOTNULL",
+        }
+        return {
+            name: self._db.execute(f"SELECT count(*) FROM {source}").fetchall()[0][0]
+            for name, source in sources.items()
+        }
+
+    def _meta(self, name: str) -> str:
+        found = self._db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchall()
+        return str(found[0][0]) if found else ""
+
+
+class Scope(View):
+    """What one reader may search: the toolkit, some live folders, and some agents' specs."""
+
+    def __init__(
+        self, db: sqlite3.Connection, kpi_paths: Sequence[str], spec_paths: Sequence[str]
+    ) -> None:
+        super().__init__(db)
+        self._kpi_paths, self._spec_paths = kpi_paths, spec_paths
+        query = f"SELECT id FROM shelves WHERE path {_AMONG}"
+        self._shelves = [n for (n,) in db.execute(query, (_json([TOOLKIT, *kpi_paths]),))]
+
+    @cached_property
+    def in_specs(self) -> dict[str, str]:
+        """The keys in these specs' blocks, each with the first agent that has it."""
+        query = f"SELECT key, path FROM specs WHERE path {_AMONG} ORDER BY path DESC"
+        found = self._db.execute(query, (_json(self._spec_paths),))
+        return {key: path[len(AGENTS) + 1 : -len(".md")] for key, path in found}
+
+    def held(self, key: str | None = None) -> list[Holding]:
+        """The patterns of these folders, or those with this key."""
+        if key is None:
+            where, value = f"path {_AMONG}", _json(self._kpi_paths)
+        else:
+            where, value = "key = ?", key
+        query = f"SELECT {rows.HOLDING_COLUMNS} FROM agent_memory WHERE {where} ORDER BY path, key"
+        found = self._db.execute(query, (value,))
+        return [rows.read_holding(row) for row in found if row[0] in self._folders]
+
+    def text(self, place: Place, key: str) -> Text:
+        """What a folder says of a pattern: `kpi.yml`, completed by a hand-written trail."""
+        query = "SELECT title, lesson, notes, context FROM folder_texts WHERE path = ? AND key = ?"
+        [(title, lesson, notes, context)] = self._db.execute(query, (folder_path(place, KPI), key))
+        return Text(title, lesson or notes, context)
+
+    @cached_property
+    def sizes(self) -> dict[int, int]:
+        """The number of terms in each document."""
+        query = f"""SELECT json_group_array(id), json_group_array(size) FROM documents
+            WHERE shelf {_AMONG}"""
+        [(documents, sizes)] = self._db.execute(query, (_json(self._shelves),))
+        return dict(zip(json.loads(documents), json.loads(sizes), strict=True))
+
+    def postings(self, start: str, *, prefix: bool) -> list[Postings]:
+        """The postings of one term, or of all that begin with it."""
+        query = """SELECT term, json_group_array(doc),
+                json_group_array(doc) FILTER (WHERE col = 'cue')
+            FROM occurrences WHERE term BETWEEN ? AND ? GROUP BY term"""
+        last = start + "\U0010ffff" * prefix
+        found: dict[str, Postings] = {}
+        for shelf in self._shelves:
+            for shelved, *lists in self._db.execute(query, (f"{shelf}:{start}", f"{shelf}:{last}")):
+                term = shelved.partition(":")[2]
+                postings = found.setdefault(term, Postings(term, [], []))
+                postings.anywhere.extend(json.loads(lists[0]))
+                postings.in_cue.extend(json.loads(lists[1]))
+        return [*found.values()]
+
+    def documents(self, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
+        """The key and the file of each of these documents."""
+        query = f"SELECT id, key, path FROM documents WHERE id {_AMONG}"
+        return {n: (key, path) for n, key, path in self._db.execute(query, (_json(ids),))}
+
+    @cached_property
+    def _folders(self) -> frozenset[str]:
+        return frozenset(self._kpi_paths)
+
+
+def _json(values: Iterable[object]) -> str:
+    return json.dumps([*values])

@@ -1,0 +1,154 @@
+"""Cut engineers' text into search terms. Patterns and queries go through the same code.
+
+    Retrying getUserId  ->  retri get user id getuserid
+    rm -rf, C++, C#     ->  rm rf -rf c++ c#
+    Nœud déconnecté     ->  noeud deconnect
+    连接池               ->  连 接 池 连接 接池
+
+A change to what this module produces needs a new `schema.VERSION`.
+"""
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+
+SYMBOLS = "-.+#=!<>&|?:"
+"""The punctuation that a term may hold."""
+
+_MAX_TERM = 48
+_MAX_REMEMBERED = 100_000
+_LETTER = r"[^\0-/:-@\[-`{-\x7f]"  # once folded, whatever is not ASCII is a letter
+_TOKEN = re.compile(
+    rf"(?<!{_LETTER})(--?|\.)?(_*{_LETTER}+(?:(?:_+|[-./\\]|::?){_LETTER}+)*)(\+\+|#(?!\w))?"
+    r"|[=!<>&|?]{2,3}|\?\."
+)
+_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\0-`{-\x7f]+|[A-Z]|[0-9]+")
+_LIGATURES = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
+_UNSPACED = (  # scripts that do not mark where a word ends
+    ("\u0e00", "\u0eff"),  # Thai, Lao
+    ("\u3005", "\u9fff"),  # kana, Han
+    ("\uac00", "\ud7af"),  # Hangul
+    ("\U00020000", "\U0003ffff"),  # rarer Han
+)
+_FUNCTION_WORDS_TEXT = """
+    a about after again all also am an and any are aren as at be because been before being both but
+    by can could did didn do does doesn don each for from had has have he her here his how i if in
+    into is isn it its just let ll may me might must my no nor not now of ok okay on onto or our
+    please re shall she should so some such than thank thanks that the their them then there these
+    they this those to too us ve very was wasn we were what when where whether which while who whom
+    whose why will with would yes you your
+    au aussi aux avec ca car ce cela ces cet cette comme comment dans de des donc dont du elle elles
+    en est et etait ete etre il ils je la le les leur leurs lors lui ma mais merci mes moi mon ne ni
+    non nos notre nous ont ou oui par pas peut peux pour pourquoi qu quand que quel quelle qui quoi
+    sa se ses si son sont sur ta te tes ton tous tout toute toutes tres tu un une vos votre vous
+"""
+_FUNCTION_WORDS = frozenset(_FUNCTION_WORDS_TEXT.split())
+
+_remembered: dict[str, tuple[str, ...]] = {}
+
+
+def terms_of(texts: Sequence[str]) -> list[list[str]]:
+    """The terms of each text, in order. Many texts at once cost less than one at a time."""
+    global _remembered
+    if len(known := _remembered) > _MAX_REMEMBERED:
+        known = _remembered = {}  # replaced, not cleared: another thread may be reading it
+    chunks = [text.split() for text in texts]
+    if new := {c: [*_words(c)] for c in set(chain.from_iterable(chunks)).difference(known)}:
+        stems = _stems({word for words in new.values() for word in words})
+        known.update({c: tuple(stems.get(w, w) for w in words) for c, words in new.items()})
+    return [[*chain.from_iterable(map(known.__getitem__, text))] for text in chunks]
+
+
+def is_slight(term: str) -> bool:
+    """Whether a term says too little to find a pattern by itself: grammar, or one character."""
+    return (
+        len(term) == 1 or term in _FUNCTION_WORDS or "\u3041" <= min(term) <= max(term) < "\u30a0"
+    )
+
+
+def _words(chunk: str) -> Iterator[str]:
+    """The words of a run of text without spaces."""
+    if chunk.isascii():
+        yield from _spaced_words(chunk)
+        return
+    for unspaced, characters in groupby(_folded(chunk), _is_unspaced):
+        run = "".join(characters)
+        if unspaced:  # without a dictionary, pairs of characters stand in for words
+            yield from run
+            yield from map(str.__add__, run, run[1:])
+        else:
+            yield from _spaced_words(run)
+
+
+def _spaced_words(text: str) -> Iterator[str]:
+    """Each part of a name, then the name whole, so that `user_id` also finds `userId`."""
+    for token in _TOKEN.finditer(text):
+        dashes, name, suffix = token.groups()
+        if not name:
+            yield token[0]  # an operator
+            continue
+        segments = [_parts(segment) for segment in re.split(r"[./\\:]+", name)]
+        parts = [*chain.from_iterable(segments)]
+        wholes = ["".join(group) for group in segments if len(group) > 1]
+        if len(segments) > 1:
+            wholes.append("".join(parts))
+        if dashes:
+            wholes.append(dashes + "".join(parts))
+        if suffix:
+            parts[-1] += suffix
+        yield from (word[:_MAX_TERM] for word in (*parts, *wholes))
+
+
+def _parts(segment: str) -> list[str]:
+    parts: list[str] = []
+    for word in segment.replace("_", "-").split("-"):
+        found = _PART.findall(word)
+        is_hash = sum(map(str.isdigit, found)) > 2
+        parts += [word] if is_hash else found
+    return [part.lower() for part in parts]
+
+
+def _folded(text: str) -> str:
+    """Text without accents, ligatures, wide forms or punctuation from outside ASCII."""
+    kept = []
+    for character in unicodedata.normalize("NFKD", text):
+        category = unicodedata.category(character)
+        if character.isascii():
+            kept.append(character)
+        elif letters := _LIGATURES.get(character.lower()):
+            kept.append(letters.upper() if character.isupper() and text.isupper() else letters)
+        elif category != "Cf" and not "\u0300" <= character <= "\u036f":
+            is_letter = category[0] in "LMN" and not "\ufe00" <= character <= "\ufe0f"
+            kept.append(character if is_letter else " ")
+    return unicodedata.normalize("NFC", "".join(kept))
+
+
+def _is_unspaced(character: str) -> bool:
+    return any(first <= character <= last for first, last in _UNSPACED)
+
+
+def _stems(words: set[str]) -> dict[str, str]:
+    """Porter stems, from the stemmer that SQLite ships: a Python one takes longer to import."""
+    plain = [w for w in words - _FUNCTION_WORDS if len(w) > 2 and w.isascii() and w.isalpha()]
+    if not plain:
+        return {}
+    stemmer = _stemmers.pop() if _stemmers else _new_stemmer()
+    stemmer.execute("INSERT INTO words (rowid, text) VALUES (1, ?)", (" ".join(plain),))
+    stems = {plain[n]: stem for n, stem in stemmer.execute("SELECT offset, term FROM stems")}
+    stemmer.rollback()
+    _stemmers.append(stemmer)
+    return stems
+
+
+_stemmers: list[sqlite3.Connection] = []  # the idle ones: threads must not share one
+
+
+def _new_stemmer() -> sqlite3.Connection:
+    stemmer = sqlite3.connect(":memory:", check_same_thread=False)
+    stemmer.executescript(
+        "CREATE VIRTUAL TABLE words USING fts5(text, tokenize='porter ascii', content='', "
+        "columnsize=0); CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)"
+    )
+    return stemmer
