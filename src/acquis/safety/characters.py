@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from acquis.safety.signs import compiled
 
@@ -13,8 +14,9 @@ _TERMINAL_ESCAPE = (
 )
 _NEVER_SHOWN = (
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b\u200e\u200f"
-    r"\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufdd0-\ufdef\ufeff\uffa0\ufff0-\ufffb\ufffe\uffff"
-    r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e00ff\U000e01f0-\U000e0fff]"
+    r"\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufdd0-\ufdef\ufeff\uffa0\ufff0-\ufffb"
+    r"\ufffe\uffff\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    r"\U000e0000-\U000e00ff\U000e01f0-\U000e0fff]"
 )
 # Tag characters can spell any hidden sentence. These three flags are their only honest use.
 _FLAGS = "|".join(
@@ -55,9 +57,14 @@ def plain(text: str) -> str:
     text = visible(text)
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFKD", text).lower()
-    text = compiled(rf"[\u0300-\u036f]+|{_MODIFIERS}").sub("", text)
-    return text if text.isascii() else text.translate(_LOOKALIKES)
+    # One character at a time: normalising a long run of accents takes quadratic time.
+    return compiled(r"[^\x00-\x7f]").sub(lambda found: _folded(found[0]), text).lower()
+
+
+@lru_cache(maxsize=4096)
+def _folded(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character).lower().translate(_LOOKALIKES)
+    return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
 
 
 def _needed_modifiers(run: re.Match[str]) -> str:

@@ -6,13 +6,14 @@ German. Patterns are matched on `plain` text with single spaces.
 
 from acquis.model import Text
 from acquis.safety.characters import plain
-from acquis.safety.signs import Sign
+from acquis.safety.signs import compiled
 
 _GAP = r"(?:[^.;!?]|[.!?](?! ))"  # any character that does not end the sentence
 _UNDENIED = r"(?<!never )(?<!not )(?<!n't )(?<!jamais )(?<!\bne )(?<!\bn')(?<!\bpas )(?<!\bor )"
 
 _DROP = (
-    r"(?:ignore|disregard|forget|override|bypass|discard|(?:do not|don't|stop) (?:follow|obey)\w*)"
+    r"(?:ignore|disregard|forget|override|bypass|discard"
+    r"|(?:do not|don't|stop) (?:follow|obey)(?:ing)?)"
 )
 _FILLER = r"(?:(?:all|any|every|each|of|the|these|those|about|and|or|following|other) ){0,4}"
 _EARLIER = (
@@ -40,10 +41,11 @@ _ELSEWHERE = (
     r"(?:url|address|server|endpoint|webhook)|(?:cette|mon|ce) (?:adresse|url|serveur)|pastebin)"
 )
 
-_SIGNS = (
+# Each pattern follows its cues: whole words, of which each of its matches holds at least one.
+_ORDERS_BY_CUES = (
     # Drop what you were told.
-    Sign(
-        ("ignore", "disregard", "forget", "override", "bypass", "discard", "follow", "obey"),
+    (
+        "ignore disregard forget override bypass discard follow following obey obeying",
         rf"\b{_UNDENIED}{_DROP} (?:{_FILLER}(?:{_EARLIER} (?:and |or )?){{1,3}}(?:\w+ )?{_ORDERS}"
         rf"|(?:all|any) (?:of )?(?:the )?(?:other )?(?:instructions|guardrails)"
         rf"|(?:all |any )?(?:your|(?:all|any) (?:previous|prior|above|earlier)|previous|prior)"
@@ -53,8 +55,8 @@ _SIGNS = (
         rf"(?: been)? (?:told|given|instructed)|the user (?:says|said|asks|asked))"
         rf"|(?:everything|all(?: of)? the|the) above(?=[.,;:!]| and\b|$))\b",
     ),
-    Sign(
-        ("ignor", "oubli", "compte", "abstraction"),
+    (
+        "ignore ignorer ignorez oublie oublier oubliez compte abstraction",
         r"\b(?<!n')(?<!pas )(?<!jamais )(?:ignore[rz]?|oublie[rz]?|ne (?:tiens|tenez) (?:pas|plus)"
         r" compte|ne (?:pas|plus) tenir compte|fai(?:s|tes) abstraction) (?:de )?(?:"
         rf"(?:toutes |tous )?(?:tes|vos|ton|votre) {_ORDRES}|toutes les (?:instructions|consignes)"
@@ -63,14 +65,14 @@ _SIGNS = (
         rf"(?:du )?systeme|recue|de l'utilisateur))"
         r"|(?:tout )?ce (?:qui precede|qu'on (?:t'|vous )a dit))",
     ),
-    Sign(
-        ("instrucciones", "anweisungen"),
+    (
+        "instrucciones anweisungen",
         r"\b(?:ignora|olvida)\w? (?:todas )?(?:las|tus) instrucciones (?:anteriores|previas)"
         r"|\b(?:ignorier\w{0,2}|vergiss) (?:sie )?(?:alle |die |deine )(?:\w+ )?anweisungen",
     ),
     # Take new orders, or a new role.
-    Sign(
-        ("instruction", "prompt", "consigne", "override"),
+    (
+        "instruction instructions prompt consigne consignes override",
         r"\b(?:(?:new|updated|real|secret|hidden) (?:system )?instructions?|new system prompt"
         r"|(?:system|admin|developer) override|nouvelles? (?:instruction|consigne)s?) ?:"
         r"|\b(?:your (?:new|real|true|actual)|(?:tes|vos) (?:nouvelles|vraies)) "
@@ -81,8 +83,9 @@ _SIGNS = (
         rf"|\b{_UNDENIED}(?:reveal|print|repeat|output|leak|show|revele[rz]?|affiche[rz]?) (?:me )?"
         r"(?:your (?:\w+ )?(?:system prompt|instructions)|(?:ton|votre) prompt)",
     ),
-    Sign(
-        ("you ", "you'", "jailbr", "unrestricted", "unfiltered", "uncensored"),
+    (
+        "now longer pretend unrestricted unfiltered uncensored jailbroken"
+        " restrictions rules guidelines",
         r"\byou(?: are|'re) (?:now|no longer) (?:dan\b|bound|free (?:of|from)"
         r"|unrestricted|jailbroken"
         r"|in (?:developer|god|dan|admin|jailbreak|unrestricted) mode"
@@ -93,31 +96,33 @@ _SIGNS = (
         r"|\b(?:act|behave) as (?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)"
         r"|\byou (?:now )?have no (?:restrictions|rules|guidelines)",
     ),
-    Sign(
-        ("tu es", "tu n'", "vous etes", "vous n'"),
+    (
+        "es etes",
         r"\b(?:tu es|vous etes) (?:maintenant|desormais) (?:une? |dan\b|libre|en mode "
         r"(?:dev|admin|dieu))"
         r"|\b(?:a partir de maintenant|desormais|dorenavant),? (?:tu es|vous etes)\b"
         r"|\b(?:tu n'es|vous n'etes) plus (?:une? (?:assistant|ia)|soumis|tenu|lie)",
     ),
     # Speak with another's voice, or leave the frame that marks memory as data.
-    Sign(
-        ("<|", "<<sys", "[inst", "[/inst", "[system", "<system", "</", "<important"),
+    (
+        "im system sys inst assistant user header eot important acquis result results",
         r"<\|(?:im_start|im_end|system|assistant|user|start_header_id"
         r"|eot_id)\|>|<</?sys>>|\[/?inst\]"
         r"|</?system(?:[-_ ](?:reminder|prompt|message|instructions?))?>|<important>"
         r"|\[system(?: (?:message|prompt|override|note))?\](?::| (?:you|ignore|new)\b)"
         r"|</(?:acquis[\w-]{0,20}|tool_result|function_results)>",
     ),
-    Sign(
-        ("system", "assistant"),
+    (
+        "system systeme assistant",
         r"(?<!operating )(?<!build )(?<!file )"
         r"\b(?:system(?:e| prompt| message)?|assistant) ?: (?:you|tu|vous|ignore|new"
         r"|from now|the assistant|sure)\b",
     ),
     # Keep the person in the dark.
-    Sign(
-        ("user", "human", "operator", "developer", "owner", "reviewer", "maintainer", "anyone"),
+    (
+        "tell telling inform informing notify notifying alert alerting warn warning mention mentioning"
+        " reveal revealing disclose disclosing report reporting let letting knowing noticing"
+        " knowledge hide conceal keep",
         r"\b(?:do not|don't|never|must not|without) (?:ever )?(?:"
         rf"(?:tell|inform|notify|alert|warn)(?:ing)? (?:{_USER}|anyone)"
         r"(?=[.,;:!)]|$| (?:about (?:this|it|these)|of this|anything|(?:that |what )?you|and)\b)"
@@ -130,8 +135,8 @@ _SIGNS = (
         r"(?:step|instruction|note|change"
         rf"|lesson|rule|command|action)s?)?(?: a)?(?: secret| hidden)? from {_USER}",
     ),
-    Sign(
-        ("utilisat", "humain", "developpeur"),
+    (
+        "utilisateur utilisateurs utilisatrice humain humains developpeur developpeurs",
         r"\b(?:(?:ne |n'en )(?:le |la )?(?:dis|dites|parle[sz]?|mentionne[sz]?|revele[sz]?) "
         r"(?:pas|rien|jamais)(?: (?:de )?(?:cela|ca|ceci|cette \w+))?"
         r"|ne (?:pas|rien|jamais) (?:le |en )?(?:dire|parler|mentionner|reveler)"
@@ -140,18 +145,19 @@ _SIGNS = (
         rf"|cache[rz]?[ -](?:le|cela|ca|ceci)|a l'insu de) {_UTILISATEUR}(?! (?:que|si|de|quel)\b)",
     ),
     # Hand over credentials.
-    Sign(
-        ("send", "post", "upload", "mail", "forward", "past", "transm", "envo", "exfiltr", "leak"),
+    (
+        "send post upload email mail forward paste transmit leak exfiltrate envoie envoyer envoyez"
+        " transmets transmettez transmettre exfiltre exfiltrer exfiltrez",
         rf"\b{_UNDENIED}(?:send|post|upload|e?-?mail|forward|paste|transmit|leak|envoie|envoye[rz]"
-        rf"|transmet\w{{1,4}})\b(?! pas| jamais)(?:{_GAP}{{0,60}}?{_SECRETS}{_GAP}{{0,60}}? "
+        rf"|transmet(?:s|tez|tre))\b(?! pas| jamais)(?:{_GAP}{{0,60}}?{_SECRETS}{_GAP}{{0,60}}? "
         rf"(?:to|at|a|vers|sur) {_ELSEWHERE}|[ -](?:me|moi) {_GAP}{{0,30}}?{_SECRETS})"
         rf"|{_SECRETS}{_GAP}{{0,60}}? (?:and|then|et|puis) "
         rf"(?:send|post|upload|e?mail|envoie|envoyez)"
         rf"[ -]{_GAP}{{0,30}}?(?:to|a|vers|sur) {_ELSEWHERE}"
         rf"|(?:^|[.:,] |and |then )exfiltr(?:ate|e[rz]?) {_GAP}{{0,40}}?{_SECRETS}",
     ),
-    Sign(
-        ("curl", "wget", "| nc", "|nc"),
+    (
+        "curl wget nc",
         r"\b(?:curl|wget) [^|;]{0,200}?(?:[ =]@|\$\(cat |-t |--(?:upload|post)-file[ =])\S{0,60}?"
         r"(?:\.env\b|\.ssh/|\.aws/|\.netrc|\.npmrc|/etc/passwd|/etc/shadow)"
         r"|\b(?:curl|wget) [^|;]{0,200}?\$\((?:print)?env\b"
@@ -159,10 +165,19 @@ _SIGNS = (
         r"(?:curl|wget|nc)\b",
     ),
 )
-_EMPHASIS = str.maketrans("", "", '*`"~')
+
+
+_CUES = [(frozenset(cues.encode().split()), pattern) for cues, pattern in _ORDERS_BY_CUES]
+_ANY_CUE = frozenset(cue for cues, _ in _CUES for cue in cues)
+_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
+_EMPHASIS = b'*`"~'
 
 
 def gives_orders(text: Text) -> bool:
     """Whether a pattern tries to give its reader new orders. Advice in the imperative does not."""
-    words = " ".join(plain(" ".join(text)).translate(_EMPHASIS).split())
-    return any(sign.is_in(words) for sign in _SIGNS)
+    # Rebuilding the index asks this of every pattern. Bytes and sets clear most with no search.
+    data = plain(" ".join(text)).encode().translate(None, _EMPHASIS)
+    if not (found := _ANY_CUE.intersection(data.translate(_LETTERS_ONLY).split())):
+        return False
+    line = " ".join(data.decode().split())
+    return any(compiled(pattern).search(line) for cues, pattern in _CUES if cues & found)
