@@ -1,0 +1,1 @@
+"""Memory that travels: between machines, and in and out of other tools."""
