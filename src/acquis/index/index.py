@@ -9,7 +9,7 @@ from acquis.index import database
 from acquis.index.freshness import Refresh
 from acquis.index.view import Scope, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
-from acquis.model import Decided, Entry, Holding, Progress, Settings
+from acquis.model import Decided, Entry, Holding, Place, Progress, Settings
 from acquis.names import canonical
 
 if TYPE_CHECKING:
@@ -96,16 +96,14 @@ class Index:
 
         return self._database.run(job)
 
-    def within(
-        self, agent: str, project: str, read: Callable[[Scope], _T], *, long_trail: bool = True
-    ) -> _T:
+    def within(self, reader: Place, read: Callable[[Scope], _T], *, long_trail: bool = True) -> _T:
         """Read what one agent may see in one project.
 
         Without `long_trail`, titles that people wrote in a long trail stay as they were last seen.
         """
-        place = self.layout.find_place(agent, project)
+        place = self.layout.find_place(reader.agent, reader.project)
         folders = [folder_path(place, KPI)] if place else []
-        specs = [self.layout.spec_path(agent)]
+        specs = [self.layout.spec_path(reader.agent)]
 
         def refresh(files: Refresh) -> None:
             files.decisions()

@@ -157,6 +157,22 @@ class Scope(View):
         query = f"SELECT id, key, path FROM documents WHERE id {_AMONG}"
         return {n: (key, path) for n, key, path in self._db.execute(query, (_json(ids),))}
 
+    def terms(self, ids: Iterable[int]) -> dict[int, tuple[list[str], list[str]]]:
+        """The terms in the cue and in the body of each of these documents."""
+        query = f"SELECT id, cue, body FROM documents WHERE id {_AMONG}"
+        found = self._db.execute(query, (_json(ids),))
+        return {n: (cue.split(), body.split()) for n, cue, body in found}
+
+    def texts(self) -> dict[tuple[str, str], tuple[str, Text]]:
+        """The id as spelled and the text of every document, by its key and file."""
+        query = f"""SELECT key, path, pattern_id, title, lesson, notes, context FROM folder_texts
+            WHERE path {_AMONG}"""
+        found = self._db.execute(query, (_json(self._kpi_paths),))
+        return {(e.key, e.path): (e.pattern_id, e.text) for e in self.entries()} | {
+            (key, path): (pattern_id, Text(title, lesson or notes, context))
+            for key, path, pattern_id, title, lesson, notes, context in found
+        }
+
     @cached_property
     def _folders(self) -> frozenset[str]:
         return frozenset(self._kpi_paths)

@@ -1,0 +1,6 @@
+"""Find the lessons that bear on a question, among those that an agent may see.
+
+`ranking` scores words and `semantic` meaning; `lessons` decides what may be offered, and as what.
+On these stand `search`, `briefing` and `similar`. Hooks use `offer`, which imports little, so this
+file imports nothing.
+"""

@@ -1,0 +1,169 @@
+"""Keyword relevance: BM25 over what is in scope, and whether a match is worth speaking up for."""
+
+import re
+from collections import Counter
+from math import log, log1p
+from typing import NamedTuple
+
+from acquis.index.view import Postings, Scope
+from acquis.index.words import is_slight, terms_of
+
+# BM25, with a bonus for a word that is in the cue (id, title, context).
+_SATURATION, _LENGTH_BIAS, _CUE_BONUS = 1.6, 0.75, 0.5
+# Three patterns say nothing of which words are common. Rarity is judged as if there were more.
+_IMAGINED_DOCUMENTS = 30
+_SLIGHT_WEIGHT = 0.25
+_FEW_WORDS = 6  # beside more words than these, slight ones are not worth looking up
+
+# Words that begin alike are kin (`config` and `configuration`, `déployer` and `déploiement`).
+_KIN_PREFIX, _KIN_LIKENESS, _KIN_WEIGHT = 4, 0.55, 0.8
+
+_PASSAGE_TERMS = 60  # a longer query is judged line by line, as a log has to be
+_MAX_CHARACTERS = 200_000  # half from each end, where a log has its errors
+_MANY_TERMS = 1000  # beyond these, one pass over all postings beats a look-up for each
+_PASSAGE_END = re.compile(r"[.!?]\s|[\n。！？]")
+
+_SPEAK_AT = 1.25
+
+
+class Ranking(NamedTuple):
+    """Scores by document. One rare word, found once, is worth about 1."""
+
+    scores: dict[int, float]
+    convincing: set[int]
+
+
+class _Word(NamedTuple):
+    """A term of the query, and what it adds to each document."""
+
+    weight: float
+    credit: dict[int, float]
+    is_slight: bool
+
+
+def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
+    """Score every document that shares a word with the query. `judge` also fills `convincing`."""
+    if len(query) > _MAX_CHARACTERS:
+        query = f"{query[: _MAX_CHARACTERS // 2]}\n{query[-_MAX_CHARACTERS // 2 :]}"
+    lines = terms_of([*dict.fromkeys(_PASSAGE_END.split(query))])
+    whole = dict.fromkeys(term for line in lines for term in line)
+    words = _look_up(scope, [*whole]) if scope.sizes else {}
+    scores = _scores([*words.values()])
+    is_long = len(whole) > _PASSAGE_TERMS
+    if not scores or not (judge or is_long):
+        return Ranking(scores, set())
+
+    passages = [[words[term] for term in passage] for passage in _passages(lines, words)]
+    # The more passages there are, the likelier one of them is to match by chance.
+    doubt = 1 + 0.08 * log(len(passages) or 1)
+    convincing = set() if is_long else _convincing([*words.values()], scores, 1)
+    best: dict[int, float] = {}
+    for passage in passages:
+        found = _scores(passage)
+        if judge and len(passage) > 1:
+            convincing |= _convincing(passage, found, doubt)
+        for document, score in found.items():
+            if score > best.get(document, 0):
+                best[document] = score
+    if is_long:
+        # In a log, long patterns collect stray words from everywhere; in an essay, all words count.
+        share = (_PASSAGE_TERMS / len(whole)) ** 2
+        scores = {d: share * scores[d] + (1 - share) * best.get(d, 0) for d in scores}
+    return Ranking(scores, convincing)
+
+
+def _look_up(scope: Scope, terms: list[str]) -> dict[str, _Word]:
+    telling = [term for term in terms if not is_slight(term)]
+    if len(terms) > _MANY_TERMS:
+        everything = {found.term: [found] for found in scope.postings("", prefix=True)}
+        postings = {term: everything.get(term, []) for term in telling}
+    else:
+        with_kin = len(terms) <= _PASSAGE_TERMS
+        sought = terms if len(telling) <= _FEW_WORDS else telling
+        postings = {term: _postings(scope, term, with_kin) for term in sought}
+
+    sizes = scope.sizes
+    total = len(sizes) + _IMAGINED_DOCUMENTS
+    base = _SATURATION * (1 - _LENGTH_BIAS)
+    per_term = _SATURATION * _LENGTH_BIAS * len(sizes) / (sum(sizes.values()) or 1)
+
+    def rarity(documents: int) -> float:
+        return log((total + 1) / (max(documents, 1) + 0.5)) / log((total + 1) / 1.5)
+
+    words = {}
+    for term, family in postings.items():
+        slight = bool(telling) and is_slight(term)
+        counts = [(found, Counter(found.anywhere)) for found in family]
+        holders = next((len(count) for found, count in counts if found.term == term), 0)
+        weight = rarity(holders) * (_SLIGHT_WEIGHT if slight else 1)
+        credit: dict[int, float] = {}
+        for found, count in counts:
+            worth = weight
+            if found.term != term:
+                worth = _KIN_WEIGHT * _likeness(term, found.term) * rarity(max(holders, len(count)))
+            ceiling = worth * (_SATURATION + 1)
+            earned = {d: ceiling * n / (n + base + per_term * sizes[d]) for d, n in count.items()}
+            for document in set(found.in_cue):
+                earned[document] += worth * _CUE_BONUS
+            if len(earned) > len(credit):
+                credit, earned = earned, credit
+            credit.update({d: value for d, value in earned.items() if value > credit.get(d, 0)})
+        words[term] = _Word(weight, credit, slight)
+    return words
+
+
+def _postings(scope: Scope, term: str, with_kin: bool) -> list[Postings]:
+    if not (with_kin and len(term) >= _KIN_PREFIX and term.isalpha()) or is_slight(term):
+        return scope.postings(term, prefix=False)
+    alike = scope.postings(term[:_KIN_PREFIX], prefix=True)
+    return [found for found in alike if _likeness(term, found.term) >= _KIN_LIKENESS]
+
+
+def _likeness(one: str, other: str) -> float:
+    """The share of the longer word that both begin with."""
+    common = len(one)
+    while not other.startswith(one[:common]):
+        common -= 1
+    return common / max(len(one), len(other))
+
+
+def _passages(lines: list[list[str]], words: dict[str, _Word]) -> list[tuple[str, ...]]:
+    """The distinct lines and sentences, cut to a length that one lesson could answer."""
+    known = ([term for term in line if term in words] for line in lines)
+    pieces = (
+        tuple(dict.fromkeys(line[start : start + _PASSAGE_TERMS // 2]))
+        for line in known
+        for start in range(0, len(line), _PASSAGE_TERMS // 2)
+    )
+    # Lines of a log often differ only in numbers that no pattern holds.
+    return [*{tuple(t for t in piece if words[t].credit): piece for piece in pieces}.values()]
+
+
+def _scores(words: list[_Word]) -> dict[int, float]:
+    """Slight words add to a match, but cannot make one."""
+    scores: dict[int, float] = {}
+    for word in sorted(words, key=lambda word: word.is_slight):
+        if word.is_slight:
+            for document in scores.keys() & word.credit.keys():
+                scores[document] += word.credit[document]
+        else:
+            for document, credit in word.credit.items():
+                scores[document] = scores.get(document, 0) + credit
+    return scores
+
+
+def _convincing(words: list[_Word], scores: dict[int, float], doubt: float) -> set[int]:
+    """The documents that answer enough of these words.
+
+    What is enough grows with the weight of the words, ever more slowly: a short message has to be
+    matched almost whole, while a long request holds much that no lesson would mention.
+    """
+    telling = [word for word in words if not word.is_slight]
+    asked = sum(word.weight for word in words)
+    enough = _SPEAK_AT * doubt * 3 * log1p(asked / 3)
+
+    def is_more_than_a_word(document: int) -> bool:
+        matched = [word.weight for word in telling if document in word.credit]
+        return len(matched) > 1 or sum(matched) > 0.7 * asked
+
+    return {d for d, score in scores.items() if score >= enough and is_more_than_a_word(d)}

@@ -1,0 +1,96 @@
+"""`recall` and `context`, as the library returns them."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from acquis.errors import InvalidInput
+from acquis.index import Index
+from acquis.index.view import Scope
+from acquis.model import Place
+from acquis.recall import semantic
+from acquis.recall.briefing import for_task, overview
+from acquis.recall.lessons import Lesson, Reader
+from acquis.recall.ranking import rank
+from acquis.results import Briefing, Hit
+
+_KEYWORD_SHARE = 0.35  # what the best keyword match adds to a cosine
+_UNRELATED_BELOW = 0.3  # the cosine under which meaning alone finds nothing
+_LONGEST_ID = 200
+
+
+def search(
+    index: Index,
+    query: str,
+    *,
+    agent: str,
+    project: str,
+    limit: int = 5,
+    everyone: bool = False,
+    warn: Callable[[str], None] | None = None,
+) -> list[Hit]:
+    """The patterns that best answer a query, best first. `warn` hears why meaning was left out."""
+    if limit < 1:
+        raise InvalidInput(f"limit: {limit} is too low. Ask for 1 or more.")
+    place = None if everyone else Place(agent, project)
+    consult = partial(index.within, place) if place else index.everywhere
+    cosines = semantic.cosines(index, place, query, warn) if query.strip() else None
+
+    def read(scope: Scope) -> list[tuple[Lesson, float]]:
+        scores = rank(scope, query).scores
+        reader = Reader(scope, place)
+        found = reader.best(_blended(scope, scores, cosines) if cosines else scores, limit)
+        return _named_first(reader, query, found)[:limit]
+
+    return [_hit(lesson, score) for lesson, score in consult(read)]
+
+
+def brief(
+    index: Index, *, agent: str, project: str, task: str | None = None, budget: int | None = None
+) -> Briefing:
+    """A briefing of at most `budget` tokens; with a `task`, only of what bears on it."""
+    if budget is not None and budget < 0:
+        raise InvalidInput(f"budget: {budget} is negative. Give a number of tokens.")
+    place = Place(agent, project)
+    if task is None:
+        offer = overview(index, place, budget=budget)
+    else:
+        offer = for_task(index, place, task, budget=budget)
+    return Briefing(text=offer.text, patterns=offer.patterns)
+
+
+def _blended(
+    scope: Scope, scores: Mapping[int, float], cosines: Mapping[tuple[str, str], float]
+) -> dict[int, float]:
+    share = _KEYWORD_SHARE / max(scores.values(), default=1)
+    return {
+        document: max(cosines.get(name, 0), 0) + share * scores.get(document, 0)
+        for document, name in scope.documents(scope.sizes).items()
+        if document in scores or cosines.get(name, 0) >= _UNRELATED_BELOW
+    }
+
+
+def _named_first(
+    reader: Reader, query: str, found: list[tuple[Lesson, float]]
+) -> list[tuple[Lesson, float]]:
+    """A query that is a pattern's id, or its id before a merge, finds that pattern first."""
+    if len(query) > _LONGEST_ID or len(query.split()) != 1:
+        return found
+    key = reader.scope.decided.resolve(query.strip())
+    named = next((lesson for lesson, _ in found if lesson.key == key), None) or reader.lesson(key)
+    others = [pair for pair in found if pair[0].key != key]
+    return [(named, found[0][1] if found else 1.0), *others] if named else found
+
+
+def _hit(lesson: Lesson, score: float) -> Hit:
+    return Hit(
+        pattern_id=lesson.pattern_id,
+        layer=lesson.layer,
+        title=lesson.title,
+        lesson=lesson.text.lesson,
+        path=lesson.path,
+        failing=lesson.failing,
+        evidence=lesson.evidence,
+        score=round(score, 3),
+        agent=lesson.agent,
+        project=lesson.project,
+    )

@@ -1,0 +1,77 @@
+"""Search by meaning, when the `semantic` extra and its model are there. Otherwise it steps aside.
+
+Only `prepare` (`acquis index`) uses the network. A search makes do with what is on this machine.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
+
+from acquis.errors import AcquisError, BrokenFile
+from acquis.index import Index
+from acquis.index.view import Scope
+from acquis.layout import Layout
+from acquis.model import Place, Progress
+from acquis.names import digest
+
+_PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+_NO_EXTRA = "install acquis[semantic], then run 'acquis index', to search by meaning too."
+
+
+def cosines(
+    index: Index, place: Place | None, query: str, warn: Callable[[str], None] | None
+) -> dict[tuple[str, str], float] | None:
+    """How near each document in scope, by key and file, is to the query; None if unknown."""
+    if not (model := _wanted_model(index)):
+        return None
+    try:
+        if not _is_installed():
+            raise AcquisError(_NO_EXTRA)
+
+        from acquis.recall import encoder, vectors
+
+        loaded = encoder.load(index.layout, model, download=False)
+        texts = index.within(place, Scope.texts) if place else index.everywhere(Scope.texts)
+        near = vectors.cosines(index.layout, loaded, [*texts.values()], query)
+    except AcquisError as reason:
+        if warn and _is_news(index.layout, str(reason)):
+            warn(f"Searching by keyword only: {reason}")
+        return None
+    return dict(zip(texts, near, strict=True))
+
+
+def prepare(index: Index, progress: Progress | None = None) -> int:
+    """Fetch the model if need be, and give every pattern its vector. Returns how many have one."""
+    if not (model := _wanted_model(index)) or not _is_installed():
+        return 0
+
+    from acquis.recall import encoder, vectors
+
+    loaded = encoder.load(index.layout, model, download=True)
+    texts = [*index.everywhere(Scope.texts).values()]
+    vectors.keep_only(index.layout, loaded, texts, progress)
+    return len(texts)
+
+
+def _wanted_model(index: Index) -> str:
+    if os.environ.get("ACQUIS_SEMANTIC", "").lower() in ("0", "false", "no", "off"):
+        return ""
+    try:
+        settings = index.settings()
+    except BrokenFile:
+        return ""
+    return settings.model if settings.semantic else ""
+
+
+def _is_installed() -> bool:
+    return all(sys.modules.get(name) or find_spec(name) for name in _PACKAGES)
+
+
+def _is_news(layout: Layout, notice: str) -> bool:
+    """True only the first time that this notice is given about this brain."""
+    with suppress(OSError):
+        open(layout.cache("said", digest(notice)), "x").close()
+        return True
+    return False
