@@ -145,6 +145,16 @@ class Layout:
             elif name.endswith(".md") and not name.startswith("readme."):
                 yield f"{folder}/{item.name}", item
 
+    def dangling_links(self) -> list[str]:
+        """Links that stand where a folder of memory would, and lead nowhere."""
+        parents = [MEMORY, TOOLKIT, *(f"{MEMORY}/{agent}" for agent in self._folders(MEMORY))]
+        return [
+            f"{parent}/{item.name}"
+            for parent in parents
+            for item in self._list(parent)
+            if not os.path.exists(item.path) and not item.name.endswith(".md")
+        ]
+
     def files(self, folder: str, suffix: str) -> list[str]:
         names = (item.name for item in self._list(folder) if item.name.endswith(suffix))
         return [f"{folder}/{name}" for name in sorted(names)]

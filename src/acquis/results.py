@@ -107,7 +107,8 @@ class Rung:
     folders: tuple[str, ...]  # as "agent/project"
     have: int
     need: int
-    next: str
+    next: str  # what it needs, as the end of "it needs …"
+    specs: tuple[str, ...]  # the agents that have it
 
 
 @record
@@ -184,6 +185,7 @@ class Pending:
     reason: str
     title: str
     lesson: str
+    context: str
 
 
 @record

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from acquis.errors import BrokenFile, InvalidInput
@@ -14,15 +15,26 @@ MAX_INPUT_BYTES = 64_000_000
 _SPACE = re.compile(r"\s*")
 
 
-def read_reports(data: bytes, name: str) -> list[tuple[str, Any]]:
-    """Each report of an input, with the words that locate it in a message."""
+class Located(dict[str, Any]):
+    """A report not yet validated, which knows the words that point to it in an error message."""
+
+    def __init__(self, where: str, fields: Mapping[str, Any]) -> None:
+        super().__init__(fields)
+        self.where = where
+
+
+def read_reports(data: bytes, name: str) -> list[Located]:
     try:
         reports = _read(data, name)
     except BrokenFile as error:
         raise InvalidInput(str(error)) from None
+    help_text = "`acquis close --help` shows one."
     if not reports:
-        raise InvalidInput(f"{name} holds no report. `acquis close --help` shows one.")
-    return [(f"{name}:{line}" if len(reports) > 1 else name, raw) for line, raw in reports]
+        raise InvalidInput(f"{name} holds no report. {help_text}")
+    for line, raw in reports:
+        if not isinstance(raw, dict):
+            raise InvalidInput(f"{name}:{line}: a report is an object with fields. {help_text}")
+    return [Located(f"{name}:{n}" if len(reports) > 1 else name, raw) for n, raw in reports]
 
 
 def _read(data: bytes, name: str) -> list[tuple[int, Any]]:

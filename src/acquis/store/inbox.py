@@ -1,0 +1,86 @@
+"""Accepted reports that are not applied yet. Saving one takes no lock, so none is ever turned away."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from dataclasses import asdict
+
+from acquis.errors import BrokenFile
+from acquis.formats.report import Accepted
+from acquis.layout import INBOX, Layout
+from acquis.report import Observation
+from acquis.results import Event, Receipt
+from acquis.store import disk
+from acquis.store.commit import cannot_write, check_inside
+
+_DAY = 86_400
+
+
+class Inbox:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._last = 0
+
+    def waiting(self) -> list[str]:
+        """The reports' paths, oldest first."""
+        return self._layout.files(INBOX, ".json")
+
+    def put(self, report: Accepted) -> str:
+        self._last = max(time.time_ns(), self._last + 1)  # clocks tick more slowly than this runs
+        path = f"{INBOX}/{self._last:020}-{os.urandom(4).hex()}.json"
+        check_inside(self._layout, path)
+        fields = report._asdict() | {"observations": [vars(o) for o in report.observations]}
+        try:
+            if not os.path.lexists(ignore := self._layout.absolute(f"{INBOX}/.gitignore")):
+                disk.write(ignore, b"*\n")
+            disk.write(self._layout.absolute(path), json.dumps(fields, ensure_ascii=False).encode())
+        except OSError as error:
+            disk.discard(self._layout.absolute(path))  # its sender is told that it was not taken
+            raise cannot_write(INBOX, error) from error
+        return path
+
+    def read(self, path: str) -> Accepted:
+        try:
+            fields = json.loads(self._layout.read(path) or b"")
+            fields["observations"] = tuple(Observation(**o) for o in fields["observations"])
+            return Accepted(**fields)
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
+
+    def remove(self, path: str) -> None:
+        """Durably, or an old report could come back and undo a later correction."""
+        try:
+            os.unlink(self._layout.absolute(path))
+            disk.sync_folder(self._layout.absolute(INBOX))
+        except OSError as error:
+            raise cannot_write(INBOX, error) from error
+
+    def leave_receipt(self, path: str, receipt: Receipt) -> None:
+        """For the sender of a report that another process applied. Losing one loses no memory."""
+        with suppress(OSError), open(self._receipt_path(path), "w") as file:
+            json.dump(asdict(receipt), file)
+
+    def take_receipt(self, path: str) -> Receipt:
+        try:
+            with open(saved := self._receipt_path(path)) as file:
+                fields = json.load(file)
+            os.unlink(saved)
+            events = tuple(Event(**event) for event in fields["events"])
+            return Receipt(events=events, notes=tuple(fields["notes"]))
+        except (OSError, ValueError):
+            return Receipt(notes=("Another process applied this report.",))
+
+    def tidy(self) -> None:
+        """Drop what senders that died a day ago or more left behind."""
+        with suppress(OSError):
+            receipts = os.scandir(os.path.dirname(self._receipt_path("any")))
+            for path in [
+                *(r.path for r in receipts),
+                *disk.leftovers(self._layout.absolute(INBOX)),
+            ]:
+                if os.path.getmtime(path) < time.time() - _DAY:
+                    os.unlink(path)
+
+    def _receipt_path(self, path: str) -> str:
+        return self._layout.cache("receipts", os.path.basename(path))
