@@ -1,0 +1,175 @@
+"""`check`: every problem in a brain's files, read afresh and without the index."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from acquis import layout as paths
+from acquis.errors import BrokenFile
+from acquis.flows.audit import horizon
+from acquis.formats.dates import readings
+from acquis.formats.decisions import parse_decision
+from acquis.formats.kpi import KpiFile
+from acquis.formats.ledger import parse_ledger
+from acquis.formats.projects import parse_claims
+from acquis.formats.saved import decode
+from acquis.formats.settings import SettingsFile
+from acquis.formats.spec import block_ids
+from acquis.formats.toolkit import parse_entry
+from acquis.formats.trail import Trail
+from acquis.formats.validated import ValidatedFile
+from acquis.layout import Layout, folder_path
+from acquis.model import Decided, Place, Progress, Settings
+from acquis.names import canonical
+from acquis.results import Problem
+from acquis.rules import decide
+from acquis.rules.tally import recount, tallies
+from acquis.safety import find_secrets
+from acquis.store.inbox import Inbox
+
+_T = TypeVar("_T")
+
+
+class Inspection:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._problems: list[Problem] = []
+        self._settings, self._decided = Settings(), Decided()
+
+    def run(self, progress: Progress | None = None) -> list[Problem]:
+        layout = self._layout
+        self._check_settings()
+        decisions = (
+            self._read(path, parse_decision) for path in layout.files(paths.DECISIONS, ".yml")
+        )
+        self._decided = decide(decision for decision in decisions if decision)
+        places = [*layout.places(), *layout.places(archived=True)]
+        self._check_names(places)
+        for done, place in enumerate(places, 1):
+            self._check_folder(place)
+            if progress:
+                progress(done, len(places))
+        self._check_toolkit()
+        for path in layout.spec_paths():
+            self._read(path, block_ids)
+        for path in layout.files(paths.SESSIONS, ".jsonl"):
+            self._check_ledger(path)
+        for path in (paths.PROJECTS, paths.LOCAL_PROJECTS):
+            self._read(path, parse_claims)
+        for path in Inbox(layout).waiting():
+            if self._read(path, lambda _, path: Inbox(layout).read(path)):
+                self._warn(path, None, "this report is not applied yet. Run `acquis promote`.")
+        return sorted(self._problems, key=lambda problem: (problem.path, problem.line or 0))
+
+    def _read(self, path: str, parse: Callable[[bytes | None, str], _T]) -> _T | None:
+        """A file parsed and searched for secrets; None if it is missing or broken."""
+        try:
+            if (data := self._layout.read(path)) is None:
+                return None
+            for line, kind in find_secrets(decode(data, path).text):
+                self._error(path, line, f"this looks like a secret ({kind}). Remove and revoke it.")
+            parsed = parse(data, path)
+        except BrokenFile as error:
+            self._error(error.path, error.line, error.cause)
+            return None
+        if not self._layout.holds(path):
+            self._warn(
+                path, None, "a link leads out of the brain: Acquis reads this, but never writes it."
+            )
+        return parsed
+
+    def _error(self, path: str, line: int | None, message: str) -> None:
+        self._problems.append(Problem(path=path, line=line, message=message))
+
+    def _warn(self, path: str, line: int | None, message: str) -> None:
+        self._problems.append(Problem(path=path, line=line, message=message, severity="warning"))
+
+    def _check_settings(self) -> None:
+        def parse(data: bytes | None, path: str) -> Settings:
+            file = SettingsFile(data, path)
+            for unknown in file.unknown_keys():
+                self._warn(path, unknown.line, unknown.cause)
+            return file.over(self._settings)
+
+        for path in (paths.SETTINGS, paths.LOCAL_SETTINGS):
+            self._settings = self._read(path, parse) or self._settings
+
+    def _check_names(self, places: Sequence[Place]) -> None:
+        first: dict[tuple[str, str], Place] = {}
+        for place in places:
+            if (other := first.setdefault(place.key, place)) != place:
+                message = (
+                    f"this has the same name as {folder_path(other)}. Join them, or rename one."
+                )
+                self._warn(folder_path(place), None, message)
+        for path in self._layout.dangling_links():
+            self._error(path, None, "a link to nothing. Mend or remove it.")
+
+    def _check_folder(self, place: Place) -> None:
+        file = self._read(folder_path(place, paths.KPI), partial(KpiFile, settings=self._settings))
+        trail = self._read(folder_path(place, paths.TRAIL), _whole_trail)
+        self._read(folder_path(place, paths.VALIDATED), ValidatedFile)
+        for heading in trail.sessions if trail else ():
+            self._check_date(heading.date, folder_path(place, paths.TRAIL), heading.line)
+        if not file:
+            return
+        kpi = file.kpi
+        for field, named, folder in zip(("agent", "project"), kpi[:2], place[:2], strict=True):
+            if named and canonical(named) != canonical(folder):
+                message = (
+                    f"the {field} is {named!r} here, but the folder's name counts: {folder!r}."
+                )
+                self._warn(file.path, file.line(field), message)
+        for field in ("created_at", "updated_at"):
+            self._check_date(getattr(kpi, field), file.path, file.line(field))
+        votes = tallies(trail.votes, self._decided) if trail and not trail.is_blank else None
+        for pattern in kpi.patterns:
+            key, line = pattern.key, file.line("validations", pattern.key)
+            self._check_date(pattern.last_validated, file.path, file.line("last_validated", key))
+            if line is None:
+                line = file.line("pattern_id", key)
+                self._warn(file.path, line, f"{key} has no 'validations' key, so it counts as 0.")
+            if key in self._decided.aliases and not pattern.merged_into:
+                self._warn(
+                    file.path, line, f"{key} was merged, but not here. Run `acquis promote`."
+                )
+            elif (
+                votes is not None
+                and (true := recount(pattern, votes[key], self._settings)) != pattern
+            ):
+                lag = f"counted is {list(pattern.counted)} and its vote lines make {list(true.counted)}"
+                self._warn(
+                    file.path, line, f"{key} lags behind the trail: {lag}. Run `acquis promote`."
+                )
+        for key in sorted(set(votes or ()) - {pattern.key for pattern in kpi.patterns}):
+            self._warn(file.path, None, f"{key} has votes in the trail, and is not listed here.")
+
+    def _check_date(self, date: str, path: str, line: int | None) -> None:
+        days = readings(date)
+        if date and not days:
+            self._warn(path, line, f"{date!r} is not a date, and is ignored. Write YYYY-MM-DD.")
+        elif len(days) == 2:
+            self._warn(path, line, f"{date} could be {' or '.join(days)}. Write YYYY-MM-DD.")
+        elif days and days[0] > horizon():
+            self._warn(path, line, f"{date} is in the future, and is ignored.")
+
+    def _check_ledger(self, path: str) -> None:
+        last = horizon()
+        for session in self._read(path, parse_ledger) or ():
+            if session.at[:10] > last:
+                self._warn(path, None, f"{session.at} is in the future, and is ignored.")
+
+    def _check_toolkit(self) -> None:
+        first: dict[str, str] = {}
+        for path in sorted(path for path, _ in self._layout.toolkit_files()):
+            entry = self._read(path, parse_entry)
+            if entry and (other := first.setdefault(entry.key, path)) != path:
+                self._error(path, 1, f"{entry.key} is also the id of {other}. Rename or join them.")
+            elif entry and not entry.text.wording:
+                self._warn(path, 1, f"this entry has no text. Use `acquis edit {entry.key}`.")
+
+
+def _whole_trail(data: bytes | None, path: str) -> Trail:
+    trail = Trail(data, path)
+    _ = trail.votes  # read lazily, and damaged ones must be reported now
+    return trail

@@ -1,0 +1,132 @@
+"""Closing sessions: reports are accepted, saved in the inbox, and applied under the lock."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+
+from acquis.errors import AcquisError, InvalidInput
+from acquis.flows.workspace import Workspace
+from acquis.flows.writing import drain, joined
+from acquis.formats.report import Accepted, Cleaner, accept
+from acquis.formats.report_file import Located
+from acquis.layout import INBOX
+from acquis.model import DEFAULT_AGENT, Progress, Settings, Text
+from acquis.names import canonical
+from acquis.recall.similar import similar
+from acquis.report import Observation
+from acquis.results import Event, Receipt, Similar
+from acquis.store.inbox import Inbox
+from acquis.store.lock import Busy, locked
+from acquis.store.projects import resolve_project
+from acquis.store.repository import git_user
+
+
+def close(
+    work: Workspace,
+    sent: object,
+    *,
+    cwd: str,
+    checks: Mapping[str, bool],
+    wait: bool,
+    progress: Progress | None,
+) -> Receipt:
+    """Apply a report or a list of them. If one is not valid, none is saved."""
+    reports = _last_words(list(_completed(work, _accepted(sent, checks), cwd)))
+    notes = [note for report in reports for note in report.notes]
+    notes += [
+        f"Nothing was recorded for {report.project}: it is not in the only_projects setting."
+        for report in reports
+        if not work.settings.records(report.project)
+    ]
+    reports = [report for report in reports if work.settings.records(report.project)]
+
+    inbox = Inbox(work.layout)
+    paths = [inbox.put(report) for report in reports]
+    kept = f"Nothing is lost: the report waits in {INBOX}, and the next write applies it."
+    try:
+        with locked(work.layout, wait=wait):
+            outcomes = drain(work, set(paths), progress)
+    except AcquisError as error:
+        if isinstance(error, Busy) and not wait:
+            return Receipt(notes=(*dict.fromkeys(notes), f"Another acquis is writing. {kept}"))
+        raise AcquisError(f"{error} {kept}") from error
+
+    own = [outcomes.get(path) or inbox.take_receipt(path) for path in paths]
+    if failures := [outcome for outcome in own if isinstance(outcome, AcquisError)]:
+        causes = " ".join(dict.fromkeys(map(str, failures)))
+        share = f" ({len(failures)} of {len(own)} reports wait.)" if len(own) > 1 else ""
+        raise AcquisError(f"{causes} {kept}{share}") from failures[0]
+    receipt = joined([*(r for r in own if isinstance(r, Receipt)), Receipt(notes=tuple(notes))])
+    return replace(receipt, similar=tuple(_similar(work, reports, receipt.events)))
+
+
+def author(settings: Settings) -> str:
+    """Who votes and decisions are signed by."""
+    login = os.environ.get("USER") or os.environ.get("USERNAME")
+    return Cleaner().line((settings.author or git_user() or login or "")[:200], "author")
+
+
+def _accepted(sent: object, checks: Mapping[str, bool]) -> list[Accepted]:
+    now, reports = datetime.now(UTC), []
+    items = sent if isinstance(sent, list | tuple) else [sent]
+    for number, raw in enumerate(items, 1):
+        where = raw.where if isinstance(raw, Located) else f"report {number}" * (len(items) > 1)
+        try:
+            reports.append(accept(raw, now, checks))
+        except InvalidInput as error:
+            raise InvalidInput(f"{where}: {error}" if where else str(error)) from None
+    return reports
+
+
+def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterator[Accepted]:
+    """The reports with what they left out: a session, an agent, a project and its stack."""
+    here = cache(lambda: resolve_project(work.layout, work.settings, cwd))
+    signed = author(work.settings) if any(report.observations for report in reports) else ""
+    for report in reports:
+        if not report.project:
+            project, _, claim = here()
+            report = report._replace(project=project, claim=claim or ())
+        agent = report.agent or DEFAULT_AGENT
+        needs_stack = report.observations and not report.stack
+        if needs_stack and not work.find_place(agent, report.project):
+            report = report._replace(stack=here()[1])
+        session = report.session or f"s-{report.at[:10].replace('-', '')}-{os.urandom(4).hex()}"
+        yield report._replace(session=session, agent=agent, author=signed)
+
+
+def _last_words(reports: Sequence[Accepted]) -> list[Accepted]:
+    """Within one input a session's last word on a pattern is its vote, and keeps the earlier text."""
+    last: dict[tuple[str, ...], tuple[int, Observation]] = {}
+    for position, report in enumerate(reports):
+        for seen in report.observations:
+            key = report.session, report.agent, report.project, seen.pattern_id
+            if key in last:
+                earlier = vars(last[key][1])
+                kept = ("title", "lesson", "context", "domain", "scope", "source")
+                seen = replace(seen, **{f: getattr(seen, f) or earlier[f] for f in kept})
+            last[key] = position, seen
+    final: list[list[Observation]] = [[] for _ in reports]
+    for position, seen in last.values():
+        final[position].append(seen)
+    return [r._replace(observations=tuple(kept)) for r, kept in zip(reports, final, strict=True)]
+
+
+def _similar(
+    work: Workspace, reports: Sequence[Accepted], events: Sequence[Event]
+) -> list[Similar]:
+    """The known patterns that look like those just learned."""
+    said = {seen.pattern_id: seen for report in reversed(reports) for seen in report.observations}
+    learned: dict[tuple[str, str], dict[str, Text]] = {}
+    for event in events:
+        if event.new and (seen := said.get(canonical(event.pattern_id))):
+            text = Text(seen.title, seen.lesson, seen.context)
+            learned.setdefault((event.agent, event.project), {})[event.pattern_id] = text
+    places = {names: work.find_place(*names) for names in learned}
+    return [
+        pair
+        for names, place in places.items()
+        if place
+        for pair in similar(work.index, place, learned[names])
+    ]

@@ -1,0 +1,116 @@
+"""What every write does: take the lock, apply the inbox, then plan and commit its own change."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from acquis.errors import AcquisError
+from acquis.flows.climb import climb
+from acquis.flows.workspace import Workspace
+from acquis.formats.projects import Claim
+from acquis.formats.report import Accepted
+from acquis.layout import MEMORY, ledger_path
+from acquis.model import Place, Progress
+from acquis.results import Problem, Receipt
+from acquis.scribes import Step
+from acquis.scribes.metabolism import MetabolismScribe
+from acquis.store.commit import ChangedMeanwhile, move
+from acquis.store.inbox import Inbox
+from acquis.store.lock import locked
+from acquis.store.projects import claim_edits, settle_claim
+
+Plan = Callable[[Workspace], None]
+_ATTEMPTS = 3
+
+
+def write(work: Workspace, plan: Plan, *, dry_run: bool = False) -> Receipt:
+    if dry_run:
+        plan(work := work.afresh())
+        planned = work.receipt()
+        return Receipt(events=planned.events, notes=planned.notes, changes=work.draft.changes())
+    with writing(work) as drained:
+        return joined([drained, commit_plan(work, plan)])
+
+
+@contextmanager
+def writing(work: Workspace) -> Iterator[Receipt]:
+    """Hold the lock, with the inbox applied as far as it can be."""
+    with locked(work.layout):
+        outcomes = drain(work).values()
+        yield joined(outcome for outcome in outcomes if isinstance(outcome, Receipt))
+
+
+def commit_plan(work: Workspace, plan: Plan) -> Receipt:
+    """Plan on the files as they are, and again if a person saves one meanwhile."""
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        plan(work := work.afresh())
+        try:
+            work.draft.commit()
+            break
+        except ChangedMeanwhile:
+            if not attempts_left:
+                raise
+    return work.receipt()
+
+
+def drain(
+    work: Workspace, own: Collection[str] = (), progress: Progress | None = None
+) -> dict[str, Receipt | AcquisError]:
+    """Apply the inbox, oldest first. A report that cannot be applied waits, and holds up no other."""
+    inbox = Inbox(work.layout)
+    outcomes: dict[str, Receipt | AcquisError] = {}
+    stuck: dict[tuple[str, ...], AcquisError] = {}
+    while paths := [path for path in inbox.waiting() if path not in outcomes]:
+        for done, path in enumerate(paths, 1):
+            session: tuple[str, ...] = (path,)
+            try:
+                report = inbox.read(path)
+                session = report.session, report.agent, report.project
+                if session in stuck:  # a correction must not overtake what it corrects
+                    raise stuck[session]
+                outcomes[path] = receipt = _apply(work, report)
+                if path not in own:
+                    inbox.leave_receipt(path, receipt)
+                inbox.remove(path)
+            except AcquisError as error:
+                outcomes[path] = stuck[session] = error
+                if path not in own:
+                    work.warn(Problem(path=path, line=None, message=f"this report waits: {error}"))
+            if progress:
+                progress(done, len(paths))
+    inbox.tidy()
+    return outcomes
+
+
+def joined(receipts: Iterable[Receipt]) -> Receipt:
+    receipts = list(receipts)
+    return Receipt(
+        events=tuple(event for receipt in receipts for event in receipt.events),
+        notes=tuple(dict.fromkeys(note for receipt in receipts for note in receipt.notes)),
+    )
+
+
+def _apply(work: Workspace, report: Accepted) -> Receipt:
+    layout = work.layout
+    claim = settle_claim(layout.read, Claim(*report.claim)) if report.claim else None
+    project = claim.project if claim else report.project
+    place = work.find_place(report.agent, project)
+    notes = []
+    if place and place.archived and report.observations:
+        work.folder(place)  # a broken folder stays where it is
+        place = move(layout, "metabolism-scribe", place)
+        notes.append(f"{place.label} was archived, and is back.")
+    if not place or place.archived:
+        place = Place(layout.spelling(MEMORY, report.agent), project)
+
+    def plan(work: Workspace) -> None:
+        work.take(
+            Step(claim_edits(work.draft.read, work.settings, claim) if claim else (), notes=notes)
+        )
+        keys = {work.decided.resolve(seen.pattern_id) for seen in report.observations}
+        ledger = work.draft.read(ledger_path(place.project))
+        scribe = MetabolismScribe(work.decided, work.settings)
+        climb(
+            work, work.take(scribe.record(report, work.folder(place), ledger, work.entries(keys)))
+        )
+
+    return commit_plan(work, plan)

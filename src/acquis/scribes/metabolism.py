@@ -1,0 +1,186 @@
+"""The metabolism scribe: keeps each folder's trail and counters, and the ledger of sessions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from acquis.formats.kpi import KpiFile
+from acquis.formats.ledger import parse_ledger, with_session
+from acquis.formats.report import Accepted
+from acquis.formats.trail import NewEntry, Trail
+from acquis.layout import ledger_path
+from acquis.model import (
+    DEFAULT_STACK,
+    Decided,
+    Edit,
+    Entry,
+    Holding,
+    Kpi,
+    Pattern,
+    Place,
+    Session,
+    Settings,
+    Vote,
+)
+from acquis.names import canonical
+from acquis.report import Observation
+from acquis.rules import balance, review, score
+from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, tally
+from acquis.scribes import Counted, Shelved, Step, event
+from acquis.scribes.ballot import cast
+
+
+class Folder(NamedTuple):
+    place: Place
+    file: KpiFile
+    trail: Trail
+
+
+class MetabolismScribe(NamedTuple):
+    decided: Decided
+    settings: Settings
+
+    def record(
+        self, report: Accepted, folder: Folder, ledger: bytes | None, toolkit: Mapping[str, Entry]
+    ) -> Step:
+        """Close a session: the trail first, then the ledger, then the counters."""
+        place, file, trail = folder
+        entered, sessions = self._enter(report, place, ledger)
+        if file.data is None and not report.observations:
+            return Step(entered)
+
+        edits = []
+        if (
+            trail.is_blank
+            and report.observations
+            and any(p.counted != (0, 0) for p in file.kpi.patterns)
+        ):
+            # The trail is lost. Its votes become the person's share before a new one starts.
+            adopted = (pattern._replace(counted=(0, 0)) for pattern in file.kpi.patterns)
+            edits.append(_rewrite(file, file.kpi._replace(patterns=tuple(adopted))))
+            file = KpiFile(edits[0].after, file.path, self.settings)
+
+        kpi = file.kpi
+        if not (kpi.patterns or kpi.stack):
+            kpi = kpi._replace(stack=report.stack or DEFAULT_STACK)
+        if not (file.kpi.agent or file.kpi.patterns or kpi.created_at):
+            kpi = kpi._replace(agent=place.agent, project=place.project, created_at=report.at[:10])
+        known = {pattern.key: pattern for pattern in kpi.patterns}
+        patterns = join_aliases(known, self.decided)
+        votes = tallies(trail.votes, self.decided)
+        observations = {self.decided.resolve(o.pattern_id): o for o in report.observations}
+        sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
+        entries: dict[str, NewEntry] = {}
+        for key, observation in observations.items():
+            shared = toolkit.get(key)
+            pattern = patterns.get(key) or self._new(key, observation, kpi.stack, shared)
+            patterns[key], entry = cast(
+                report, observation, pattern, votes[key], shared, sequence, self.settings
+            )
+            if entry:
+                entries[key], votes[key] = entry, tally((*votes[key].lines, entry.vote))
+        if entries:
+            appended = trail.appended(place, list(entries.values()), self.settings.language)
+            edits.append(Edit("metabolism-scribe", trail.path, trail.data, appended))
+        if entries or not trail.is_blank:
+            patterns = self._recounted(patterns, votes)
+
+        kpi = _with_sessions(kpi._replace(patterns=tuple(patterns.values())), sessions)
+        if entries or kpi != file.kpi:
+            kpi = kpi._replace(updated_at=latest([kpi.updated_at, report.at[:10]]))
+        changed = [p for key, p in patterns.items() if key in observations or p != known.get(key)]
+        step = self._receipt(report, place, known, [patterns[key] for key in observations], entries)
+        return step._replace(
+            edits=[*edits, *entered, _rewrite(file, kpi)],
+            signals=[Counted(Holding(place, pattern, kpi.stack)) for pattern in changed],
+        )
+
+    def settle(self, folder: Folder) -> Step:
+        """Bring a folder's counters in line with its vote lines, its hand edits and the merges."""
+        place, file, trail = folder
+        patterns = join_aliases({p.key: p for p in file.kpi.patterns}, self.decided)
+        if not trail.is_blank:
+            patterns = self._recounted(patterns, tallies(trail.votes, self.decided))
+        scored = tuple(
+            p if p.kpi_score is None else p._replace(kpi_score=score(p, self.settings))
+            for p in patterns.values()
+        )
+        signals = [Counted(Holding(place, pattern, file.kpi.stack)) for pattern in scored]
+        return Step([_rewrite(file, file.kpi._replace(patterns=scored))], signals)
+
+    def mark(self, file: KpiFile, shelved: Iterable[Shelved]) -> Step:
+        """Set `graduated`, now that the toolkit has the pattern or has given it up."""
+        flags = {signal.holding.pattern.key: signal.graduated for signal in shelved}
+        patterns = (p._replace(graduated=flags.get(p.key, p.graduated)) for p in file.kpi.patterns)
+        return Step([_rewrite(file, file.kpi._replace(patterns=tuple(patterns)))])
+
+    def _enter(
+        self, report: Accepted, place: Place, ledger: bytes | None
+    ) -> tuple[list[Edit], int]:
+        """The ledger's edit, if the session is new to it, and how many this folder then has."""
+        path, agent = ledger_path(place.project), canonical(place.agent)
+        closed = {s.session for s in parse_ledger(ledger, path) if canonical(s.agent) == agent}
+        if report.session in closed:
+            return [], len(closed)
+        after = with_session(ledger, path, Session(report.at, report.session, *place.key))
+        return [Edit("metabolism-scribe", path, ledger, after)], len(closed) + 1
+
+    def _new(self, key: str, observation: Observation, stack: str, shared: Entry | None) -> Pattern:
+        pattern = Pattern(key, kpi_score=0.0, threshold=self.settings.threshold_for(stack))
+        if shared:
+            return pattern._replace(title=shared.text.title, domain=shared.domain, source="toolkit")
+        domain = observation.domain or canonical(stack) or DEFAULT_STACK
+        return pattern._replace(domain=domain, source=observation.source)
+
+    def _recounted(
+        self, patterns: Mapping[str, Pattern], votes: Mapping[str, Tally]
+    ) -> dict[str, Pattern]:
+        return {key: recount(p, votes[key], self.settings) for key, p in patterns.items()}
+
+    def _receipt(
+        self,
+        report: Accepted,
+        place: Place,
+        known: Mapping[str, Pattern],
+        reported: Sequence[Pattern],
+        entries: Mapping[str, NewEntry],
+    ) -> Step:
+        events, notes = [], []
+        for pattern in reported:
+            name, entry, new = (
+                pattern.pattern_id,
+                entries.get(pattern.key),
+                pattern.key not in known,
+            )
+            if not entry and pattern == known.get(pattern.key):
+                notes.append(f"{name}: session {report.session} has said this already.")
+                continue
+            detail = self._progress(pattern, entry.vote if entry else None)
+            events.append(event("recorded", place, name, detail, new))
+            if entry and entry.other:
+                notes.append(
+                    f"{name} keeps its wording: a report cannot reword a pattern. "
+                    "Yours is kept as a note in the trail; a person can use `acquis edit`."
+                )
+            if pattern.key in self.decided.vetoes:
+                notes.append(f"{name} was withdrawn by a person, and is not offered to anyone.")
+            elif review.is_quarantined(pattern, self.decided, self.settings):
+                events.append(event("held", place, name, review.ORDERS))
+        return Step(events=events, notes=notes)
+
+    def _progress(self, pattern: Pattern, vote: Vote | None) -> str:
+        outcome = f"{vote.outcome}{' and checked' * vote.checked}, " if vote else ""
+        return f"{outcome}balance {balance(pattern, self.settings)} of {pattern.threshold}"
+
+
+def _with_sessions(kpi: Kpi, in_ledger: int) -> Kpi:
+    """Like a vote counter, this is the person's share plus the ledger; it never goes down."""
+    count = kpi.sessions_count + max(0, in_ledger - kpi.sessions_counted)
+    return kpi._replace(sessions_count=count, sessions_counted=in_ledger)
+
+
+def _rewrite(file: KpiFile, kpi: Kpi) -> Edit:
+    graduated = sum(pattern.graduated for pattern in kpi.patterns)
+    if kpi.graduated_patterns or graduated != sum(p.graduated for p in file.kpi.patterns):
+        kpi = kpi._replace(graduated_patterns=graduated)
+    after = file.data if kpi == file.kpi and file.data is not None else file.updated(kpi)
+    return Edit("metabolism-scribe", file.path, file.data, after)
