@@ -3,13 +3,23 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo test lint lock
+.PHONY: demo test test-clients test-browser bench lint lock
 
 demo: .venv/product  ## Install Acquis in .venv and play its story
 	$(BIN)/acquis demo
 
 test: lint  ## Lint, then run every test that needs only Python and git
 	$(BIN)/pytest -q -n auto
+
+test-clients: .venv/tools  ## Real Claude Code and Codex, from npm, against a scripted model
+	npm install --prefix tests/real_clients --ignore-scripts --no-package-lock --no-audit --no-fund --silent
+	$(BIN)/pytest -q tests/real_clients
+
+test-browser: .venv/tools  ## The local page in the Chromium on your PATH
+	$(BIN)/pytest -q tests/browser
+
+bench: .venv/tools  ## Measure, and rewrite the figures in docs/benchmarks.md
+	$(BIN)/python -m benchmarks $(DATA)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

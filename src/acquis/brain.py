@@ -1,0 +1,336 @@
+"""The facade that every front end calls. Each method loads only what its operation needs."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from acquis.errors import AcquisError, BrokenFile, InvalidInput
+from acquis.index import Index
+from acquis.layout import MEMORY, Layout, default_brain, find_brain
+from acquis.model import DEFAULT_AGENT, Progress, Settings
+from acquis.names import canonical, safe_name
+
+if TYPE_CHECKING:
+    from acquis import results
+    from acquis.exchange.exporting import Exported
+    from acquis.exchange.importing import Imported
+    from acquis.flows.workspace import Workspace
+    from acquis.report import Report
+
+    AnyReport = Report | Mapping[str, Any]
+    Path = str | os.PathLike[str]
+
+
+class Brain:
+    """A brain on disk. Every call sees the files as they are then; threads may share one.
+
+    Without `path`, it is `ACQUIS_BRAIN`, else the nearest brain upward, else the default one.
+    `warn` is told of each file that had to be skipped; by default that is logged.
+    """
+
+    def __init__(
+        self, path: Path | None = None, *, warn: Callable[[str], None] | None = None
+    ) -> None:
+        self._layout = Layout(path or find_brain())
+        self._warn = warn or _log
+        self._turn = threading.RLock()
+        self._index = Index(self._layout)
+        weakref.finalize(self, self._index.close)
+
+    def __repr__(self) -> str:
+        return f"Brain({self.path!r})"
+
+    @property
+    def path(self) -> str:
+        return self._layout.root
+
+    @classmethod
+    def init(cls, path: Path | None = None) -> Brain:
+        """Create what a brain at this path lacks. Nothing is overwritten."""
+        from acquis.flows.init import init
+
+        brain = cls(path)
+        init(brain._layout)
+        return brain
+
+    # What agents do
+
+    def close(
+        self,
+        report: AnyReport | Sequence[AnyReport],
+        *,
+        cwd: Path = ".",
+        checks: Mapping[str, bool] | None = None,
+        wait: bool = True,
+        progress: Progress | None = None,
+    ) -> results.Receipt:
+        """Close a session with its report, or several; all are validated before any is saved.
+
+        `cwd` gives the project when a report names none. `checks` says which commands you saw
+        pass or fail. With `wait=False`, a report is left in the inbox if another process is writing.
+        """
+        from acquis.flows.close import close
+
+        if not self._layout.exists() and _is_ours_to_start(self.path):
+            Brain.init(self.path)
+        with self._workspace(writing=True) as work:
+            return close(
+                work, report, cwd=os.fspath(cwd), checks=checks or {}, wait=wait, progress=progress
+            )
+
+    def recall(
+        self,
+        query: str,
+        *,
+        agent: str | None = None,
+        project: str | None = None,
+        limit: int = 5,
+        everyone: bool = False,
+    ) -> list[results.Hit]:
+        """The best matches among what this agent may see here, or with `everyone`, in the brain."""
+        from acquis.recall.search import search
+
+        with self._reading() as index:
+            agent, project = ("", "") if everyone else self._reader(agent, project)
+            return search(
+                index,
+                query,
+                agent=agent,
+                project=project,
+                limit=limit,
+                everyone=everyone,
+                warn=self._warn,
+            )
+
+    def context(
+        self,
+        *,
+        agent: str | None = None,
+        project: str | None = None,
+        task: str | None = None,
+        budget: int | None = None,
+    ) -> results.Briefing:
+        """A briefing within `budget` tokens; with a `task`, only of what bears on it."""
+        from acquis.recall.search import brief
+
+        with self._reading() as index:
+            agent, project = self._reader(agent, project)
+            return brief(index, agent=agent, project=project, task=task, budget=budget)
+
+    def project(self, cwd: Path = ".") -> str:
+        """The project that a working directory belongs to."""
+        from acquis.store.projects import resolve_project
+
+        with self._turn:
+            return resolve_project(self._layout, self._settings(), cwd)[0]
+
+    # Looking
+
+    def status(
+        self,
+        *,
+        agent: str = "",
+        project: str = "",
+        domain: str = "",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> results.Status:
+        """The ladder. `limit` and `offset` apply to each layer."""
+        from acquis.flows.status import Filter, status
+
+        page = slice(offset, None if limit is None else offset + limit)
+        with self._workspace() as work:
+            return status(work, Filter(*map(canonical, (agent, project, domain))), page)
+
+    def why(self, pattern_id: str) -> results.Explanation:
+        """One pattern's evidence, and what it still needs."""
+        from acquis.flows.explain import explain
+
+        with self._workspace() as work:
+            return explain(work, pattern_id)
+
+    def review(self) -> list[results.Pending]:
+        """What waits for `approve`."""
+        from acquis.flows.pending import backlog
+
+        with self._workspace() as work:
+            return backlog(work, work.index.holdings()).waiting
+
+    def audit(self) -> results.Audit:
+        """Stale folders, overdue graduations, waiting reviews and likely duplicates."""
+        from acquis.flows.audit import audit
+
+        with self._workspace() as work:
+            return audit(work)
+
+    def check(self, *, progress: Progress | None = None) -> list[results.Problem]:
+        """Every problem in the files."""
+        from acquis.flows.check import Inspection
+
+        self._require()
+        return Inspection(self._layout).run(progress)
+
+    def index(self, *, rebuild: bool = False, progress: Progress | None = None) -> dict[str, int]:
+        """Refresh the whole index and count what it holds. Only this call fetches the model."""
+        from acquis.recall.semantic import prepare
+
+        with self._reading() as index:
+            counts = index.refresh(rebuild, progress) | {"vectors": 0}
+            try:
+                counts["vectors"] = prepare(index, progress)
+            except AcquisError as error:  # keyword search does not need the model
+                self._warn(str(error))
+            return counts
+
+    def sql(self, query: str) -> list[dict[str, Any]]:
+        """The rows of a read-only query on the index."""
+        with self._reading() as index:
+            return index.query(query)
+
+    # What people decide
+
+    def promote(
+        self, *, dry_run: bool = False, progress: Progress | None = None
+    ) -> results.Receipt:
+        """Apply the rules to the whole brain, as after hand edits."""
+        from acquis.flows.promote import promote
+
+        return self._write(partial(promote, progress=progress), dry_run)
+
+    def approve(self, pattern_id: str, *, dry_run: bool = False) -> results.Receipt:
+        """Let a waiting or withdrawn pattern go on, with the text that it has now."""
+        from acquis.flows.decide import approve
+
+        return self._write(partial(approve, pattern_id=pattern_id), dry_run)
+
+    def withdraw(self, *pattern_ids: str, reason: str = "") -> results.Receipt:
+        """Silence patterns at every layer until they are approved."""
+        from acquis.flows.decide import withdraw
+
+        return self._write(partial(withdraw, pattern_ids=pattern_ids, reason=reason))
+
+    def edit(
+        self,
+        pattern_id: str,
+        *,
+        title: str | None = None,
+        lesson: str | None = None,
+        context: str | None = None,
+    ) -> results.Receipt:
+        """Reword a pattern. Its votes stay."""
+        from acquis.flows.decide import reword
+
+        return self._write(
+            lambda work: reword(work, pattern_id, title=title, lesson=lesson, context=context)
+        )
+
+    def merge(self, pattern_id: str, into: str, *, dry_run: bool = False) -> results.Receipt:
+        """Join one lesson known under two ids. The first becomes an alias of the second."""
+        from acquis.flows.decide import merge
+
+        return self._write(partial(merge, pattern_id=pattern_id, into_id=into), dry_run)
+
+    def archive(self, agent: str, project: str) -> str:
+        """Put a folder away, and return where it now is."""
+        return self._move(agent, project, archived=False)
+
+    def restore(self, agent: str, project: str) -> str:
+        """Bring an archived folder back, and return where it now is."""
+        return self._move(agent, project, archived=True)
+
+    # Exchange
+
+    def import_files(
+        self,
+        *paths: Path,
+        agent: str | None = None,
+        project: str | None = None,
+        dry_run: bool = False,
+    ) -> Imported:
+        """Turn other tools' instruction and memory files into noted patterns."""
+        from acquis.exchange.importing import import_files
+
+        with self._reading() as index:
+            return import_files(
+                index, self.close, paths, agent=agent, project=project, dry_run=dry_run
+            )
+
+    def export(
+        self,
+        *,
+        skills: Path | None = None,
+        into: Path | None = None,
+        agent: str | None = None,
+        dry_run: bool = False,
+    ) -> Exported:
+        """Write the toolkit as Agent Skills, or an agent's spec patterns into a file, or both."""
+        from acquis.exchange.exporting import export
+
+        with self._reading() as index:
+            return export(index, skills=skills, into=into, agent=agent, dry_run=dry_run)
+
+    def _require(self) -> None:
+        if not self._layout.exists():
+            raise InvalidInput(
+                f"there is no brain at {self.path}: it has no {MEMORY}/ folder. "
+                "Create one with `acquis init`, or name yours with --brain."
+            )
+
+    @contextmanager
+    def _reading(self, skipped: Sequence[results.Problem] = ()) -> Iterator[Index]:
+        self._require()
+        with self._turn:
+            yield self._index
+            for problem in dict.fromkeys([*self._index.problems(), *skipped]):
+                self._warn(str(problem))
+
+    @contextmanager
+    def _workspace(self, *, writing: bool = False) -> Iterator[Workspace]:
+        from acquis.flows.workspace import Workspace
+
+        skipped: list[results.Problem] = []
+        with self._reading(skipped) as index:
+            # Defaults are no basis for a write: the broken file may be keeping a project private.
+            settings = index.settings() if writing else self._settings()
+            yield Workspace(self._layout, index, settings, skipped.append)
+
+    def _write(self, plan: Callable[[Workspace], None], dry_run: bool = False) -> results.Receipt:
+        from acquis.flows.writing import write
+
+        with self._workspace(writing=True) as work:
+            return write(work, plan, dry_run=dry_run)
+
+    def _move(self, agent: str, project: str, *, archived: bool) -> str:
+        from acquis.flows.archive import move_folder
+
+        with self._workspace(writing=True) as work:
+            return move_folder(work, agent, project, archived=archived)
+
+    def _settings(self) -> Settings:
+        try:
+            return self._index.settings() if self._layout.exists() else Settings()
+        except BrokenFile:
+            return Settings()
+
+    def _reader(self, agent: str | None, project: str | None) -> tuple[str, str]:
+        project = safe_name(project, "project") if project else self.project()
+        return safe_name(agent or DEFAULT_AGENT, "agent"), project
+
+
+def _is_ours_to_start(path: str) -> bool:
+    """A first report may start the default brain or an empty folder, but not a mistyped path."""
+    return path == os.path.abspath(default_brain()) or (
+        os.path.isdir(path) and not os.listdir(path)
+    )
+
+
+def _log(message: str) -> None:
+    import logging
+
+    logging.getLogger("acquis").warning(message)

@@ -1,0 +1,90 @@
+"""`close`: a report from a file, from standard input, or from flags."""
+
+import sys
+from collections.abc import Mapping
+
+import click
+
+from acquis.cli import screen
+from acquis.cli.shell import Shell, command
+from acquis.errors import InvalidInput
+from acquis.formats.report_file import MAX_INPUT_BYTES, Located, read_reports
+from acquis.formats.yamldoc import field_name
+
+_OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
+
+
+@command(
+    'acquis close --outcome validated --title "Retry with jitter" --lesson "Up to 5 tries."',
+    """echo '{"observations": [{"pattern_id": "retry-with-jitter", "outcome": "validated"}]}' \\
+  | acquis close -""",
+)
+@click.argument("file", metavar="[FILE|-]", required=False)
+@click.option("--outcome", help="validated, partial, rejected, or noted (learned, not yet tried).")
+@click.option("--pattern-id", metavar="ID", help="The pattern; derived from the title if left out.")
+@click.option("--title", help="The lesson in one line.")
+@click.option("--lesson", help="What to do, and why.")
+@click.option("--context", help="When it applies.")
+@click.option("--note", help="What happened this time.")
+@click.option("--domain", help="Its folder in the toolkit; the stack if left out.")
+@click.option("--check", metavar="COMMAND", help="The command that shows whether it worked.")
+@click.option("--scope", metavar="project", help="Marks a fact about this repository alone.")
+@click.option("--session", help="The session's id; a new one if left out.")
+@click.option("--agent", help="Whose memory; `default` if left out.")
+@click.option("--project", help="The project; that of the current repository if left out.")
+@click.option("--stack", help="The stack of a new folder; detected if left out.")
+@click.option("--at", metavar="TIME", help="When, as 2026-03-02T17:05:00Z; now if left out.")
+def close(shell: Shell, file: str | None, **flags: str | None) -> None:
+    """Record a session's report, and apply the rules to it.
+
+    FILE holds a report in JSON or YAML, or many in JSON Lines. Without one, the flags give a single
+    observation. A session has one vote on each pattern, so sending a report again does no harm.
+    """
+    given = {name: value for name, value in flags.items() if value is not None}
+    overrides = {name: given.pop(name) for name in _OF_THE_SESSION if name in given}
+    if given and file:
+        raise InvalidInput(f"give a FILE or --{next(iter(given)).replace('_', '-')}, not both.")
+    sent = [Located("", {"observations": [given]})] if given else _read(file, bool(overrides))
+
+    caller = shell.caller
+    if caller:
+        overrides["session"] = (
+            caller.session
+        )  # so that a model cannot invent sessions to vote again
+    reports = [_filled(report, shell.agent(), overrides) for report in sent]
+    with shell.progress("Closing sessions") as progress:
+        receipt = shell.brain.close(
+            reports,
+            cwd=caller.cwd if caller else ".",
+            checks=caller.checks(_checks(reports)) if caller else None,
+            progress=progress,
+        )
+    if caller:
+        caller.reported(receipt)
+    shell.show(receipt, lambda: screen.receipt(receipt, "The session is closed."))
+
+
+def _read(file: str | None, may_be_empty: bool) -> list[Located]:
+    if file and file != "-":
+        try:
+            with open(file, "rb") as opened:
+                return read_reports(opened.read(MAX_INPUT_BYTES + 1), file)
+        except OSError as error:
+            raise InvalidInput(f"cannot read {file}: {error.strerror}. Check the path.") from None
+    typed = not file and (sys.stdin is None or sys.stdin.isatty())
+    data = b"" if typed else sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)
+    if not data and not file and may_be_empty:
+        return [Located("", {})]
+    return read_reports(data, "standard input")
+
+
+def _filled(report: Located, agent: str | None, overrides: Mapping[str, str]) -> Located:
+    names = {key: field_name(key).replace("projet", "project") for key in report}
+    default = {} if "agent" in names.values() else {"agent": agent}
+    own = {key: value for key, value in report.items() if names[key] not in overrides}
+    return Located(report.where, {**default, **own, **overrides})
+
+
+def _checks(reports: list[Located]) -> list[str]:
+    lists = (items for report in reports if isinstance(items := report.get("observations"), list))
+    return [str(seen.get("check")) for items in lists for seen in items if isinstance(seen, dict)]

@@ -1,0 +1,85 @@
+"""A person's decisions: `review`, `approve`, `withdraw`, `edit` and `merge`."""
+
+import sys
+
+import click
+
+from acquis.cli import screen
+from acquis.cli.screen import Styled
+from acquis.cli.shell import Shell, command, dry_run_option
+
+
+@command("acquis review")
+def review(shell: Shell) -> None:
+    """List the patterns that wait for a person, with their text."""
+    waiting = shell.brain.review()
+
+    def for_people() -> None:
+        for held in waiting:
+            screen.heading(held.pattern_id, f"{held.agent}/{held.project}")
+            screen.say(Styled(f"  Waits because {held.reason}.", "yellow"))
+            screen.indented("\n".join(filter(None, (held.title, held.lesson, held.context))), by=4)
+            screen.say()
+        advice = "Answer with `acquis approve ID`, `acquis edit ID` or `acquis withdraw ID`."
+        screen.say(advice if waiting else "Nothing waits for review.")
+
+    shell.show({"waiting": waiting}, for_people)
+
+
+@command("acquis approve rotate-signing-keys")
+@click.argument("pattern_id", metavar="ID")
+@dry_run_option
+def approve(shell: Shell, pattern_id: str, dry_run: bool) -> None:
+    """Let a waiting or withdrawn pattern go on.
+
+    The approval covers the text as it is now; another text would wait again.
+    """
+    receipt = shell.brain.approve(pattern_id, dry_run=dry_run)
+    shell.show(receipt, lambda: screen.receipt(receipt, f"{pattern_id} is approved."))
+
+
+@command('acquis withdraw cache-the-catalogue --reason "serves stale prices"')
+@click.argument("pattern_ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--reason", default="", help="Why, for whoever reads the decision later.")
+def withdraw(shell: Shell, pattern_ids: tuple[str, ...], reason: str) -> None:
+    """Silence patterns at every layer, whatever is reported later.
+
+    Nothing is deleted, and `acquis approve` undoes it.
+    """
+    receipt = shell.brain.withdraw(*pattern_ids, reason=reason)
+    shell.show(receipt, lambda: screen.receipt(receipt))
+
+
+@command('acquis edit retry-with-jitter --lesson "Back off with full jitter, up to 3 tries."')
+@click.argument("pattern_id", metavar="ID")
+@click.option("--title", help="The new title.")
+@click.option("--lesson", help="The new lesson.")
+@click.option("--context", help="When it applies.")
+def edit(
+    shell: Shell, pattern_id: str, title: str | None, lesson: str | None, context: str | None
+) -> None:
+    """Reword a pattern. Its votes stay.
+
+    Without an option, your editor opens on its title and lesson.
+    """
+    if (title, lesson, context) == (None, None, None) and sys.stdin.isatty():
+        now = shell.brain.why(pattern_id)
+        typed = click.edit(f"{now.title}\n\n{now.lesson}\n", extension=".md")
+        if typed is None:
+            raise click.ClickException("the editor saved nothing, so nothing was changed.")
+        title, _, lesson = typed.partition("\n")
+    receipt = shell.brain.edit(pattern_id, title=title, lesson=lesson, context=context)
+    shell.show(receipt, lambda: screen.receipt(receipt))
+
+
+@command("acquis merge retry-on-429 retry-with-jitter")
+@click.argument("pattern_id", metavar="ID")
+@click.argument("into")
+@dry_run_option
+def merge(shell: Shell, pattern_id: str, into: str, dry_run: bool) -> None:
+    """Join one lesson known under two ids.
+
+    Their votes add up, one for each session, and ID lives on as another name for INTO.
+    """
+    receipt = shell.brain.merge(pattern_id, into, dry_run=dry_run)
+    shell.show(receipt, lambda: screen.receipt(receipt))

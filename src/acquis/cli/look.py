@@ -1,0 +1,115 @@
+"""`status` and `why`."""
+
+import click
+
+from acquis.cli import screen
+from acquis.cli.screen import Part, Styled
+from acquis.cli.shell import Shell, command
+from acquis.errors import did_you_mean
+from acquis.model import Layer
+from acquis.results import Explanation, Rung, Status, Testimony
+
+_LAYERS: dict[Layer, tuple[str, str]] = {
+    "L0": ("Spec", "always with its agent"),
+    "L3b": ("Toolkit", "shared with every agent"),
+    "L3a": ("Private", "one agent, one project"),
+}
+_COLOURS = {
+    **dict.fromkeys(("graduated", "ready", "validated"), "green"),
+    **dict.fromkeys(("waiting", "partial"), "yellow"),
+    **dict.fromkeys(("failing", "withdrawn", "rejected"), "red"),
+}
+_ROWS = 15
+_VOTES = 20
+
+
+@command("acquis status --agent debug")
+@click.option("--agent", default="", help="Only this agent's patterns.")
+@click.option("--project", default="", help="Only this project's.")
+@click.option("--domain", default="", help="Only this domain's.")
+@click.option("--all", "everything", is_flag=True, help=f"List more than {_ROWS} a layer.")
+def status(shell: Shell, agent: str, project: str, domain: str, everything: bool) -> None:
+    """Show the ladder, and how far each pattern is from the next rung."""
+    limit = None if everything or shell.as_json else _ROWS
+    ladder = shell.brain.status(agent=agent, project=project, domain=domain, limit=limit)
+
+    def for_people() -> None:
+        if any(ladder.totals.values()):
+            show_ladder(ladder)
+        elif agent or project or domain:
+            known = zip(
+                (agent, project, domain),
+                (ladder.agents, ladder.projects, ladder.domains),
+                strict=True,
+            )
+            hints = (
+                did_you_mean(typed, names) for typed, names in known if typed and typed not in names
+            )
+            screen.say("No pattern matches.", *hints)
+        else:
+            screen.say(f"The brain at {ladder.brain} has learned nothing yet.")
+            screen.say("`acquis install claude-code` lets an agent learn; `acquis demo` shows how.")
+        if ladder.inbox:
+            screen.say(f"Reports waiting in the inbox: {ladder.inbox}. See `acquis check`.")
+
+    shell.show(ladder, for_people)
+
+
+@command("acquis why retry-with-jitter")
+@click.argument("pattern_id", metavar="ID")
+def why(shell: Shell, pattern_id: str) -> None:
+    """Explain one pattern: its evidence, and what it still needs."""
+    explanation = shell.brain.why(pattern_id)
+    shell.show(explanation, lambda: _explain(explanation))
+
+
+def show_ladder(ladder: Status) -> None:
+    for layer, (name, audience) in _LAYERS.items():
+        rungs = [rung for rung in ladder.patterns if rung.layer == layer]
+        screen.heading(f"{name} ({layer}): {ladder.totals[layer]:,}", audience)
+        screen.table(map(_row, rungs), fixed=2)
+        if hidden := ladder.totals[layer] - len(rungs):
+            screen.indented(f"and {hidden:,} more: --all lists them", "dim")
+        screen.say()
+
+
+def _row(rung: Rung) -> list[Part]:
+    colour = _COLOURS.get(rung.state, "cyan")
+    remark = f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"
+    return [
+        Styled(screen.meter(rung.have, rung.need), colour),
+        Styled(rung.pattern_id, "bold"),
+        screen.clipped(", ".join(rung.folders), 40) or "written by hand",
+        Styled(remark, "dim" if colour in ("cyan", "green") else colour),
+    ]
+
+
+def _explain(pattern: Explanation) -> None:
+    screen.heading(
+        pattern.pattern_id, f"{_LAYERS[pattern.layer][0]} ({pattern.layer}), {pattern.path}"
+    )
+    screen.indented(pattern.title, "bold")
+    screen.indented(pattern.lesson)
+    screen.indented(pattern.context and f"When: {pattern.context}", "dim")
+    screen.indented(pattern.caveats and f"Take care:\n{pattern.caveats}", "dim")
+    screen.indented(f"Also known as: {', '.join(pattern.aliases)}" * bool(pattern.aliases), "dim")
+    screen.heading("\nEvidence")
+    screen.indented("\n".join(pattern.evidence))
+    if pattern.votes:
+        earlier = len(pattern.votes) - _VOTES
+        screen.heading("\nSessions", f"after {earlier:,} earlier ones" * (earlier > 0))
+        screen.table(map(_vote_row, pattern.votes[-_VOTES:]), fixed=2)
+    screen.heading("\nStill needed")
+    screen.indented("\n".join(pattern.needs) or "Nothing: it is as high as it can go.")
+
+
+def _vote_row(vote: Testimony) -> list[Part]:
+    proof = "by hand" if vote.score is None else "checked" if vote.checked else "self-reported"
+    return [
+        Styled(vote.at[:10], "dim"),
+        Styled(vote.outcome, _COLOURS.get(vote.outcome, "")),
+        proof,
+        f"{vote.agent}/{vote.project}",
+        Styled(screen.clipped(vote.session, 36), "dim"),
+        screen.clipped(vote.note, 80),
+    ]
