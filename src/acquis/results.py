@@ -209,3 +209,47 @@ class Audit:
     crowded_out: tuple[Pending, ...]  # proven, but the agent's spec is full
     archived: tuple[str, ...]  # as "agent/project"
     problems: tuple[Problem, ...]
+
+
+@record
+class Added:
+    """A piece of advice that became a pattern, or would in a dry run."""
+
+    pattern_id: str
+    title: str
+    lesson: str
+    context: str
+    path: str
+    line: int
+
+
+@record
+class Skipped:
+    """A part of a file that was left out, and how it starts."""
+
+    path: str
+    line: int
+    reason: str
+    text: str
+
+
+@record
+class Imported:
+    """What an import did."""
+
+    agent: str
+    project: str
+    patterns: tuple[Added, ...]
+    skipped: tuple[Skipped, ...]
+    events: tuple[Event, ...]
+    notes: tuple[str, ...]
+
+
+@record
+class Exported:
+    """What an export did: the ids now exported, and the files that it wrote or removed."""
+
+    patterns: tuple[str, ...]
+    written: tuple[str, ...]
+    removed: tuple[str, ...]
+    notes: tuple[str, ...]

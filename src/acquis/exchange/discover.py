@@ -37,6 +37,11 @@ def importable(folder: str | os.PathLike[str]) -> list[str]:
     return sorted(os.path.relpath(path, root) for path in found if _is_known(path))
 
 
+def is_readable_kind(path: str) -> bool:
+    """Whether a file's name leaves room for advice: notes, records, or a rules file."""
+    return os.path.splitext(path)[1].lower() in ("", *_TEXT, *_DATA) or _is_known(path)
+
+
 def files_under(folder: str, brain: str) -> list[str]:
     """The files to import from a folder: those with a known name or place, else all its notes."""
     files = list(_walk(os.path.abspath(folder), brain))

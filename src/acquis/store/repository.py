@@ -65,16 +65,23 @@ def identify(folder: str | os.PathLike[str]) -> Repository:
     Its first commit costs a walk of the history, so it is left empty when there is a remote: ask
     `first_commit` if it matters.
     """
-    start = root = os.path.realpath(folder)
-    while not (git_dir := _git_dir(root)):
-        root, child = os.path.dirname(root), root
-        if root == child:
-            return Repository(_name(start))
-    origin = _origin(root, git_dir, _MAX_LOCAL_HOPS)
+    if not (root := checkout_root(folder)):
+        return Repository(_name(os.path.realpath(folder)))
+    origin = _origin(root, _git_dir(root), _MAX_LOCAL_HOPS)
     if origin.remote:
         return origin._replace(root=root)
     commit = first_commit(root) or first_commit(origin.root)
     return Repository(origin.name, "", commit, root if commit or _git(root, "--version") else "")
+
+
+def checkout_root(folder: str | os.PathLike[str]) -> str:
+    """The top of the checkout around a folder; empty outside one. It starts no process."""
+    root = os.path.realpath(folder)
+    while not _git_dir(root):
+        root, child = os.path.dirname(root), root
+        if root == child:
+            return ""
+    return root
 
 
 def first_commit(root: str) -> str:

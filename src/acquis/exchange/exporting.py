@@ -1,0 +1,175 @@
+"""`export`: proven patterns for tools that do not run Acquis. It only touches what it wrote."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
+from acquis.exchange import skills as skill_format
+from acquis.formats.block import BlockFile
+from acquis.formats.markdown import inline
+from acquis.formats.saved import decode
+from acquis.formats.spec import block_ids
+from acquis.index import Index
+from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout
+from acquis.model import DEFAULT_AGENT, Entry, Text
+from acquis.names import canonical, safe_name
+from acquis.results import Exported
+from acquis.rules.verdict import is_offered
+from acquis.safety import redact, visible
+from acquis.store import disk
+
+_INTRODUCTION = "Lessons that held in several projects. `acquis export` rewrites this list."
+_CURSOR_RULE = "---\ndescription: Lessons that held in several projects\nalwaysApply: true\n---\n"
+
+
+@dataclass
+class _Plan:
+    patterns: list[str] = field(default_factory=list)
+    writes: dict[str, bytes] = field(default_factory=dict)
+    removals: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def export(
+    index: Index,
+    *,
+    skills: str | os.PathLike[str] | None = None,
+    into: str | os.PathLike[str] | None = None,
+    agent: str | None = None,
+    dry_run: bool = False,
+) -> Exported:
+    """Write the toolkit to the folder `skills`, and an agent's L0 patterns to the file `into`."""
+    if not (skills or into):
+        raise InvalidInput("say where to export: --skills FOLDER, --into FILE, or both.")
+    if agent and not into:
+        raise InvalidInput("--agent goes with --into FILE: skills hold the whole toolkit.")
+    shared, plan = _shared(index), _Plan()
+    if skills:
+        _plan_skills(plan, _target(skills, index.layout), shared, index)
+    if into:
+        wanted = _in_spec(index.layout, safe_name(agent or DEFAULT_AGENT, "agent"), plan)
+        entries = [shared[key] for key in wanted if key in shared]
+        _plan_block(plan, _target(into, index.layout), entries)
+    if not dry_run:
+        _apply(plan)
+    return Exported(
+        patterns=tuple(dict.fromkeys(plan.patterns)),
+        written=tuple(plan.writes),
+        removed=tuple(plan.removals),
+        notes=tuple(plan.notes),
+    )
+
+
+def _shared(index: Index) -> dict[str, Entry]:
+    """The entries that may leave the brain, without any secret that was typed into them."""
+    settings, decided, shared = index.settings(), index.decided(), {}
+    for entry in index.entries():
+        # A project may have been made private since the rules last ran.
+        public = tuple(p for p in entry.proven_in if not settings.is_private(p.rpartition("/")[2]))
+        if is_offered(entry, decided) and (public or not entry.proven_in) and any(entry.text):
+            *text, caveats = (redact(visible(part))[0] for part in (*entry.text, entry.caveats))
+            shared[entry.key] = entry._replace(text=Text(*text), caveats=caveats, proven_in=public)
+    return shared
+
+
+def _target(path: str | os.PathLike[str], brain: Layout) -> str:
+    """Where a write lands. Links are followed: CLAUDE.md is often one to AGENTS.md."""
+    real = os.path.realpath(os.path.expanduser(path))
+    for zone in (AGENTS, MEMORY, TOOLKIT):
+        if Layout(brain.absolute(zone)).holds(os.path.join(real, "any")):
+            raise InvalidInput(f"{path} is in the brain's own {zone}/. Export somewhere else.")
+    return real
+
+
+def _plan_skills(plan: _Plan, folder: str, shared: dict[str, Entry], index: Index) -> None:
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise InvalidInput(f"{folder} is a file. Skills need a folder, such as .claude/skills.")
+    wanted = {skill_format.skill_name(key): entry for key, entry in shared.items()}
+    ours = {entry.key for entry in index.entries()}
+    for name in sorted({*wanted, *(os.listdir(folder) if os.path.isdir(folder) else ())}):
+        path, entry = os.path.join(folder, name, skill_format.FILE), wanted.get(name)
+        old = _skill_at(path)
+        key, intact = skill_format.signed_for(old or "")
+        if entry and (old is None or intact):
+            plan.patterns.append(entry.pattern_id)
+            if (new := skill_format.skill(entry)) != old:
+                plan.writes[path] = new.encode()
+        elif intact and key in ours:
+            plan.removals.append(path)
+        elif intact:
+            plan.notes.append(f"{path} was left: {key} is not in this brain's toolkit.")
+        elif key:
+            fate = "have it written again" if entry else "take out a pattern that is not offered"
+            plan.notes.append(f"{path} was edited by hand, so it was left. Delete it to {fate}.")
+        elif entry:
+            plan.notes.append(f"{entry.pattern_id} was not exported: {name}/ is not from Acquis.")
+    if not shared:
+        plan.notes.append(
+            "The toolkit has nothing to export yet: `acquis status` shows the ladder."
+        )
+
+
+def _skill_at(path: str) -> str | None:
+    """A skill's text; None if its place is free, and empty if something else is there."""
+    folder, file = os.path.split(path)
+    if not os.path.lexists(folder):
+        return None
+    with suppress(BrokenFile, OSError):
+        if not (os.path.islink(folder) or os.path.islink(path)):
+            # An export that was cut short leaves an empty folder.
+            is_free = len(os.listdir(folder)) == len(disk.leftovers(folder))
+            return None if is_free else decode(Layout(folder).read(file), path).text
+    return ""
+
+
+def _in_spec(layout: Layout, agent: str, plan: _Plan) -> list[str]:
+    path = layout.spec_path(agent)
+    keys = [canonical(pattern_id) for pattern_id in block_ids(layout.read(path), path)]
+    specs = {canonical(os.path.basename(spec)[:-3]) for spec in layout.spec_paths()}
+    agents = specs | {p.key[0] for p in layout.places() + layout.places(archived=True)}
+    if agents and agent not in agents:  # a slip of the keyboard must not empty the block
+        hint = did_you_mean(agent, agents) or f" Use --agent with: {', '.join(sorted(agents))}."
+        raise InvalidInput(f"this brain has no agent {agent!r}.{hint}")
+    if not keys:
+        plan.notes.append(f"{agent} has no L0 pattern: none is proven in enough projects.")
+    return keys
+
+
+def _plan_block(plan: _Plan, path: str, entries: list[Entry]) -> None:
+    old = Layout(os.path.dirname(path)).read(path)
+    file = BlockFile(old, path)
+    held = [line.strip() for line in file.lines if line.strip()]
+    if held and _INTRODUCTION not in held:
+        raise AcquisError(
+            f"{path} has a block that export did not write. Empty it, or name another file."
+        )
+    plan.patterns += [entry.pattern_id for entry in entries]
+    if entries or held:
+        items = [line for entry in entries for line in _item(entry).split("\n")]
+        lines = [_INTRODUCTION, "", *items] if items else []
+        if (new := file.with_lines(lines, _CURSOR_RULE * path.endswith(".mdc"))) != old:
+            plan.writes[path] = new
+
+
+def _item(entry: Entry) -> str:
+    """A list item with the whole lesson: its reader cannot ask Acquis for the rest."""
+    title, lesson, context = entry.text
+    opens_alike = lesson.startswith(title.rstrip("….")) and not lesson.startswith(("```", "~~~"))
+    parts = ["" if opens_alike else f"**{inline(title)}**", lesson]
+    when = f"When: {inline(context).rstrip('.')}. " if context else ""
+    parts.append(f"{when}{skill_format.evidence(entry)} (`{entry.key}`)")
+    text = "\n".join(filter(None, parts)).replace("<!--", "&lt;!--")
+    return "- " + "\n".join(f"  {line}".rstrip() for line in text.split("\n"))[2:]
+
+
+def _apply(plan: _Plan) -> None:
+    try:
+        for path in plan.removals:
+            os.unlink(path)
+            with suppress(OSError):  # a person has put other files beside it
+                os.rmdir(os.path.dirname(path))
+        for path, data in plan.writes.items():
+            disk.write(path, data)
+    except OSError as error:
+        raise AcquisError(f"{path}: {error.strerror}. Mend that, and export again.") from None

@@ -1,0 +1,143 @@
+"""`import`: other tools' advice becomes `noted` patterns, by way of an ordinary report."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+
+from acquis.exchange.readers import Advice, LeftOut
+from acquis.exchange.readers.advice import title_of
+from acquis.exchange.sources import Source, read_sources
+from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
+from acquis.index import Index
+from acquis.model import DEFAULT_AGENT
+from acquis.names import canonical, digest, safe_name
+from acquis.report import Observation, Report
+from acquis.results import Added, Imported, Receipt, Skipped
+from acquis.rules.verdict import is_offered
+from acquis.store.projects import resolve_project
+
+_BATCH_CHARACTERS = 2_000_000  # well under what one report may hold
+
+
+def import_files(
+    index: Index,
+    close: Callable[[list[Report]], Receipt],
+    paths: Sequence[str | os.PathLike[str]],
+    *,
+    agent: str | None = None,
+    project: str | None = None,
+    cwd: str | os.PathLike[str] | None = None,
+    dry_run: bool = False,
+) -> Imported:
+    """Read files and folders, and close one session with the advice that is new to this folder."""
+    settings = index.settings()
+    agent = safe_name(agent or DEFAULT_AGENT, "agent")
+    named = safe_name(project, "project") if project else ""
+    project = named or resolve_project(index.layout, settings, cwd or ".")[0]
+    sources = list(read_sources(paths, index.layout))
+    notes = [note for source in sources for note in source.notes]
+    if not sources:
+        notes.append("No instruction or memory file was found there. Name the files to read.")
+    new, skipped = _sort(sources, _known(index, agent, project))
+
+    receipt = Receipt()
+    if new and not settings.records(project):
+        notes.append(f"Nothing was imported: the settings do not record the project {project}.")
+        new = []
+    elif new and not dry_run:
+        # Named after what it brings, so that an import that is tried again counts once.
+        session = "import-" + digest(" ".join([agent, project, *(a.pattern_id for _, a in new)]))
+        # Without a project, the close finds the same one, and records its claim on the name.
+        receipt = close(
+            [
+                Report(observations=batch, session=session, agent=agent, project=named)
+                for batch in _batches(_observation(path, advice) for path, advice in new)
+            ]
+        )
+    return Imported(
+        agent=agent,
+        project=project,
+        patterns=tuple(_added(path, advice) for path, advice in new),
+        skipped=tuple(skipped),
+        events=receipt.events,
+        notes=(*notes, *receipt.notes),
+    )
+
+
+def _known(index: Index, agent: str, project: str) -> dict[str, str]:
+    """Why not to import something, by its id and by the mark of its lesson."""
+    decided = index.decided()
+    known = {
+        Advice(0, "", entry.text.lesson).mark: "in the toolkit already"
+        for entry in index.entries()
+        if is_offered(entry, decided)
+    }
+    held = [h.pattern for h in index.holdings() if h.place.key == (agent, canonical(project))]
+    for pattern in held:
+        known[pattern.key] = known[Advice(0, "", pattern.text.lesson).mark] = "imported already"
+    known |= {alias: known[key] for alias, key in decided.aliases.items() if key in known}
+    vetoed = [*decided.vetoes, *(a for a, key in decided.aliases.items() if key in decided.vetoes)]
+    # The mark ends the id, so a veto also holds for the same words under another heading.
+    return known | dict.fromkeys(
+        [*vetoed, *(key.rpartition("-")[2] for key in vetoed)], "withdrawn by a person"
+    )
+
+
+def _sort(
+    sources: Iterable[Source], known: dict[str, str]
+) -> tuple[list[tuple[str, Advice]], list[Skipped]]:
+    new: dict[str, tuple[str, Advice]] = {}
+    skipped = []
+    for path, item in ((source.name, item) for source in sources for item in source.found):
+        if isinstance(item, Advice):
+            reason = known.get(item.pattern_id) or known.get(item.mark)
+            if len(item.lesson) > MAX_TEXT:
+                reason = f"over the limit of {MAX_TEXT:,} characters"
+            elif not reason and item.mark not in new:
+                new[item.mark] = path, item
+                continue
+            elif not reason:  # one pattern, which applies under both headings
+                first, kept = new[item.mark]
+                if item.context not in kept.context:
+                    both = "; ".join(filter(None, (kept.context, item.context)))
+                    new[item.mark] = first, kept._replace(context=both[:MAX_LINE])
+            item = LeftOut(item.line, reason or "said twice", item.title)
+        text = title_of(item.text.strip("`~\n"))
+        skipped.append(Skipped(path=path, line=item.line, reason=item.reason, text=text))
+    return list(new.values()), skipped
+
+
+def _observation(path: str, advice: Advice) -> Observation:
+    return Observation(
+        outcome="noted",
+        pattern_id=advice.pattern_id,
+        title=advice.title,
+        lesson=advice.lesson,
+        context=advice.context[:MAX_LINE],
+        note=f"Imported from {path}, line {advice.line}. {advice.note}".strip()[:MAX_TEXT],
+        domain=canonical(advice.domain),
+        source=path[-MAX_LINE:],
+    )
+
+
+def _added(path: str, advice: Advice) -> Added:
+    line, title, lesson, context, *_ = advice
+    return Added(
+        pattern_id=advice.pattern_id,
+        title=title,
+        lesson=lesson,
+        context=context,
+        path=path,
+        line=line,
+    )
+
+
+def _batches(observations: Iterable[Observation]) -> list[list[Observation]]:
+    batches: list[list[Observation]] = [[]]
+    size = 0
+    for observation in observations:
+        if len(batches[-1]) == MAX_OBSERVATIONS or size > _BATCH_CHARACTERS:
+            batches.append([])
+            size = 0
+        batches[-1].append(observation)
+        size += sum(map(len, vars(observation).values()))
+    return batches

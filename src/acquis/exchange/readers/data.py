@@ -1,0 +1,48 @@
+"""Advice kept as JSON or YAML records: instincts, playbooks and structured rules files."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
+from acquis.exchange.readers.prose import with_sense
+from acquis.formats.yamldoc import YamlDocument
+
+_ADVICE_KEYS = ("action", "lesson", "content", "rule", "text", "insight", "instruction", "memory")
+_COUNTER = re.compile(
+    r"(?:helpful|harmful|neutral)(?:_count)?|confidence|occurrences|evidence_count"
+)
+_SENTENCE_WORDS = 3
+
+
+def read_data(document: YamlDocument) -> Iterator[Found]:
+    for root in document.roots:
+        yield from _read(document, root, ())
+
+
+def counters(fields: Mapping[str, str]) -> str:
+    """What another tool counted, as words: it is never a vote here."""
+    return " ".join(f"{key}={value}" for key, value in fields.items() if _COUNTER.fullmatch(key))
+
+
+def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator[Found]:
+    if isinstance(node, SequenceNode):
+        for item in node.value:
+            yield from _read(document, item, keys)
+    elif isinstance(node, MappingNode):
+        values = {key: value for key, (_, value) in document.fields(node).items()}
+        fields = {k: v.value.strip() for k, v in values.items() if isinstance(v, ScalarNode)}
+        if lesson := next((fields[key] for key in _ADVICE_KEYS if fields.get(key)), ""):
+            title = title_of(fields.get("title") or lesson)
+            context = context_of(fields.get("section", ""), fields.get("trigger", ""))
+            domain = fields.get("domain", "")
+            yield Advice(document.line(node), title, lesson, context, counters(fields), domain)
+        else:
+            for key, value in values.items():
+                yield from _read(document, value, (*keys, key.replace("_", " ")))
+    elif len(node.value.split()) >= _SENTENCE_WORDS:
+        lesson = with_sense(node.value.strip(), keys[-1] if keys else "")
+        yield Advice(document.line(node), title_of(lesson), lesson, context_of(*keys[-3:]))
+    elif any(map(str.isalpha, node.value)):
+        yield LeftOut(document.line(node), "metadata", ": ".join((*keys[-1:], node.value)))

@@ -1,0 +1,62 @@
+"""Take off what surrounds the advice in a file. Every line stays where it was."""
+
+import re
+from textwrap import dedent
+
+from acquis.exchange.readers.advice import LeftOut
+from acquis.formats.markdown import code_lines
+
+EXPORTED = "written by Acquis"
+
+_OURS = re.compile(r"\s*<!-- acquis:(?:[\w-]+[ :-])?(begin|end)\b")
+_LONE_TAG = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?: [^<>]*)?/?>\s*)+")
+_OTHER_BULLET = re.compile(r"^(\s*)(?:[•●▪◦–]\s+|[-*]\xa0)")
+_MESSAGE = re.compile(r"(\s*(?:- )?)message: *(.*)")
+
+
+def unwrapped(text: str) -> tuple[str, list[LeftOut]]:
+    """The text without Acquis's own blocks, comments and wrapper tags, and what those were."""
+    lines = dedent(text).split("\n")
+    code, left_out = code_lines(text), []
+    number = 0
+    while number < len(lines):
+        line, end = lines[number], number + 1
+        if number in code:
+            pass
+        elif (ours := _OURS.match(line)) and ours[1] == "begin":
+            end = _after(lines, number + 1, "<!-- acquis:")
+            left_out.append(LeftOut(number + 1, EXPORTED, line.strip()))
+            lines[number:end] = [""] * (end - number)
+        elif line.lstrip().startswith("<!--") and not re.search(r"\] helpful=", line):
+            end = _after(lines, number, "-->")
+            left_out.append(LeftOut(number + 1, "comment", "\n".join(lines[number:end])))
+            lines[number:end] = [""] * (end - number - 1) + [lines[end - 1].partition("-->")[2]]
+        elif line.strip() == "<rule>":
+            end = _after(lines, number, "</rule>")
+            lines[number:end] = _rule_messages(lines[number:end])
+        else:
+            lines[number] = "" if _LONE_TAG.fullmatch(line) else _OTHER_BULLET.sub(r"\1- ", line)
+        number = end
+    return "\n".join(lines), left_out
+
+
+def _after(lines: list[str], start: int, closing: str) -> int:
+    ends = (number + 1 for number in range(start, len(lines)) if closing in lines[number])
+    return next(ends, len(lines))
+
+
+def _rule_messages(lines: list[str]) -> list[str]:
+    """Of a Cursor `<rule>` with filters and actions, only the messages are advice."""
+    if not any(map(_MESSAGE.match, lines)):
+        return ["" if _LONE_TAG.fullmatch(line) else line for line in lines]
+    kept, indent = [], None
+    for line in lines:
+        if indent is not None and not line[: indent + 1].strip():
+            kept.append(line[indent + 1 :].removeprefix(" "))
+        elif (message := _MESSAGE.match(line)) and message[2][:1] not in "|>":
+            kept.append("- " + message[2].strip().strip("\"'"))
+            indent = None
+        else:
+            kept.append("")
+            indent = len(message[1]) if message else None
+    return kept

@@ -1,0 +1,57 @@
+"""A toolkit entry as an Agent Skill, signed so that a later export knows its own work."""
+
+import re
+import unicodedata
+
+from acquis.formats.markdown import inline
+from acquis.formats.yamledit import scalar
+from acquis.model import Entry
+from acquis.names import canonical, digest
+
+FILE = "SKILL.md"
+
+_NAME_CHARACTERS = 64
+_DESCRIPTION_CHARACTERS = 300  # every description is loaded in every session
+_SIGNATURE = re.compile(r'(?m)^  generator: acquis\n  pattern: "(.+)"\n(  checksum: "(\w+)"\n)')
+
+
+def skill_name(key: str) -> str:
+    """Skills allow fewer characters than ids do. A hash keeps `c++` and `c#` apart."""
+    latin = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", key))
+    name = "-".join(re.findall("[a-z0-9]+", latin))
+    if name == key and len(name) <= _NAME_CHARACTERS:
+        return name
+    return f"{name[: _NAME_CHARACTERS - 9].rstrip('-') or 'pattern'}-{digest(key)[:8]}"
+
+
+def skill(entry: Entry) -> str:
+    title, lesson, context = entry.text
+    title = inline(title or entry.pattern_id)
+    when = f"When to use it: {context}" if context else lesson
+    summary = inline(f"{title.rstrip('.')}. {when}", _DESCRIPTION_CHARACTERS)
+    # Some readers take any three dashes for the end of the frontmatter.
+    description = scalar(re.sub("-{3,}", "--", summary), style='"')
+    head = (
+        f"---\nname: {scalar(skill_name(entry.key))}\n"
+        f"description: {description}\n"
+        f'metadata:\n  generator: acquis\n  pattern: "{entry.key}"\n'
+    )
+    parts = [f"# {title}", lesson]
+    for heading, text in (("When to use it", context), ("Points of attention", entry.caveats)):
+        parts += [f"## {heading}", text] if text else []
+    body = "---\n\n" + "\n\n".join(filter(None, [*parts, evidence(entry)])) + "\n"
+    return f'{head}  checksum: "{digest(head + body)}"\n{body}'
+
+
+def evidence(entry: Entry) -> str:
+    """How far a pattern is proven. Projects are counted, not named: an export may be public."""
+    count = len({canonical(label.rpartition("/")[2]) for label in entry.proven_in})
+    return f"Proven in {count} project{'s' * (count > 1)}." if count else ""
+
+
+def signed_for(text: str) -> tuple[str, bool]:
+    """The pattern that an export wrote this text for, if any, and whether it is as written."""
+    if not (signature := _SIGNATURE.search(text)):
+        return "", False
+    unsigned = text[: signature.start(2)] + text[signature.end(2) :]
+    return signature[1], digest(unsigned) == signature[3]
