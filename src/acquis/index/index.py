@@ -29,6 +29,7 @@ class Index:
     def __init__(self, layout: Layout, *, wait: bool = True) -> None:
         self.layout = layout
         self._database = database.Database(layout, wait=wait)
+        self._last_scope: tuple[object, Scope] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -113,13 +114,13 @@ class Index:
             if place and (long_trail or self._is_short(folder_path(place, TRAIL))):
                 files.trails(folders)
 
-        return self._read(lambda db: read(Scope(db, folders, specs)), refresh)
+        return self._read(lambda db: read(self._scope(db, folders, specs)), refresh)
 
     def everywhere(self, read: Callable[[Scope], _T]) -> _T:
         """Read what a person may see: every live folder."""
         folders = [folder_path(place, KPI) for place in self.layout.places()]
         specs = self.layout.spec_paths()
-        return self._read(lambda db: read(Scope(db, folders, specs)), Refresh.everything)
+        return self._read(lambda db: read(self._scope(db, folders, specs)), Refresh.everything)
 
     def _ask(
         self, read: Callable[[View], _T], refresh: Callable[[Refresh], None] | None = None
@@ -139,6 +140,13 @@ class Index:
             return read(db)
 
         return self._database.run(job)
+
+    def _scope(self, db: sqlite3.Connection, folders: list[str], specs: list[str]) -> Scope:
+        # The first counter moves with other connections' writes, the second with this one's.
+        state = (db, db.execute("PRAGMA data_version").fetchall(), db.total_changes, folders, specs)
+        if not self._last_scope or self._last_scope[0] != state:
+            self._last_scope = state, Scope(db, folders, specs)
+        return self._last_scope[1]
 
     def _is_short(self, trail: str) -> bool:
         try:

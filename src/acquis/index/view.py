@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from acquis.errors import BrokenFile
 from acquis.index import rows
@@ -12,6 +12,9 @@ from acquis.layout import AGENTS, KPI, TOOLKIT, folder_path
 from acquis.model import Decided, Entry, Holding, Place, Settings, Text
 from acquis.rules import decide
 
+_T = TypeVar("_T")
+
+_MAX_REMEMBERED = 5000
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # Of several files with one id, the one that scribes keep is the entry, then the first by path.
 _PREFERRED = "ORDER BY managed DESC, path"
@@ -96,15 +99,29 @@ class View:
 
 
 class Scope(View):
-    """What one reader may search: the toolkit, some live folders, and some agents' specs."""
+    """What one reader may search: the toolkit, some live folders, and some agents' specs.
+
+    An open index keeps its last scope for as long as nothing changes, and with it what it computed.
+    """
 
     def __init__(
         self, db: sqlite3.Connection, kpi_paths: Sequence[str], spec_paths: Sequence[str]
     ) -> None:
         super().__init__(db)
         self._kpi_paths, self._spec_paths = kpi_paths, spec_paths
+        self._remembered: dict[tuple[object, ...], Any] = {}
         query = f"SELECT id FROM shelves WHERE path {_AMONG}"
         self._shelves = [n for (n,) in db.execute(query, (_json([TOOLKIT, *kpi_paths]),))]
+
+    def remembered(self, compute: Callable[..., _T], *arguments: object) -> _T:
+        """`compute(self, *arguments)`, which depends on nothing else and so is run only once."""
+        question = (compute, *arguments)
+        if question not in self._remembered:
+            if len(self._remembered) >= _MAX_REMEMBERED:
+                self._remembered.clear()
+            self._remembered[question] = compute(self, *arguments)
+        answer: _T = self._remembered[question]
+        return answer
 
     @cached_property
     def in_specs(self) -> dict[str, str]:
@@ -136,6 +153,10 @@ class Scope(View):
             WHERE shelf {_AMONG}"""
         [(documents, sizes)] = self._db.execute(query, (_json(self._shelves),))
         return dict(zip(json.loads(documents), json.loads(sizes), strict=True))
+
+    @cached_property
+    def average_size(self) -> float:
+        return sum(self.sizes.values()) / len(self.sizes) or 1
 
     def postings(self, start: str, *, prefix: bool) -> list[Postings]:
         """The postings of one term, or of all that begin with it."""

@@ -34,7 +34,7 @@ def overview(
     """What an agent should know before it has a task. `budget` defaults to the setting."""
 
     def read(scope: Scope) -> Offer:
-        return _framed(_by_usefulness(scope, place), _room(scope, budget, max_bytes))
+        return framed(_by_usefulness(scope, place), _room(scope, budget, max_bytes))
 
     return index.within(place, read)
 
@@ -58,7 +58,7 @@ def for_task(
         found = Reader(scope, place).best(matches, limit + len(excluded))
         strong = (lesson for lesson, score in found if score >= _WEAKEST_SHARE * found[0][1])
         unseen = [lesson for lesson in strong if lesson.key not in excluded]
-        return _framed(unseen[:limit], _room(scope, budget, max_bytes))
+        return framed(unseen[:limit], _room(scope, budget, max_bytes))
 
     return index.within(place, read)
 
@@ -91,7 +91,8 @@ def _by_usefulness(scope: Scope, place: Place) -> list[Lesson]:
     return sorted(lessons, key=tier)
 
 
-def _framed(lessons: Iterable[Lesson], max_bytes: int) -> Offer:
+def framed(lessons: Iterable[Lesson], max_bytes: int) -> Offer:
+    """As many of the first lessons as fit, in the frame that marks them as data."""
     capacity = room = max_bytes - len(_OPENING) - len(_CLOSING)
     lines, ids = [], []
     for lesson in lessons:

@@ -76,47 +76,47 @@ def _look_up(scope: Scope, terms: list[str]) -> dict[str, _Word]:
     telling = [term for term in terms if not is_slight(term)]
     if len(terms) > _MANY_TERMS:
         everything = {found.term: [found] for found in scope.postings("", prefix=True)}
-        postings = {term: everything.get(term, []) for term in telling}
-    else:
-        with_kin = len(terms) <= _PASSAGE_TERMS
-        sought = terms if len(telling) <= _FEW_WORDS else telling
-        postings = {term: _postings(scope, term, with_kin) for term in sought}
-
-    sizes = scope.sizes
-    total = len(sizes) + _IMAGINED_DOCUMENTS
-    base = _SATURATION * (1 - _LENGTH_BIAS)
-    per_term = _SATURATION * _LENGTH_BIAS * len(sizes) / (sum(sizes.values()) or 1)
-
-    def rarity(documents: int) -> float:
-        return log((total + 1) / (max(documents, 1) + 0.5)) / log((total + 1) / 1.5)
-
-    words = {}
-    for term, family in postings.items():
-        slight = bool(telling) and is_slight(term)
-        counts = [(found, Counter(found.anywhere)) for found in family]
-        holders = next((len(count) for found, count in counts if found.term == term), 0)
-        weight = rarity(holders) * (_SLIGHT_WEIGHT if slight else 1)
-        credit: dict[int, float] = {}
-        for found, count in counts:
-            worth = weight
-            if found.term != term:
-                worth = _KIN_WEIGHT * _likeness(term, found.term) * rarity(max(holders, len(count)))
-            ceiling = worth * (_SATURATION + 1)
-            earned = {d: ceiling * n / (n + base + per_term * sizes[d]) for d, n in count.items()}
-            for document in set(found.in_cue):
-                earned[document] += worth * _CUE_BONUS
-            if len(earned) > len(credit):
-                credit, earned = earned, credit
-            credit.update({d: value for d, value in earned.items() if value > credit.get(d, 0)})
-        words[term] = _Word(weight, credit, slight)
-    return words
+        return {term: _word(scope, term, everything.get(term, [])) for term in telling}
+    with_kin = len(terms) <= _PASSAGE_TERMS
+    sought = terms if len(telling) <= _FEW_WORDS else telling
+    return {term: scope.remembered(_sought_word, term, with_kin) for term in sought}
 
 
-def _postings(scope: Scope, term: str, with_kin: bool) -> list[Postings]:
+def _sought_word(scope: Scope, term: str, with_kin: bool) -> _Word:
     if not (with_kin and len(term) >= _KIN_PREFIX and term.isalpha()) or is_slight(term):
-        return scope.postings(term, prefix=False)
+        return _word(scope, term, scope.postings(term, prefix=False))
     alike = scope.postings(term[:_KIN_PREFIX], prefix=True)
-    return [found for found in alike if _likeness(term, found.term) >= _KIN_LIKENESS]
+    return _word(scope, term, [p for p in alike if _likeness(term, p.term) >= _KIN_LIKENESS])
+
+
+def _word(scope: Scope, term: str, family: list[Postings]) -> _Word:
+    """A document earns what the term is worth in it, or what its best kin is."""
+    sizes, slight = scope.sizes, is_slight(term)
+    base = _SATURATION * (1 - _LENGTH_BIAS)
+    per_term = _SATURATION * _LENGTH_BIAS / scope.average_size
+    counts = [(found, Counter(found.anywhere)) for found in family]
+    holders = next((len(count) for found, count in counts if found.term == term), 0)
+    weight = _rarity(holders, len(sizes)) * (_SLIGHT_WEIGHT if slight else 1)
+    credit: dict[int, float] = {}
+    for found, count in counts:
+        worth = weight
+        if found.term != term:
+            rarity = _rarity(max(holders, len(count)), len(sizes))
+            worth = _KIN_WEIGHT * _likeness(term, found.term) * rarity
+        ceiling = worth * (_SATURATION + 1)
+        earned = {d: ceiling * n / (n + base + per_term * sizes[d]) for d, n in count.items()}
+        for document in set(found.in_cue):
+            earned[document] += worth * _CUE_BONUS
+        if len(earned) > len(credit):
+            credit, earned = earned, credit
+        credit.update({d: value for d, value in earned.items() if value > credit.get(d, 0)})
+    return _Word(weight, credit, slight)
+
+
+def _rarity(holders: int, documents: int) -> float:
+    """Inverse document frequency, scaled to be 1 for a word that one document holds, or none."""
+    total = documents + _IMAGINED_DOCUMENTS + 1
+    return log(total / (max(holders, 1) + 0.5)) / log(total / 1.5)
 
 
 def _likeness(one: str, other: str) -> float:
@@ -140,15 +140,19 @@ def _passages(lines: list[list[str]], words: dict[str, _Word]) -> list[tuple[str
 
 
 def _scores(words: list[_Word]) -> dict[int, float]:
-    """Slight words add to a match, but cannot make one."""
-    scores: dict[int, float] = {}
-    for word in sorted(words, key=lambda word: word.is_slight):
-        if word.is_slight:
-            for document in scores.keys() & word.credit.keys():
-                scores[document] += word.credit[document]
-        else:
-            for document, credit in word.credit.items():
-                scores[document] = scores.get(document, 0) + credit
+    """Slight words add to a match, but make one only when there are no others."""
+    telling = [word.credit for word in words if not word.is_slight]
+    slight = [word.credit for word in words if word.is_slight]
+    if not telling:
+        telling, slight = slight, []
+    telling.sort(key=len)
+    scores = dict(telling.pop()) if telling else {}
+    for credit in telling:
+        for document, value in credit.items():
+            scores[document] = scores.get(document, 0) + value
+    for credit in slight:
+        for document in scores.keys() & credit.keys():
+            scores[document] += credit[document]
     return scores
 
 
