@@ -16,11 +16,12 @@ from acquis.store.inbox import Inbox
 
 
 class Filter(NamedTuple):
-    """Canonical names; an empty one lets everything through."""
+    """Canonical names, and words to search for. An empty one lets everything through."""
 
     agent: str
     project: str
     domain: str
+    search: str = ""
 
     def admits(self, holding: Holding) -> bool:
         place = holding.place
