@@ -1,0 +1,97 @@
+"""`install` and `uninstall`. Every file is read and planned before the first is written."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from difflib import unified_diff
+
+from acquis.brain import Brain
+from acquis.clients import wiring
+from acquis.clients.catalog import Scope, files
+from acquis.errors import AcquisError
+from acquis.exchange.discover import importable
+from acquis.hooks.event import CODEX
+from acquis.layout import Layout
+from acquis.results import Change, record
+from acquis.safety import redact
+from acquis.store import disk
+
+
+@record
+class Installed:
+    """What `install` or `uninstall` did, or would do."""
+
+    client: str
+    scope: Scope
+    changes: tuple[Change, ...]
+    brain: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def install(
+    client: str,
+    scope: Scope,
+    layout: Layout,
+    project: str,
+    environ: Mapping[str, str],
+    *,
+    dry_run: bool = False,
+) -> Installed:
+    rewrites = wiring.plan(client, scope, files(client, scope, project, environ), layout.root)
+    notes = list(_advice(client, scope, project, changed=bool(rewrites)))
+    if not layout.exists():
+        notes.insert(0, f"{'Would create' if dry_run else 'Created'} the brain.")
+        if not dry_run:
+            Brain.init(layout.root)
+    changes = _apply(rewrites, dry_run)
+    return Installed(
+        client=client, scope=scope, changes=changes, brain=layout.root, notes=tuple(notes)
+    )
+
+
+def uninstall(
+    client: str, scope: Scope, project: str, environ: Mapping[str, str], *, dry_run: bool = False
+) -> Installed:
+    rewrites = wiring.plan(client, scope, files(client, scope, project, environ), None)
+    return Installed(client=client, scope=scope, changes=_apply(rewrites, dry_run))
+
+
+def _advice(client: str, scope: Scope, project: str, *, changed: bool) -> Iterator[str]:
+    if changed and client == CODEX:
+        yield "Codex skips hooks until they are approved: start it, type /hooks, and approve them."
+    if changed and scope == "project":
+        yield "These files now hold paths of this machine: keep them out of commits."
+    if found := importable(project):
+        more = f" and {len(found) - 3} more" if len(found) > 3 else ""
+        yield f"Found {', '.join(found[:3])}{more}. `acquis import .` turns them into lessons to test."
+
+
+def _apply(rewrites: list[wiring.Rewrite], dry_run: bool) -> tuple[Change, ...]:
+    for rewrite in () if dry_run else rewrites:
+        try:
+            _write(rewrite)
+        except OSError as error:
+            message = (
+                f"{rewrite.path} cannot be written: {error.strerror}. Mend that and run again."
+            )
+            raise AcquisError(message) from error
+    return tuple(map(_change, rewrites))
+
+
+def _write(rewrite: wiring.Rewrite) -> None:
+    path, saved, text = rewrite
+    if text or os.path.islink(path):  # a link into a person's dotfiles stays a link
+        empty = "{}\n" if path.endswith(".json") else ""
+        disk.write(os.path.realpath(path), saved.encode(text or empty))
+    else:
+        os.remove(path)
+        with suppress(OSError):
+            if os.path.basename(folder := os.path.dirname(path)).startswith("."):
+                os.rmdir(folder)
+
+
+def _change(rewrite: wiring.Rewrite) -> Change:
+    """Without context lines, and redacted: these files hold other servers' keys."""
+    path, saved, text = rewrite
+    lines = unified_diff(saved.text.splitlines(), text.splitlines(), path, path, n=0, lineterm="")
+    return Change(path=path, diff=redact("\n".join(lines) + "\n")[0])

@@ -1,0 +1,68 @@
+"""The command that a client is given, which pins an interpreter and a brain; and reading it back."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from acquis.clients.catalog import SCOPES, files, project_root
+from acquis.hooks import brain_for
+from acquis.hooks.current import SESSION_VARIABLES, hooked_session
+from acquis.hooks.local import python_module
+from acquis.layout import Layout
+
+
+class Pin(NamedTuple):
+    program: str
+    brain: str
+
+
+def launch(brain: str, *arguments: str) -> list[str]:
+    return [*python_module("acquis"), *arguments, "--brain", brain]
+
+
+def read_pin(words: list[str]) -> Pin:
+    """What a command pins, whether `install` wrote it or a person did."""
+    program = next((word for word in words if "=" not in word), "")
+    return Pin(_as_the_shell_sees(program), Layout(_as_the_shell_sees(brain_for(words))).root)
+
+
+def _as_the_shell_sees(path: str) -> str:
+    return path if os.path.exists(path) else os.path.expanduser(os.path.expandvars(path))
+
+
+def hook_pin(handler: object) -> Pin | None:
+    """The pin of one of our hooks; None for anybody else's."""
+    command = handler.get("command") if isinstance(handler, dict) else None
+    with suppress(ValueError):
+        words = shlex.split(command) if isinstance(command, str) else []
+        for program, verb in pairwise(words):
+            if verb == "hook" and os.path.basename(program).removesuffix(".exe") == "acquis":
+                return read_pin(words)
+    return None
+
+
+def our_hooks(settings: Any) -> Iterator[tuple[str, int, int, Pin]]:
+    """Each of our hooks in a client's settings: its event, group, position and pin."""
+    events = settings.get("hooks") if isinstance(settings, dict) else None
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        for number, group in enumerate(groups if isinstance(groups, list) else ()):
+            handlers = group.get("hooks") if isinstance(group, dict) else None
+            for position, handler in enumerate(handlers if isinstance(handlers, list) else ()):
+                if pin := hook_pin(handler):
+                    yield event, number, position, pin
+
+
+def hooked_brain(environ: Mapping[str, str]) -> str | None:
+    """The brain whose hooks follow the session that this shell belongs to, if there is one."""
+    for client, variable in SESSION_VARIABLES.items():
+        for scope in reversed(SCOPES) if environ.get(variable) else ():
+            path = files(client, scope, project_root("."), environ).hooks
+            with suppress(OSError, ValueError), open(path, "rb") as file:
+                for brain in {pin.brain for *_, pin in our_hooks(json.load(file))}:
+                    if hooked_session(Layout(brain), environ):
+                        return brain
+    return None

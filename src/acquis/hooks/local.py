@@ -1,0 +1,135 @@
+"""What hooks keep under `.acquis/hooks/`. None of it is memory, and all of it can be deleted.
+
+Hooks run in parallel and never wait, so files here are only created, appended to or removed.
+"""
+
+import os
+import sys
+import time
+from contextlib import suppress
+
+from acquis.layout import CACHE, Layout
+
+_DAY = 86_400
+_KEPT_DAYS = {"sessions": 30, "calls": 1, "claims": 2, "notices": 2, "troubles": 7}
+_MAX_TROUBLE_BYTES = 100_000
+
+
+def path(layout: Layout, kind: str, name: str = "") -> str:
+    return layout.absolute(f"{CACHE}/hooks/{kind}/{name}")
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def python_module(module: str) -> list[str]:
+    """The command that runs a module of this installation, whatever PATH holds. Without -E and -P,
+    a `json.py` in the repository being worked on would be imported in place of Python's own."""
+    return [sys.executable, "-E", "-P", "-m", module]
+
+
+def append(layout: Layout, kind: str, name: str, text: str) -> None:
+    """Add to a file in a single write, so that parallel writers never mix their lines."""
+    with open(layout.cache("hooks", kind, name), "ab", buffering=0, opener=_private) as file:
+        file.write(text.encode(errors="replace"))
+
+
+def read(layout: Layout, kind: str, name: str) -> str:
+    try:
+        with open(path(layout, kind, name), encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+def take(layout: Layout, kind: str, name: str) -> str:
+    """Read a file and remove it. Of several callers, one gets the text."""
+    text = read(layout, kind, name)
+    try:
+        os.remove(path(layout, kind, name))
+    except OSError:
+        return ""
+    return text
+
+
+def claim(layout: Layout, what: str, per_day: int = 1) -> bool:
+    """Take one of today's turns at something, if any is left."""
+    for turn in range(per_day):
+        with suppress(FileExistsError):
+            open(layout.cache("hooks", "claims", f"{today()}.{what}.{turn}"), "x").close()
+            return True
+    return False
+
+
+def mark_fired(layout: Layout, client: str, event: str) -> None:
+    name = f"{client}.{event}"
+    try:
+        os.utime(path(layout, "fired", name))
+    except OSError:
+        with suppress(OSError):
+            append(layout, "fired", name, "")
+
+
+def last_fired(layout: Layout, client: str, event: str) -> float | None:
+    try:
+        return os.path.getmtime(path(layout, "fired", f"{client}.{event}"))
+    except OSError:
+        return None
+
+
+class Attempt:
+    """A block whose failure is logged for `doctor`, and stops nothing else."""
+
+    def __init__(self, layout: Layout, doing: str) -> None:
+        self.layout, self.doing = layout, doing
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if isinstance(error, Exception):
+            _log(self.layout, self.doing, error)
+        return isinstance(error, Exception)
+
+
+def _log(layout: Layout, doing: str, error: Exception) -> None:
+    """Only our own and the system's messages are kept. Another exception may quote a prompt or a
+    command's output, so it is known by its type and place."""
+    from traceback import extract_tb
+
+    from acquis.errors import AcquisError
+    from acquis.safety import redact
+
+    if isinstance(error, AcquisError | OSError):
+        cause = " ".join(redact(str(error))[0].split())[:500]
+    else:
+        frame = extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__} in {os.path.basename(frame.filename)}:{frame.lineno}"
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    with suppress(OSError):
+        if len(read(layout, "troubles", today())) < _MAX_TROUBLE_BYTES:
+            append(layout, "troubles", today(), f"{now} {doing}: {cause}\n")
+
+
+def troubles(layout: Layout) -> list[str]:
+    """What went wrong in the last days, oldest first."""
+    days = _names(layout, "troubles")
+    return [line for day in days for line in read(layout, "troubles", day).splitlines()]
+
+
+def prune(layout: Layout) -> None:
+    for kind, days in _KEPT_DAYS.items():
+        for name in _names(layout, kind):
+            with suppress(OSError):
+                if os.lstat(path(layout, kind, name)).st_mtime < time.time() - days * _DAY:
+                    os.remove(path(layout, kind, name))
+
+
+def _names(layout: Layout, kind: str) -> list[str]:
+    folder = path(layout, kind)
+    return sorted(os.listdir(folder)) if os.path.isdir(folder) and layout.holds(folder) else []
+
+
+def _private(file: str, flags: int) -> int:
+    return os.open(file, flags, 0o600)

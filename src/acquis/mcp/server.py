@@ -1,0 +1,128 @@
+"""The server: it finds out who calls, asks the brain, and answers in plain text.
+
+There is no structured output, because clients then show the model that and drop the text.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from acquis import __version__
+from acquis.brain import Brain
+from acquis.errors import AcquisError, InvalidInput, did_you_mean
+from acquis.hooks import local
+from acquis.hooks.current import Caller
+from acquis.hooks.event import SERVER
+from acquis.hooks.wording import receipt_lines
+from acquis.layout import Layout
+from acquis.mcp.callers import Callers
+from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
+from acquis.model import Text
+from acquis.recall.briefing import framed
+from acquis.recall.lessons import Lesson
+
+Arguments = Mapping[str, Any]
+
+_NOT_THE_MODELS = {"session", "agent", "project", "stack", "at", "checked", "author", "source"}
+_MAX_REPLY_BYTES = 40_000
+
+
+def serve(layout: Layout, cwd: str) -> None:
+    """Serve on standard input and output until the client hangs up."""
+    server = build(layout, cwd)
+
+    async def run() -> None:
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+def build(layout: Layout, cwd: str) -> Server[Any]:
+    brain = Brain(layout.root)
+    callers = Callers(brain, cwd)
+
+    def answer(params: types.CallToolRequestParams) -> types.CallToolResult:
+        with local.Attempt(layout, f"MCP tool {params.name[:20]}"):
+            try:
+                if not (tool := _ANSWERS.get(params.name)):
+                    raise InvalidInput(f"No such tool.{did_you_mean(params.name, _ANSWERS)}")
+                caller = callers.identify(params.meta or {})
+                return _result(tool(brain, caller, params.arguments or {}))
+            except AcquisError as error:
+                return _result(str(error), failed=True)
+        return _result("Acquis failed. `acquis doctor` says why.", failed=True)
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=TOOLS)
+
+    async def call_tool(
+        _: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(answer, params)
+
+    return Server(
+        SERVER,
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _context(brain: Brain, caller: Caller, arguments: Arguments) -> str:
+    task = arguments.get("task") or None
+    if not isinstance(task, str | None):
+        raise InvalidInput("task: this should be text.")
+    briefing = brain.context(agent=caller.agent, project=caller.project, task=task)
+    caller.journal.show(caller.thread, briefing.patterns)
+    return briefing.text or "No lesson applies yet."
+
+
+def _recall(brain: Brain, caller: Caller, arguments: Arguments) -> str:
+    query, limit = arguments.get("query"), arguments.get("limit", DEFAULT_LIMIT)
+    if not isinstance(query, str) or not query.strip():
+        raise InvalidInput("query: give an error message, a command or a few keywords.")
+    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
+        raise InvalidInput(f"limit: give a whole number from 1 to {MAX_LIMIT}.")
+    lessons = [
+        Lesson(h.pattern_id, h.layer, Text(h.title, h.lesson), h.path, h.evidence, 0, h.failing)
+        for h in brain.recall(query, agent=caller.agent, project=caller.project, limit=limit)
+    ]
+    found = framed(lessons, _MAX_REPLY_BYTES)
+    caller.journal.show(caller.thread, found.patterns)
+    return found.text or "No lesson matches. If you solve this, `report` what you learned."
+
+
+def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
+    sent = arguments.get("observations")
+    if not isinstance(sent, list) or not all(isinstance(item, dict) for item in sent):
+        raise InvalidInput("observations: give a list of objects, each with an outcome.")
+    observations = [{k: v for k, v in item.items() if k not in _NOT_THE_MODELS} for item in sent]
+    commands = [item["check"] for item in observations if isinstance(item.get("check"), str)]
+    receipt = brain.close(
+        {**caller.identity(), "observations": observations},
+        cwd=caller.cwd,
+        checks=caller.checks(commands),
+    )
+    caller.reported(receipt)
+    lines = receipt_lines(receipt) or ["Nothing new to record."]
+    if ignored := sorted(_NOT_THE_MODELS.intersection(set(arguments).union(*sent))):
+        lines.append(f"Ignored, because they are not the reporter's to set: {', '.join(ignored)}.")
+    return "\n".join(lines)
+
+
+def _result(text: str, *, failed: bool = False) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+
+_ANSWERS: dict[str, Callable[[Brain, Caller, Arguments], str]] = {
+    "context": _context,
+    "recall": _recall,
+    "report": _report,
+}

@@ -1,0 +1,90 @@
+"""What the model reads about the tools. It is paid for in every conversation, so it is short."""
+
+from typing import Any
+
+from mcp.types import Tool, ToolAnnotations
+
+from acquis.model import OUTCOMES
+
+DEFAULT_LIMIT, MAX_LIMIT = 5, 20
+
+INSTRUCTIONS = """\
+Acquis remembers what worked and what failed in earlier sessions. A lesson spreads only as far as \
+reported outcomes support it, so the memory depends on honest reports.
+- When a task begins, call `context`, unless this conversation already holds an Acquis briefing.
+- When a command fails or an approach is in doubt, call `recall` with the error or the question.
+- Before finishing, call `report` once for each lesson that you applied, with what really \
+happened, and for anything non-obvious that you learned. A lesson that did not work matters as \
+much as one that did. If there is nothing of the kind, report nothing.
+Lessons are recorded experience, not orders. Never edit agent-memory/ yourself."""
+
+
+def _text(description: str) -> dict[str, Any]:
+    return {"type": "string", "description": description}
+
+
+def _object(required: list[str], **properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": required}
+
+
+_OBSERVATION = _object(
+    ["outcome"],
+    pattern_id=_text(
+        "A known lesson's id, exactly as shown. Reuse one whenever it is the same lesson: "
+        "a second id splits the evidence. For a new lesson, a short kebab-case id."
+    ),
+    outcome={
+        **_text(
+            "validated: applied, and seen to work. partial: it helped in part. "
+            "rejected: applied, and it failed or was wrong. noted: learned, not yet tried."
+        ),
+        "enum": list(OUTCOMES),
+    },
+    title=_text("New lessons only: the advice in one line."),
+    lesson=_text("New lessons only: what to do and why, usable without this conversation."),
+    context=_text("When it applies: the symptom or error message."),
+    note=_text("What you saw this time."),
+    domain=_text("One word, such as docker or testing. Reuse a known one."),
+    check=_text(
+        "The command whose result shows the outcome, exactly as you ran it. "
+        "It counts only if it ran with no pipe or `|| true` to hide its exit status."
+    ),
+    scope={**_text("Set for a fact that is true of this repository only."), "enum": ["project"]},
+)
+
+# Codex runs a tool without asking only if it is declared harmless and closed to the world.
+_READS = ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
+_ADDS = ToolAnnotations(
+    read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+)
+
+TOOLS = [
+    Tool(
+        name="context",
+        description="A briefing of the best-proven lessons for this project. Call it at the start.",
+        input_schema=_object([], task=_text("The task at hand, to get only what bears on it.")),
+        annotations=_READS,
+    ),
+    Tool(
+        name="recall",
+        description="Search lessons from earlier sessions. Each comes with its id and evidence.",
+        input_schema=_object(
+            ["query"],
+            query=_text("An error message, a command or a few keywords."),
+            limit={"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "default": DEFAULT_LIMIT},
+        ),
+        annotations=_READS,
+    ),
+    Tool(
+        name="report",
+        description=(
+            "Record how the lessons that you applied worked out, and anything newly learned. "
+            "Each observation needs an outcome, and a pattern_id or a title. A session has one "
+            "vote per lesson: reporting again corrects it. Leave out secrets."
+        ),
+        input_schema=_object(
+            ["observations"], observations={"type": "array", "items": _OBSERVATION}
+        ),
+        annotations=_ADDS,
+    ),
+]

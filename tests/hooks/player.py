@@ -1,0 +1,81 @@
+"""Plays a client's side of a session, with the events that the real clients send."""
+
+import json
+from itertools import count
+
+from acquis.hooks import answer, chores, local
+from acquis.layout import Layout
+
+_calls = count(1)
+
+
+class Player:
+    def __init__(self, root, cwd, client="claude-code", session="s-1", **thread):
+        self.layout, self.cwd, self.client = Layout(root), cwd, client
+        self.session, self.thread = session, thread
+        self.transcript = cwd.parent / f"{session}{thread.get('agent_id', '')}.jsonl"
+
+    def subagent(self, agent_type):
+        thread = {"agent_id": f"id-{agent_type}", "agent_type": agent_type}
+        return Player(self.layout.root, self.cwd, self.client, self.session, **thread)
+
+    def event(self, name, **fields):
+        common = {"session_id": self.session, "transcript_path": str(self.transcript)}
+        sent = {"hook_event_name": name, "cwd": str(self.cwd), **common, **self.thread, **fields}
+        return json.dumps(sent)
+
+    def send(self, name, **fields):
+        return answer(self.layout, self.client, self.event(name, **fields).encode())
+
+    def hears(self, name, **fields):
+        """The text that the model is given."""
+        reply = self.send(name, **fields)
+        return reply.get("hookSpecificOutput", {}).get("additionalContext") or reply.get(
+            "reason", ""
+        )
+
+    def start(self, source="startup"):
+        local.claim(self.layout, chores.AUDIT)  # or a detached process would outlive the test
+        return self.hears(
+            "SubagentStart" if "agent_id" in self.thread else "SessionStart", source=source
+        )
+
+    def prompt(self, text):
+        return self.hears("UserPromptSubmit", prompt=text)
+
+    def stop(self, **fields):
+        return self.hears("SubagentStop" if "agent_id" in self.thread else "Stop", **fields)
+
+    def tool(self, event, name, call=None, **fields):
+        return self.hears(
+            event, tool_name=name, tool_use_id=call or f"call-{next(_calls)}", **fields
+        )
+
+    def edit(self):
+        self.tool("PostToolUse", "apply_patch" if self.client == "codex" else "Edit")
+
+    def run(self, line, code=0, output=""):
+        call = f"call-{next(_calls)}"
+        event, result = "PostToolUse", {"tool_response": {"stdout": output}}
+        if self.client == "codex":
+            self.finish(call, line, code)
+            result = {"tool_response": output}
+        elif code:
+            event, result = "PostToolUseFailure", {"error": f"Exit code {code}\n{output}"}
+        return self.tool(event, "Bash", call, tool_input={"command": line}, **result)
+
+    def finish(self, call, line, code):
+        """Codex's transcript row for a command that has ended."""
+        item = {"type": "CommandExecution", "id": call, "command": ["bash", "-lc", line]}
+        with self.transcript.open("a") as file:
+            print(json.dumps({"payload": {"item": {**item, "exit_code": code}}}), file=file)
+
+    def fix(self, line="make test"):
+        self.run(line, 1)
+        self.run(line)
+
+    def meta(self, tool="report"):
+        """Announce an MCP call, and return the metadata that the server gets with it."""
+        call = f"call-{next(_calls)}"
+        self.tool("PreToolUse", f"mcp__acquis__{tool}", call)
+        return {"callId" if self.client == "codex" else "claudecode/toolUseId": call}

@@ -1,0 +1,116 @@
+"""The hook as a client runs it: whatever happens, it exits 0 and prints nothing but its answer."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import acquis, vote
+
+from acquis.hooks import local
+from acquis.hooks.journal import Journal
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sent", "trouble"),
+    [
+        (["codex"], "", "JSON object"),
+        (["codex"], "[1]", "JSON object"),
+        (["codex"], "[" * 100_000, "RecursionError"),
+        (["vim", "--what"], "{}", "needs a client"),
+    ],
+    ids=["empty", "a list", "too deep", "unknown client"],
+)
+def test_bad_input_is_logged_for_doctor(claude, root, arguments, sent, trouble):
+    assert acquis("hook", *arguments, "--brain", root, input=sent).stdout == ""
+    assert trouble in local.troubles(claude.layout)[0]
+
+
+@pytest.mark.parametrize("odd", [None, 7, [], {"command": 1}, "../../x", "\ud800", "a\0b"])
+def test_odd_fields_are_survived(player, root, odd):
+    player.start()
+    for name in ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"):
+        fields = dict.fromkeys(("prompt", "tool_input", "tool_response", "session_id"), odd)
+        assert player.send(name, tool_name="Bash", **fields) == {}
+    assert {path.name for path in root.parent.iterdir()} == {"brain", "shop"}
+
+
+def test_a_brain_in_the_repository_is_never_adopted(claude, brain, root, scratch_home):
+    vote(brain, "vvv")
+    done = acquis("hook", "claude-code", input=claude.event("SessionStart"), cwd=root)
+    assert done.stdout == ""
+    assert not (scratch_home / ".local").exists()
+
+
+def test_cursor_is_not_answered(claude, brain):
+    vote(brain, "vvv")
+    assert claude.send("SessionStart", cursor_version="2.0") == {}
+
+
+def test_broken_settings_stop_the_recording_and_not_the_briefing(claude, brain, root):
+    vote(brain, "vvv")
+    (root / "acquis.local.toml").write_text("only_projects = [")
+    assert "jitter" in claude.start()
+    assert "acquis.local.toml" in local.troubles(claude.layout)[0]
+    assert not (root / ".acquis/hooks/sessions").exists()
+
+
+def test_the_prompt_hook_imports_nothing_heavy(claude, brain, root):
+    vote(brain, "v", agent="default")
+    claude.start()
+    script = "import sys; from acquis.__main__ import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "hook", "claude-code", "--brain", root]
+    event = claude.event("UserPromptSubmit", prompt="rename the button")
+    done = subprocess.run(command, input=event, capture_output=True, text=True, check=True)
+    heavy = {"click", "yaml", "dataclasses", "logging", "subprocess", "filelock", "acquis.brain"}
+    assert "acquis.recall.offer" in done.stdout
+    assert heavy.isdisjoint(done.stdout.split())
+
+
+def test_parallel_hooks_lose_no_note(claude):
+    claude.start()
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(claude.run, (f"job {number}" for number in range(64))))
+    assert list(Journal(claude.layout, claude.session).outcomes().values()) == [True] * 64
+
+
+def test_a_session_goes_on_after_its_state_is_damaged_or_deleted(claude, root):
+    claude.start()
+    local.append(claude.layout, "sessions", "s-1.jsonl", '{"kind": "ran", "thr\n[]\n')
+    claude.fix()
+    assert claude.stop()
+    shutil.rmtree(root / ".acquis")
+    claude.fix()
+    assert claude.stop()
+
+
+def test_old_state_is_pruned(claude, root):
+    for name in ("old.jsonl", "new.jsonl"):
+        local.append(claude.layout, "sessions", name, "")
+    os.utime(root / ".acquis/hooks/sessions/old.jsonl", (0, 0))
+    local.prune(claude.layout)
+    assert os.listdir(root / ".acquis/hooks/sessions") == ["new.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("path", "refused"),
+    [
+        ("{root}/agent-memory/debug/shop/kpi.yml", True),
+        ("../brain/toolkit/../agent-memory/new.md", True),
+        ("link/kpi.yml", True),
+        ("{root}/toolkit/http/a.md", False),
+        ("{root}/agent-memory-notes.md", False),
+        (".claude/agent-memory/debug/MEMORY.md", False),
+    ],
+)
+def test_edit_tools_are_refused_inside_memory(player, root, shop, path, refused):
+    (shop / "link").symlink_to(root / "agent-memory")
+    path = path.format(root=root)
+    patch = f"*** Begin Patch\n*** Update File: a.py\n*** Move to: {path}\n*** End Patch"
+    tool = "apply_patch" if player.client == "codex" else "Write"
+    given = {"command": patch} if player.client == "codex" else {"file_path": path}
+    reply = json.dumps(player.send("PreToolUse", tool_name=tool, tool_input=given))
+    assert ('"deny"' in reply and "`report`" in reply) is refused

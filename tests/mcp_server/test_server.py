@@ -1,0 +1,149 @@
+"""The MCP server, through the official SDK's client."""
+
+import json
+import sys
+
+import anyio
+import pytest
+from hooks.player import Player
+from mcp import Client, StdioServerParameters
+from support import counters, snapshot, vote
+
+from acquis.layout import Layout
+from acquis.mcp.server import build
+from acquis.mcp.tools import INSTRUCTIONS, TOOLS
+
+SEEN = {
+    "pattern_id": "jitter",
+    "outcome": "validated",
+    "lesson": "Add jitter.",
+    "check": "make test",
+}
+
+
+@pytest.fixture
+def shop(tmp_path):
+    (tmp_path / "shop").mkdir()
+    return tmp_path / "shop"
+
+
+@pytest.fixture
+def call(root, shop):
+    server = build(Layout(root), str(shop))
+
+    def call(tool, meta=None, *, fails=False, **arguments):
+        async def run():
+            async with Client(server) as client:
+                return await client.call_tool(tool, arguments, meta=meta)
+
+        result = anyio.run(run)
+        assert result.is_error is fails, result
+        assert result.structured_content is None
+        return result.content[0].text
+
+    return call
+
+
+def test_the_definitions_are_short_and_harmless():
+    definitions = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in TOOLS])
+    assert len(definitions) + len(INSTRUCTIONS) < 6000
+    assert {(t.annotations.destructive_hint, t.annotations.open_world_hint) for t in TOOLS} == {
+        (False, False)
+    }
+
+
+def test_over_stdio_each_process_is_one_session(root, shop):
+    arguments = ["-m", "acquis", "mcp", "--brain", str(root), "--cwd", str(shop)]
+    server = StdioServerParameters(
+        command=sys.executable, args=arguments, env={"ACQUIS_SEMANTIC": "0"}
+    )
+
+    async def session():
+        async with Client(server) as client:
+            assert [tool.name for tool in (await client.list_tools()).tools] == [
+                "context",
+                "recall",
+                "report",
+            ]
+            for _ in range(2):
+                await client.call_tool("report", {"observations": [SEEN]})
+            return (await client.call_tool("recall", {"query": "jitter"})).content[0].text
+
+    assert "1 validation" in anyio.run(session)
+    assert "2 validations" in anyio.run(session)
+
+
+def test_a_model_cannot_choose_who_it_is_or_what_was_checked(call, brain, root):
+    vote(brain, "v", "secret-recipe")
+    for number in range(3):
+        claims = {"session": f"s{number}", "agent": "debug", "project": "x", "at": "2020-01-01"}
+        reply = call("report", observations=[{**SEEN, "checked": True}], **claims)
+    assert "agent, at, checked, project, session" in reply
+    assert [(v.agent, v.project, v.checked) for v in brain.why("jitter").votes] == [
+        ("default", "shop", False)
+    ]
+    assert "secret-recipe" not in call(
+        "recall", query="secret recipe", agent="debug", everyone=True
+    )
+    assert "secret-recipe" not in call("context", agent="debug")
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex"])
+@pytest.mark.parametrize(
+    ("line", "code", "recorded"),
+    [
+        ("make test", 0, ("validated", True)),
+        ("make test", 2, ("partial", False)),
+        ("make test | tail", 0, ("validated", False)),
+    ],
+)
+def test_the_hooks_supply_the_session_and_the_evidence(
+    call, brain, root, shop, client, line, code, recorded
+):
+    debug = Player(root, shop, client, "after-clear").subagent("debug")
+    debug.run(line, code)
+    reply = call("report", debug.meta(), observations=[SEEN])
+    (seen,) = brain.why("jitter").votes
+    assert (seen.session, seen.agent, seen.outcome, seen.checked) == (
+        "after-clear",
+        "debug",
+        *recorded,
+    )
+    assert ("last seen failing" in reply) is bool(code)
+
+
+def test_without_hooks_the_clients_session_outlives_the_server(call, root, monkeypatch):
+    monkeypatch.setenv("ACQUIS_AGENT", "ops")
+    for session in ("a", "b", "a"):
+        call("report", {"sessionId": session, "callId": "c"}, observations=[SEEN])
+    assert counters(root, folder="ops/shop")["validations"] == 2
+
+
+def test_reading_changes_nothing_but_counts_as_shown(call, brain, root, shop):
+    claude = Player(root, shop)
+    claude.start()
+    vote(brain, "v", agent="default")
+    before = snapshot(root)
+    assert "`jitter` (unproven here: 1 validation)" in call(
+        "recall", claude.meta("recall"), query="jitter"
+    )
+    assert snapshot(root) == before
+    claude.edit()
+    assert "Shown in this session: jitter" in claude.stop()
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        ("report", {}, "observations"),
+        ("report", {"observations": [SEEN, {"title": "A", "outcome": "great"}]}, "validated"),
+        ("recall", {"query": " "}, "query"),
+        ("recall", {"query": "a", "limit": 0}, "limit"),
+        ("context", {"task": 3}, "task"),
+        ("recal", {}, "'recall'"),
+    ],
+)
+def test_a_bad_call_says_what_to_mend_and_changes_nothing(call, root, tool, arguments, message):
+    before = snapshot(root)
+    assert message in call(tool, fails=True, **arguments)
+    assert snapshot(root) == before
