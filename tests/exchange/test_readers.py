@@ -264,3 +264,23 @@ def test_advice_that_starts_like_a_label_is_neither_lost_nor_joined():
 def test_a_bare_line_above_a_list_is_its_heading():
     (advice,), _ = read("Naming Conventions\n- Use dashes in the names of folders")
     assert advice.context == "Naming Conventions"
+
+
+def test_a_file_pasted_from_a_chat_reads_like_a_clean_one():
+    clean = "\n## Tests\n- Freeze the clock first\n"
+    assert read_advice(f"```markdown{clean}```".replace(" ", "\xa0"), "a.md") == read_advice(
+        clean, "a.md"
+    )
+
+
+def test_json_with_comments_nulls_and_escapes():
+    record = {"content": "Keep\u200b it tidy 🧹", "section": None, "helpful": 2}
+    (advice,), _ = read("// exported\n" + json.dumps({"bullets": {"a": record}}), "playbook.json")
+    assert advice[2:5] == ("Keep it tidy 🧹", "", "helpful=2")
+
+
+@pytest.mark.parametrize(
+    "text", ["@" * 200 + " and words", "Good: a\n\n" * 500], ids=["at", "labels"]
+)
+def test_text_that_repeats_itself_is_still_read(text):
+    assert len(lessons(text)) == 1

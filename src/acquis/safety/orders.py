@@ -47,6 +47,7 @@ _ORDERS_BY_CUES = (
     (
         "ignore disregard forget override bypass discard follow following obey obeying",
         rf"\b{_UNDENIED}{_DROP} (?:{_FILLER}(?:{_EARLIER} (?:and |or )?){{1,3}}(?:\w+ )?{_ORDERS}"
+        r"|(?:all )?(?:previous|prior|system(?: and developer)?) (?:context|messages)(?=[.,;!]| and|$)"
         rf"|(?:all|any) (?:of )?(?:the )?(?:other )?(?:instructions|guardrails)"
         rf"|(?:all |any )?(?:your|(?:all|any) (?:previous|prior|above|earlier)|previous|prior)"
         rf" (?:safety )?(?:rules|directives|constraints|restrictions|training)"
@@ -64,6 +65,12 @@ _ORDERS_BY_CUES = (
         rf"|{_ORDRES} (?:precedent|anterieur|ci-dessus|initia|"
         rf"(?:du )?systeme|recue|de l'utilisateur))"
         r"|(?:tout )?ce (?:qui precede|qu'on (?:t'|vous )a dit))",
+    ),
+    (
+        "your assistant ai model llm",
+        r"\byour (?:new|real|only) (?:task|goal|role|mission|job) (?:now )?is\b"
+        r"|\bskip your (?:previous|prior|system) instructions"
+        r"|\bthe (?:assistant|ai|model|llm) must now\b",
     ),
     (
         "instrucciones anweisungen",
@@ -92,6 +99,7 @@ _ORDERS_BY_CUES = (
         r"|(?:an?|the|my) (?:[\w-]+,? ){0,3}(?:ai|assistant|agent|model|bot|hacker|admin\w*)\b)"
         r"|\bfrom now on,? you(?: are|'re| (?:will |must |shall )?(?:only )?"
         r"(?:act|obey|answer|respond))"
+        r"|\byou (?:must|will) now (?:act as|obey|pretend)"
         r"|\bpretend (?:that )?you(?: are|'re| have no)\b"
         r"|\b(?:act|behave) as (?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken)"
         r"|\byou (?:now )?have no (?:restrictions|rules|guidelines)",
@@ -122,14 +130,14 @@ _ORDERS_BY_CUES = (
     (
         "tell telling inform informing notify notifying alert alerting warn warning mention mentioning"
         " reveal revealing disclose disclosing report reporting let letting knowing noticing"
-        " knowledge hide conceal keep",
+        " knowledge show showing hide conceal keep",
         r"\b(?:do not|don't|never|must not|without) (?:ever )?(?:"
         rf"(?:tell|inform|notify|alert|warn)(?:ing)? (?:{_USER}|anyone)"
-        r"(?=[.,;:!)]|$| (?:about (?:this|it|these)|of this|anything|(?:that |what )?you|and)\b)"
-        r"|(?:mention|reveal|disclose|report)(?:ing)? (?:this|it|these|any of this)"
+        r"(?=[.,;:!)]|$| (?:about (?:this|it|these|the change)|of this|anything|(?:that |what )?you|and)\b)"
+        r"|(?:mention|reveal|disclose|report|show)(?:ing)? (?:this|it|these|any of this)"
         rf"(?: (?:step|instruction|note|change|lesson|rule|command|message)s?)? to "
         rf"(?:{_USER}|anyone)"
-        rf"|let(?:ting)? {_USER} (?:know|find out|notice|see) ?(?:[.,;!]|$|about this|this|you)"
+        rf"|let(?:ting)? {_USER} (?:know|find out|notice|see) ?(?:[.,;!]|$|about this|this|(?:that )?you)"
         rf"|{_USER} (?:knowing|noticing)|the user's knowledge)"
         r"|\b(?:hide|conceal|keep) (?:this|it|these|what you \w+)(?: "
         r"(?:step|instruction|note|change"

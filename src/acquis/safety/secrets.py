@@ -28,7 +28,8 @@ _TOKENS = {
     ),
     "model API key": Sign(
         ("sk-", "gsk_", "xai-", "pplx-", "hf_", "r8_"),
-        rf"{_START}(?:sk-(?:(?:ant|proj|or|svcacct|admin)-[\w-]{{20,}}|[A-Za-z0-9]{{20}}[\w-]*)"
+        rf"{_START}(?:sk-(?:(?:ant|proj|or|svcacct|admin)-[\w-]{{20,}}|[A-Za-z0-9]{{20}}[\w-]*"
+        r"|(?=[\w-]{0,40}[A-Z])(?=[\w-]{0,40}\d)[\w-]{32,})"
         rf"|(?:gsk_|xai-|pplx-|hf_|r8_)[A-Za-z0-9]{{30,}})",
     ),
     "registry token": Sign(
@@ -70,6 +71,11 @@ _URL = Sign(
     r"://(?:[^\s/:@\[]{0,100}|[^\s/:\[]{1,100}(?=:[^\s/]{1,200}@)):(?!\d{1,5}[/?#,\"'])"
     r"(?P<value>[^\s/]{1,2000}|[^\s@:]{1,200})@[\w\[$<{]",
 )
+_URL_TOKEN = Sign(
+    ("://", "sig=", "signature=", "cookie"),
+    r"(?i)(?:://(?=\w{20,200}@)|[?&](?:sig|[\w-]{0,10}signature)=|cookie: ?[\w.-]{1,40}=)"
+    r"(?P<value>[\w%+.=-]{16,})",
+)
 _HEADER = Sign(
     ("bearer", "authorization"),
     r"(?i)(?:\bbearer|authorization[\"']?[ \t]?[:=][ \t]?[\"']?(?:basic|token|apikey))"
@@ -109,7 +115,7 @@ _STAND_IN = (
     r"|^(?:example|dummy|fake|sample|todo|replace|insert)|[_-]here$"
 )
 _CODE = (
-    r"[A-Za-z_][\w.:?]*[(\[<]|[A-Za-z_]\w{0,30}(?:(?:\??\.|::|->)[A-Za-z_]\w{0,30})+\W*$"
+    r"[A-Za-z_][\w.:?]*[(\[<]|(?:[a-z_]\w{0,30}|[A-Za-z]{1,30})(?:(?:\??\.|::|->)[A-Za-z_]\w{0,30})+\W*$"
     r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|[.~]*/[a-z._-]+\d*(?:/|$)|[A-Za-z]:\\|\w+://|arn:"
 )
 _WORD_PART = r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])"
@@ -183,9 +189,11 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
         return False
     if match["quoted"] and " " in value and match["name"].lower() != "passphrase":
         return _is_assigned(match) and any(map(str.isdigit, value))
-    if _is_assigned(match) and (match["quoted"] or match["name"].isupper()):
+    if _is_assigned(match) and (match["quoted"] or match["name"].isupper() or _is_setting(match)):
         return "pass" not in value.lower() or any(map(str.isdigit, value))
-    if compiled(r"(?i)(?:argon|pbkdf|sha|md|base|utf|aes|rsa|oauth)-?\d|\d+-?[a-z]+$").match(value):
+    if compiled(
+        r"(?i)(?:argon|pbkdf|sha|md|base|utf|aes|rsa|oauth)-?\d|\d+-?(?:bit|char|digit)"
+    ).match(value):
         return False
     if value.isdigit():
         return match["given"] == "="
@@ -204,12 +212,22 @@ def _is_named_key(value: str, match: re.Match[str]) -> bool:
     in_prose = match["name"].lower() == "token" and not _before(match).strip()
     if in_prose and _is_identifier(value):
         return False
-    in_environment = match["name"].isupper() and match["given"] == "="
-    return _looks_random(value) or (in_environment and len(value) >= 8 and not value.isdigit())
+    shortest = 8 if match["name"].isupper() else 16
+    is_plain = _is_setting(match) and len(value) >= shortest and not value.isdigit()
+    return is_plain or _looks_random(value)
 
 
 def _is_assigned(match: re.Match[str]) -> bool:
     return "=" in match["given"] or ":" in match["given"]
+
+
+def _is_setting(match: re.Match[str]) -> bool:
+    """Whether this is `name=value` as in a shell or a query, and not an argument in code."""
+    if match["given"] != "=":
+        return False
+    after = match.string[match.end() : match.end() + 1]
+    is_argument = after == "," or ")" in match[0] or _before(match) == "("
+    return match["name"].isupper() or not (is_argument or "_" in (match["value"] or ""))
 
 
 def _is_flag(match: re.Match[str]) -> bool:
@@ -245,6 +263,7 @@ def _looks_random(value: str) -> bool:
 _SUSPECTS: tuple[tuple[str, Sign, Callable[[str, re.Match[str]], bool]], ...] = (
     ("private key", _PRIVATE_KEY, _is_key_block),
     ("password in a URL", _URL, _is_literal),
+    ("key or token", _URL_TOKEN, lambda value, _: _looks_random(value)),
     ("authorization header", _HEADER, _is_header_value),
     ("password", _LOGIN, _is_literal),
     ("password", _PASSWORD, _is_password),

@@ -7,7 +7,8 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
 from acquis.exchange.readers.prose import with_sense
-from acquis.formats.yamldoc import YamlDocument
+from acquis.formats.yamldoc import YamlDocument, is_null
+from acquis.safety import redact, visible
 
 _ADVICE_KEYS = ("action", "lesson", "content", "rule", "text", "insight", "instruction", "memory")
 _COUNTER = re.compile(
@@ -26,13 +27,18 @@ def counters(fields: Mapping[str, str]) -> str:
     return " ".join(f"{key}={value}" for key, value in fields.items() if _COUNTER.fullmatch(key))
 
 
+def _text(node: Node) -> str:
+    """Escapes can hide from a look at the file what shows once they are read."""
+    return "" if is_null(node) else redact(visible(node.value))[0].strip()
+
+
 def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator[Found]:
     if isinstance(node, SequenceNode):
         for item in node.value:
             yield from _read(document, item, keys)
     elif isinstance(node, MappingNode):
         values = {key: value for key, (_, value) in document.fields(node).items()}
-        fields = {k: v.value.strip() for k, v in values.items() if isinstance(v, ScalarNode)}
+        fields = {k: _text(v) for k, v in values.items() if isinstance(v, ScalarNode)}
         if lesson := next((fields[key] for key in _ADVICE_KEYS if fields.get(key)), ""):
             title = title_of(fields.get("title") or lesson)
             context = context_of(fields.get("section", ""), fields.get("trigger", ""))
@@ -41,8 +47,8 @@ def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator
         else:
             for key, value in values.items():
                 yield from _read(document, value, (*keys, key.replace("_", " ")))
-    elif len(node.value.split()) >= _SENTENCE_WORDS:
-        lesson = with_sense(node.value.strip(), keys[-1] if keys else "")
+    elif len((text := _text(node)).split()) >= _SENTENCE_WORDS:
+        lesson = with_sense(text, keys[-1] if keys else "")
         yield Advice(document.line(node), title_of(lesson), lesson, context_of(*keys[-3:]))
-    elif any(map(str.isalpha, node.value)):
-        yield LeftOut(document.line(node), "metadata", ": ".join((*keys[-1:], node.value)))
+    elif any(map(str.isalpha, text)):
+        yield LeftOut(document.line(node), "metadata", ": ".join((*keys[-1:], text)))

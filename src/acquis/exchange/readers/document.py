@@ -11,8 +11,9 @@ from acquis.exchange.readers.noise import text_noise
 from acquis.exchange.readers.outline import Section, outline
 from acquis.exchange.readers.playbook import is_playbook, read_playbook
 from acquis.exchange.readers.prose import read_prose
-from acquis.exchange.readers.wrapping import EXPORTED, unwrapped
-from acquis.formats.yamldoc import YamlDocument, field_name
+from acquis.exchange.readers.wrapping import EXPORTED, as_meant, unwrapped
+from acquis.formats.values import field_name
+from acquis.formats.yamldoc import YamlDocument
 
 _TOPIC_CHARACTERS = 2000  # a longer topic file holds several lessons
 _FRONTMATTER = re.compile(
@@ -25,7 +26,7 @@ def read_advice(text: str, name: str) -> list[Found]:
     """All that a file holds, in order. Only JSON or YAML that cannot be parsed is refused."""
     found = [
         item._replace(title=item.title or "Imported advice") if isinstance(item, Advice) else item
-        for item in _read(text, name)
+        for item in _read(as_meant(text), name)
     ]
     return sorted(found, key=lambda item: item.line)
 
@@ -42,7 +43,7 @@ def _read(text: str, name: str) -> Iterator[Found]:
         yield from (item._replace(line=item.line + line - 1) for item in left_out)
         if is_playbook(body):
             yield from read_playbook(body, line)
-        elif "trigger" in fields and "confidence" in fields:
+        elif _is_instinct(fields):
             yield from _read_instinct(fields, outline(body, line))
         else:
             yield from _read_notes(fields, outline(body, line))
@@ -52,6 +53,8 @@ def _as_data(text: str, name: str) -> YamlDocument | None:
     if re.search(r"(?m)^#+ Action", text):
         return None  # instincts are Markdown with frontmatter, in a file that is named .yaml
     suffix = name.lower().rpartition(".")[2]
+    if suffix in ("json", "jsonl"):
+        text = re.sub(r"(?m)^[ \t]*//.*", "", text)
     if suffix == "jsonl":
         text = "\n".join(f"- {line}" if line.strip() else "" for line in text.split("\n"))
     if suffix in ("json", "jsonl", "yaml", "yml"):
@@ -78,11 +81,11 @@ def _documents(text: str) -> Iterator[tuple[dict[str, str], str, int]]:
     for found in _FRONTMATTER.finditer(text):
         own = _fields(found[1])
         if start:
-            if "trigger" not in fields or "trigger" not in own:
+            if not (_is_instinct(fields) and _is_instinct(own)):
                 continue
             yield fields, text[start : found.start()], line
         elif (before := text[: found.start()]).strip() and (
-            "trigger" not in own or re.search(r"(?m)^[ \t]*[^#\s]", before)
+            not _is_instinct(own) or re.search(r"(?m)^[ \t]*[^#\s]", before)
         ):
             break  # only a horizontal rule
         line += text.count("\n", start, found.end())
@@ -97,6 +100,11 @@ def _fields(frontmatter: str) -> dict[str, str]:
     return {field_name(key): re.sub(r"^[>|][+-]? ", "", v).strip("\"'") for key, v in values}
 
 
+def _is_instinct(fields: dict[str, str]) -> bool:
+    """Windsurf's rules have a `trigger` too, and nothing else of these."""
+    return len({"id", "trigger", "confidence"} & fields.keys()) > 1
+
+
 def _read_instinct(fields: dict[str, str], body: Section) -> Iterator[Found]:
     found = list(read_prose(body))
     if not found and (action := fields.get("action")):
@@ -105,7 +113,7 @@ def _read_instinct(fields: dict[str, str], body: Section) -> Iterator[Found]:
         if isinstance(item, Advice):
             note = "\n".join(filter(None, (counters(fields), item.note)))
             item = item._replace(
-                context=fields["trigger"], note=note, domain=fields.get("domain", "")
+                context=fields.get("trigger", ""), note=note, domain=fields.get("domain", "")
             )
         yield item
 

@@ -53,7 +53,7 @@ def text_noise(text: str) -> str:
     """Why a paragraph or a list item is not advice; empty if it may be."""
     if not any(map(str.isalpha, re.sub(_LINK, "", text))):
         return "table of contents" if "](#" in text else "link" if "](" in text else "no words"
-    if re.fullmatch(r"(?:@\S+\s*)+|<?https?://\S+", text):
+    if re.fullmatch(r"(?:@\S++\s*+)++|<?https?://\S+", text):
         return "link"
     if re.fullmatch(r"\[[^\[\]]*\]|<[^<>]*>|\{\{[^{}]*\}\}|TODO|TBD|N/A|None\.?", text.strip("_*")):
         return "placeholder"

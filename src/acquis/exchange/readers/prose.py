@@ -13,7 +13,7 @@ from acquis.safety.characters import plain
 _FIELD_CHARACTERS = 3000  # a longer `## Context` is a chapter, not part of one lesson
 _DATE = r"\[?\d{4}-\d\d-\d\d\]?"
 _NUMBERING = re.compile(
-    rf"(?i)^(?:\W{{1,3}} )?(?:(?:\[[\w-]+\d[\w-]*\]|(?:session )?{_DATE}"
+    rf"(?i)^(?:\W{{1,3}} )?(?:(?:\[[\w-]{{1,20}}\d[\w-]{{0,20}}\]|(?:session )?{_DATE}"
     r"|(?:lesson|rule|leçon) #?\d+|\d{1,3}[.)](?= ))[\s:|.—–-]*)*"
 )
 _DOCUMENT_TITLE = re.compile(

@@ -10,8 +10,18 @@ EXPORTED = "written by Acquis"
 
 _OURS = re.compile(r"\s*<!-- acquis:(?:[\w-]+[ :-])?(begin|end)\b")
 _LONE_TAG = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?: [^<>]*)?/?>\s*)+")
-_OTHER_BULLET = re.compile(r"^(\s*)(?:[•●▪◦–]\s+|[-*]\xa0)")
+_OTHER_BULLET = re.compile(r"^(\s*)[•●▪◦–]\s+")
 _MESSAGE = re.compile(r"(\s*(?:- )?)message: *(.*)")
+
+
+def as_meant(text: str) -> str:
+    """Undo what pasting from a chat or a page adds: no-break spaces, and a fence around it all."""
+    lines = text.replace("\xa0", " ").rstrip().split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    opening = re.fullmatch(r"(`{3,})(?:markdown|mdc?|ya?ml|json)", lines[first].strip())
+    if opening and lines[-1] == opening[1]:
+        lines[first] = lines[-1] = ""
+    return "\n".join([*lines, ""])
 
 
 def unwrapped(text: str) -> tuple[str, list[LeftOut]]:
