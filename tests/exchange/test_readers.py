@@ -284,3 +284,9 @@ def test_json_with_comments_nulls_and_escapes():
 )
 def test_text_that_repeats_itself_is_still_read(text):
     assert len(lessons(text)) == 1
+
+
+@pytest.mark.parametrize("label", ["## Never edit", "Never edit:"])
+def test_files_that_advice_is_about_are_kept(label):
+    (lesson,) = lessons(f"{label}\n- `gen/`\n- `vendor/`")
+    assert lesson.split() == ["Never", "edit:", "-", "`gen/`", "-", "`vendor/`"]

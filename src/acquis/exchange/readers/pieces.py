@@ -105,6 +105,8 @@ class Cutter:
         lead = self._lead()
         if all(noise.text_noise(item) == "table of contents" for item in items):
             self._leave(block, "table of contents")
+        elif noise.lists_files(items) and noise.advises(lead or self._heading):
+            self._attach(block, introduced_only=True)  # as under "Never edit:"
         elif noise.lists_files(items):
             self._drop_lead()
             for item in block.children:
@@ -182,11 +184,8 @@ class Cutter:
 
 def is_bare_label(piece: Piece) -> bool:
     """Whether a piece announces something that never came."""
-    return (
-        len(piece.parts) == 1
-        and piece.parts[0][1].rstrip("*_").endswith(":")
-        and (_is_label(piece.parts[0][1]))
-    )
+    (_, text), *more = piece.parts
+    return not more and text.rstrip("*_").endswith(":") and _is_label(text)
 
 
 def _statements(paragraph: str) -> list[tuple[int, str]]:
@@ -225,9 +224,8 @@ def _is_label(text: str) -> bool:
 
 def _is_title(text: str) -> bool:
     """A line that serves as a heading in a file that has no `#`."""
-    return bool(re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)) and not noise.advises(
-        text
-    )
+    is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)
+    return bool(is_a_few_words) and not noise.advises(text)
 
 
 def _takes(piece: Piece, label: str, is_item: bool) -> bool:

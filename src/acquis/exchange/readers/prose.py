@@ -54,7 +54,7 @@ def read_prose(section: Section, above: tuple[str, ...] = (), aside: str = "") -
         why = aside or noise.DESCRIPTION * bool(is_opening and noise.describes(advice.lesson))
         if not advice.lesson:
             yield LeftOut(piece.line, noise.METADATA, ": ".join(piece.parts[0]))
-        elif why == noise.METADATA or (why and not noise.advises(advice.lesson)):
+        elif why and not noise.advises(advice.lesson):
             yield LeftOut(piece.line, why, advice.lesson)
         else:
             yield advice
@@ -119,16 +119,21 @@ def _advice(piece: Piece, headings: tuple[str, ...], *, is_alone: bool) -> Advic
     triggers = by_role.get("trigger", [])
     if not lesson and triggers:
         lesson, triggers = "\n".join(f"{label}: {text}" for label, text in piece.parts), []
-    heading = headings[-1] if headings else ""
-    if lesson and not piece.labels and (piece.is_item or piece.needs_heading):
+    if lesson and not piece.parts[0][0]:
         lesson = with_sense(lesson, *headings[-2:], piece.lead)
-    title = title_of(lesson)
-    is_entry = is_alone and not piece.is_item and len(heading.split()) > 1
-    if (heading and (piece.needs_heading or lesson.startswith(("```", "~~~")))) or (
-        heading and "summary" not in by_role and (is_entry or (is_alone and len(piece.labels) > 1))
-    ):
-        title = title_of(heading)
-    elif heading and len(title.split()) < 3 and len(title) < 20:
-        title = title_of(f"{heading}: {title}")
+    heading = headings[-1] if headings and "summary" not in by_role else ""
     context = context_of(*headings[-3:], piece.lead, *map(unmarked, triggers))
-    return Advice(piece.line, title, lesson, context, "\n".join(by_role.get("note", ())))
+    note = "\n".join(by_role.get("note", ()))
+    return Advice(piece.line, _title(piece, lesson, heading, is_alone), lesson, context, note)
+
+
+def _title(piece: Piece, lesson: str, heading: str, is_alone: bool) -> str:
+    """The lesson's first sentence, unless the heading names it better."""
+    title = title_of(lesson)
+    if not heading:
+        return title
+    is_entry = len(piece.labels) > 1 or (not piece.is_item and " " in heading)
+    if piece.needs_heading or lesson.startswith(("```", "~~~")) or (is_alone and is_entry):
+        return title_of(heading)
+    is_terse = len(title.split()) < 3 and len(title) < 20 and not title.startswith(heading)
+    return title_of(f"{heading}: {title}") if is_terse else title
