@@ -6,7 +6,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -79,7 +79,7 @@ class Brain:
 
         if not self._layout.exists() and _is_ours_to_start(self.path):
             Brain.init(self.path)
-        with self._workspace(writing=True) as work:
+        with self._workspace(writing=True, wait=wait) as work:
             return close(
                 work, report, cwd=os.fspath(cwd), checks=checks or {}, wait=wait, progress=progress
             )
@@ -138,6 +138,7 @@ class Brain:
         agent: str = "",
         project: str = "",
         domain: str = "",
+        search: str = "",
         limit: int | None = None,
         offset: int = 0,
     ) -> results.Status:
@@ -145,8 +146,9 @@ class Brain:
         from acquis.flows.status import Filter, status
 
         page = slice(offset, None if limit is None else offset + limit)
+        wanted = Filter(canonical(agent), canonical(project), canonical(domain), search)
         with self._workspace() as work:
-            return status(work, Filter(*map(canonical, (agent, project, domain))), page)
+            return status(work, wanted, page)
 
     def why(self, pattern_id: str) -> results.Explanation:
         """One pattern's evidence, and what it still needs."""
@@ -203,11 +205,16 @@ class Brain:
 
         return self._write(partial(promote, progress=progress), dry_run)
 
-    def approve(self, pattern_id: str, *, dry_run: bool = False) -> results.Receipt:
-        """Let a waiting or withdrawn pattern go on, with the text that it has now."""
+    def approve(
+        self, pattern_id: str, *, dry_run: bool = False, seen: results.Explanation | None = None
+    ) -> results.Receipt:
+        """Let a waiting or withdrawn pattern go on, with the text that it has now.
+
+        With `seen`, an earlier result of `why`, it is refused if any wording has changed since.
+        """
         from acquis.flows.decide import approve
 
-        return self._write(partial(approve, pattern_id=pattern_id), dry_run)
+        return self._write(partial(approve, pattern_id=pattern_id, seen=seen), dry_run)
 
     def withdraw(self, *pattern_ids: str, reason: str = "") -> results.Receipt:
         """Silence patterns at every layer until they are approved."""
@@ -283,19 +290,22 @@ class Brain:
             )
 
     @contextmanager
-    def _reading(self, skipped: Sequence[results.Problem] = ()) -> Iterator[Index]:
+    def _reading(
+        self, skipped: Sequence[results.Problem] = (), wait: bool = True
+    ) -> Iterator[Index]:
         self._require()
-        with self._turn:
-            yield self._index
-            for problem in dict.fromkeys([*self._index.problems(), *skipped]):
+        opened = nullcontext(self._index) if wait else Index(self._layout, wait=False)
+        with self._turn, opened as index:
+            yield index
+            for problem in dict.fromkeys([*index.problems(), *skipped]):
                 self._warn(str(problem))
 
     @contextmanager
-    def _workspace(self, *, writing: bool = False) -> Iterator[Workspace]:
+    def _workspace(self, *, writing: bool = False, wait: bool = True) -> Iterator[Workspace]:
         from acquis.flows.workspace import Workspace
 
         skipped: list[results.Problem] = []
-        with self._reading(skipped) as index:
+        with self._reading(skipped, wait) as index:
             # Defaults are no basis for a write: the broken file may be keeping a project private.
             settings = index.settings() if writing else self._settings()
             yield Workspace(self._layout, index, settings, skipped.append)

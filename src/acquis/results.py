@@ -156,6 +156,16 @@ class Testimony:
 
 
 @record
+class Wording:
+    """One of a pattern's texts, and the files that have it."""
+
+    title: str
+    lesson: str
+    context: str
+    paths: tuple[str, ...]
+
+
+@record
 class Explanation:
     """A pattern's text, its evidence in plain words and in figures, and what it still needs."""
 
@@ -164,6 +174,7 @@ class Explanation:
     lesson: str
     context: str
     caveats: str
+    wordings: tuple[Wording, ...]  # each different text that its files have
     layer: Layer
     path: str
     evidence: tuple[str, ...]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from acquis.errors import AcquisError, InvalidInput
 from acquis.flows.climb import judge_all
 from acquis.flows.close import author
+from acquis.flows.explain import explain
 from acquis.flows.promote import reconsider
 from acquis.flows.workspace import Workspace
 from acquis.formats.decisions import new_decision, parse_decision
@@ -13,14 +14,17 @@ from acquis.formats.report import Cleaner
 from acquis.formats.toolkit import with_standing, with_text
 from acquis.layout import DECISIONS
 from acquis.model import Decision, Edit, Text
+from acquis.results import Explanation
 from acquis.rules import decide, review
 from acquis.rules.verdict import Case
 from acquis.scribes import Step, event
 
 
-def approve(work: Workspace, pattern_id: str) -> None:
+def approve(work: Workspace, pattern_id: str, seen: Explanation | None) -> None:
     """Cover the texts that wait now, and lift the vetoes that stand now. Nothing later is covered."""
     key = work.known(pattern_id)
+    if seen and explain(work, key).wordings != seen.wordings:
+        raise AcquisError(f"the text of {key} has changed since it was shown. Read it again.")
     lifts = tuple(veto.name for veto in work.decided.vetoes.get(key, ()))
     work.decided = work.decided._replace(vetoes={})  # to see what would still wait without them
     holdings = work.holdings([key])[key]

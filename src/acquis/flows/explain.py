@@ -1,6 +1,6 @@
 """`why`: one pattern's evidence, and what it still needs, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from acquis.flows.pending import backlog
 from acquis.flows.standing import counted, folder_state, toward_consensus
@@ -8,7 +8,7 @@ from acquis.flows.workspace import Workspace
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, folder_path
 from acquis.model import Entry, Holding, Layer, Text
-from acquis.results import Explanation, Standing, State, Testimony
+from acquis.results import Explanation, Standing, State, Testimony, Wording
 from acquis.rules import score, validations_needed
 from acquis.rules.tally import tallies, weight
 from acquis.rules.verdict import is_offered
@@ -23,13 +23,14 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
     waiting = backlog(work, holdings).waiting
 
     folders, votes, needs = [], list[Testimony](), []
-    texts = [entry.text] if entry else [holding.pattern.text for holding in holdings]
+    by_path = {entry.path: entry.text} if entry else {}
+    by_path |= {folder_path(holding.place, KPI): holding.pattern.text for holding in holdings}
     for holding in holdings:
         heard = []
         with work.skipping_broken_files():
             trail = work.trail(holding.place)
             heard = list(_testimonies(work, holding, trail))
-            texts.append(trail.prose().get(key, Text()))
+            by_path[trail.path] = trail.prose().get(key, Text())
         state, step = folder_state(holding, waiting, work.decided, work.settings)
         folders.append(_standing(work, holding, state, heard))
         votes += heard
@@ -43,6 +44,7 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
             f"To enter an agent's spec, it needs {toward_consensus(holdings, work.settings)[2]}."
         )
 
+    texts = by_path.values()
     text = next((text for text in texts if text.wording), Text())
     by_hand = next((told for told in texts if told.title and not told.lesson), Text())
     return Explanation(
@@ -55,6 +57,7 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
         lesson=text.lesson,
         context=text.context or by_hand.context,
         caveats=entry.caveats if entry else "",
+        wordings=_wordings(by_path),
         layer=layer,
         path=entry.path if entry else folder_path(holdings[0].place, KPI) if holdings else "",
         evidence=(_reach(work, key, entry, specs), *map(_sentence, folders)),
@@ -64,6 +67,14 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
         specs=tuple(specs),
         aliases=tuple(sorted(old for old, new in work.decided.aliases.items() if new == key)),
         vetoed=key in work.decided.vetoes,
+    )
+
+
+def _wordings(by_path: Mapping[str, Text]) -> tuple[Wording, ...]:
+    return tuple(
+        Wording(**text._asdict(), paths=tuple(path for path in by_path if by_path[path] == text))
+        for text in dict.fromkeys(by_path.values())
+        if any(text)
     )
 
 
