@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo test test-clients test-browser bench lint lock
+.PHONY: demo test test-clients test-browser bench docs lint lock
 
 demo: .venv/product  ## Install Acquis in .venv and play its story
 	$(BIN)/acquis demo
@@ -20,6 +20,9 @@ test-browser: .venv/tools  ## The local page in the Chromium on your PATH
 
 bench: .venv/tools  ## Measure, and rewrite the figures in docs/benchmarks.md
 	$(BIN)/python -m benchmarks $(DATA)
+
+docs: .venv/product  ## Regenerate the command reference
+	$(BIN)/python scripts/reference.py > docs/commands.md
 
 lint: .venv/tools
 	$(BIN)/ruff check .
