@@ -222,6 +222,7 @@ def test_ids_tell_apart_what_differs_and_nothing_else():
     small, capital = read(f"- {opening} `-d`\n- {opening} `-D`")[0]
     (moved,), _ = read(f"## Git\n\n* {opening}\n  `-d`")
     assert moved.pattern_id == small.pattern_id != capital.pattern_id
+    assert read("- Café first")[0][0].pattern_id == read("- Cafe\u0301 first")[0][0].pattern_id
 
 
 LINES = [

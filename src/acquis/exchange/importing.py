@@ -88,20 +88,20 @@ def _sort(
     new: dict[str, tuple[str, Advice]] = {}
     skipped = []
     for path, item in ((source.name, item) for source in sources for item in source.found):
-        if isinstance(item, Advice):
+        if isinstance(item, Advice) and len(item.lesson) > MAX_TEXT:
+            item = LeftOut(item.line, f"over the limit of {MAX_TEXT:,} characters", item.title)
+        elif isinstance(item, Advice):
             reason = known.get(item.pattern_id) or known.get(item.mark)
-            if len(item.lesson) > MAX_TEXT:
-                reason = f"over the limit of {MAX_TEXT:,} characters"
-            elif not reason and item.mark not in new:
+            if not reason and item.mark not in new:
                 new[item.mark] = path, item
                 continue
-            elif not reason:  # one pattern, which applies under both headings
+            if not reason:  # one pattern, which applies under both headings
                 first, kept = new[item.mark]
                 if item.context not in kept.context:
                     both = "; ".join(filter(None, (kept.context, item.context)))
                     new[item.mark] = first, kept._replace(context=both[:MAX_LINE])
             item = LeftOut(item.line, reason or "said twice", item.title)
-        text = title_of(item.text.strip("`~\n"))
+        text = title_of(item.text.removeprefix("```").removesuffix("```").strip())
         skipped.append(Skipped(path=path, line=item.line, reason=item.reason, text=text))
     return list(new.values()), skipped
 

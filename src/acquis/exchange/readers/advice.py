@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from acquis.names import canonical, digest
 
@@ -22,7 +23,7 @@ class Advice(NamedTuple):
     @property
     def mark(self) -> str:
         """A hash of the lesson. Case counts, as `-d` is not `-D`; line wrapping does not."""
-        return digest(" ".join(self.lesson.split()))[:8]
+        return digest(" ".join(normalize("NFC", word) for word in self.lesson.split()))[:8]
 
     @property
     def pattern_id(self) -> str:
