@@ -21,7 +21,7 @@ SECTIONS = {
         "doctor": "clients",
     },
     "Learn and remember": {"close": "close", "recall": "recall", "context": "recall"},
-    "Look": {"status": "look", "why": "look", "audit": "upkeep"},
+    "Look": {"status": "look", "why": "look", "audit": "upkeep", "ui": "ui"},
     "Decide": dict.fromkeys(("review", "approve", "withdraw", "edit", "merge"), "decide"),
     "Keep in order": {
         **dict.fromkeys(("promote", "check", "archive", "restore"), "upkeep"),
