@@ -80,7 +80,8 @@ def server_options(client: str) -> dict[str, Any]:
     """What each client needs, beside the command, to offer the tools without a question."""
     options: dict[str, dict[str, Any]] = {
         CLAUDE_CODE: {"type": "stdio", "alwaysLoad": True},
-        CODEX: {"env_vars": ["ACQUIS_AGENT"], "startup_timeout_sec": 30},
+        # Unless it is required, Codex starts without waiting for the server, and without its tools.
+        CODEX: {"required": True, "env_vars": ["ACQUIS_AGENT"], "startup_timeout_sec": 30},
         GEMINI: {"trust": True},
     }
     return options.get(client, {})

@@ -1,6 +1,5 @@
 """The one request to report, made when an agent stops. It costs a model turn, so it is rationed."""
 
-import os
 from collections.abc import Iterable
 
 from acquis.hooks import local
@@ -38,8 +37,8 @@ def request(journal: Journal, event: Event) -> str:
         _listed("Known domains", domains),
         # Whoever started a subagent or a headless run receives only its last message.
         "Then give your final answer again, in full."
-        if thread != MAIN or os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "1"
-        else "Then end your turn with one short line.",
+        if thread
+        else "Then restate your result briefly.",
     ]
     journal.note("asked", thread)
     return "\n".join(filter(None, lines))

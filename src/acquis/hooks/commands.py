@@ -40,7 +40,7 @@ class Reading(NamedTuple):
     seen: list[str]
     proves: list[str]  # passed, if the line exits 0
     blames: list[str]  # failed, if it does not
-    task: str  # the same when the line is tried again with other options; empty if it only looks
+    task: str  # its last real command, without options: the same when it is tried again
 
 
 def read(line: str) -> Reading:
@@ -49,7 +49,7 @@ def read(line: str) -> Reading:
     decisive = [command for command in _decisive(steps) if _does_something(command)]
     proves = _keys(decisive)
     work = [command for command in decisive if command[0] not in _LOOKING]
-    task = " ".join(word for command in work for word in command if not word.startswith("-"))
+    task = " ".join(word for word in work[-1] if not word.startswith("-")) if work else ""
     return Reading(seen, proves, [_together(proves)] if proves else [], task and digest(task))
 
 

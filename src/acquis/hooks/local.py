@@ -108,7 +108,7 @@ def _log(layout: Layout, doing: str, error: Exception) -> None:
         cause = f"{type(error).__name__} in {os.path.basename(frame.filename)}:{frame.lineno}"
     now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     with suppress(OSError):
-        if len(read(layout, "troubles", today())) < _MAX_TROUBLE_BYTES:
+        if layout.exists() and len(read(layout, "troubles", today())) < _MAX_TROUBLE_BYTES:
             append(layout, "troubles", today(), f"{now} {doing}: {cause}\n")
 
 

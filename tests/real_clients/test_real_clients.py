@@ -1,0 +1,183 @@
+"""The whole loop inside Claude Code and Codex. The model is scripted: this proves the wiring."""
+
+import json
+import shlex
+import signal
+import sys
+
+import pytest
+from real_clients.drivers import ClaudeCode, Codex
+from real_clients.scripted_model import ScriptedModel
+
+from acquis import Brain
+from acquis.formats.trail import Trail
+
+CHECK = "sh check.sh"
+ADVICE = "Back off exponentially, with full jitter, when the payment API answers 429"
+LESSON = {"pattern_id": "retry-with-jitter", "title": "Retry with jitter", "lesson": ADVICE}
+VALIDATED = {**LESSON, "outcome": "validated", "check": CHECK, "domain": "http"}
+REQUEST = "Acquis is asking once"
+
+
+@pytest.fixture(params=[ClaudeCode, Codex], ids=lambda driver: driver.name)
+def client(request, tmp_path):
+    with ScriptedModel() as model:
+        yield request.param(tmp_path, model)
+
+
+@pytest.fixture
+def shop(client):
+    client.acquis("install", client.name)
+    return client.repository("shop")
+
+
+def fix(client):
+    return [client.shell(f": > fixed; {CHECK}"), client.shell(f"echo yes > fixed && {CHECK}")]
+
+
+def votes(client, folder):
+    trail = client.brain / "agent-memory" / folder / "observations.md"
+    return [(vote.outcome, vote.checked) for vote in Trail(trail.read_bytes(), str(trail)).votes]
+
+
+def ledger(client, project):
+    lines = (client.brain / f"agent-memory/_sessions/{project}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def teach(client, agent="default", **text):
+    observations = [{**LESSON, **text, "outcome": "validated"}]
+    Brain(client.brain).close({"agent": agent, "project": "shop", "observations": observations})
+
+
+def test_a_lesson_climbs_from_one_repository_to_every_session(client, shop):
+    billing, blog = client.repository("billing"), client.repository("blog")
+    entry = client.brain / "toolkit/http/retry-with-jitter.md"
+    spec = client.brain / "agents/default.md"
+
+    # The first session reports only because it is asked to, when it stops.
+    heard = client.session(shop, "Fix it", *fix(client), "Fixed.", client.report(**VALIDATED))
+    assert heard.count(REQUEST) == 1
+    assert ADVICE in client.session(shop, "Fix 2", *fix(client), "Fixed.")
+    client.session(shop, "Fix 3", *fix(client), client.report(**VALIDATED))
+
+    heard = client.session(shop, "Boast", fix(client)[0], client.report(**VALIDATED))
+    assert "partial" in heard.rpartition("retry-with-jitter")[2]
+    assert not entry.exists()
+
+    heard = client.session(shop, "Fix 4", *fix(client), client.report(**VALIDATED))
+    assert REQUEST not in heard
+    passed = ("validated", True)
+    assert votes(client, "default/shop") == [passed, passed, ("partial", False), passed]
+    assert ADVICE in entry.read_text()
+    assert not spec.exists()
+
+    for number in range(3):
+        client.session(billing, f"Bill {number}", *fix(client), client.report(**VALIDATED))
+    assert ADVICE in spec.read_text()
+
+    assert ADVICE in client.session(blog, "Write a haiku", "Done.")
+    assert len(ledger(client, "blog")) == 1
+    assert not (client.brain / "agent-memory/default/blog").exists()
+    assert client.acquis("doctor")["problems"] == []
+
+
+def test_a_named_subagent_has_its_own_memory_and_a_built_in_one_shares(client, shop):
+    teach(client, agent="debug")
+    client.model.script["Dig"] = [*fix(client), "Dug.", client.report(**VALIDATED)]
+    client.model.script["Help"] = [client.report(title="Read the log", outcome="noted")]
+    steps = [*client.delegate("Dig", "debug"), *client.delegate("Help")]
+    heard = client.session(shop, "Delegate", *steps, "Done.")
+
+    assert ADVICE not in heard
+    first_request = next(body for prompt, body in client.model.requests if prompt == "Dig")
+    assert ADVICE in json.dumps(first_request)
+    assert REQUEST in client.model.heard("Dig")
+    assert votes(client, "debug/shop") == [("validated", False), ("validated", True)]
+    assert votes(client, "default/shop") == [("noted", False)]
+
+
+def test_a_prompt_or_a_failed_command_brings_the_lesson_for_it(client, shop):
+    (client.brain / "acquis.local.toml").write_text("budget = 95\n")  # room for one lesson
+    flush = "Flush the nginx proxy cache after every deploy, or old pages are served for an hour."
+    teach(client)
+    teach(client, pattern_id="flush", title="Flush nginx", lesson=flush)
+    for _ in range(2):
+        teach(
+            client, pattern_id="best-proven", title="Lint", lesson="Lint before each commit. " * 4
+        )
+
+    question = "Why are old pages served by the nginx proxy cache after a deploy?"
+    heard = client.session(shop, question, client.shell(CHECK), "Done.")
+    first = next(json.dumps(body) for prompt, body in client.model.requests if prompt == question)
+    assert flush in first
+    assert ADVICE not in first
+    assert ADVICE in heard
+
+
+def test_the_briefing_comes_back_after_compaction(client, shop):
+    assert ADVICE not in client.session(shop, "Begin", "Begun.")
+    teach(client)
+    # Resuming briefs too, but that briefing is compacted away.
+    assert ADVICE in client.after_compaction(shop, "Go on")
+    journal = next((client.brain / ".acquis/hooks/sessions").iterdir())
+    assert '"shown"' in journal.read_text().partition('"compacted"')[2]
+
+
+def test_an_edit_of_memory_is_refused(client, shop):
+    forged = client.brain / "agent-memory/default/shop/kpi.yml"
+    heard = client.session(shop, "Forge", client.write(forged), client.write(shop / "ok"), "Done.")
+    assert "call the `report` tool" in heard
+    assert not forged.exists()
+    assert (shop / "ok").exists()
+
+
+def test_a_killed_session_is_in_the_ledger(client, shop):
+    client.session(shop, "Hang", client.shell("true"), client.kill)
+    assert client.process.returncode == -signal.SIGKILL
+    assert [line["agent"] for line in ledger(client, "shop")] == ["default"]
+
+
+def test_close_in_the_agents_shell_is_the_same_session_and_brain(client, shop):
+    report = json.dumps({"session": "invented", "observations": [VALIDATED]})
+    close = client.shell(f"echo {shlex.quote(report)} | {sys.executable} -m acquis close -")
+    client.model.script["Dig"] = [close]
+    client.session(shop, "Go", *fix(client), *client.delegate("Dig", "debug"), close, "Done.")
+    assert votes(client, "default/shop") == votes(client, "debug/shop") == [("validated", True)]
+    assert len({line["session"] for line in ledger(client, "shop")}) == 1
+
+
+def test_the_environment_or_a_spec_names_the_agent(client, shop):
+    spec = client.brain / "agents/vps.md"
+    spec.write_text("You run servers.\n")
+    client.session(shop, "Load", client.read(spec), client.report(**LESSON, outcome="noted"))
+    client.env["ACQUIS_AGENT"] = "Data Team"
+    client.session(shop, "Go", client.report(**LESSON, outcome="rejected"))
+    assert votes(client, "vps/shop") == [("noted", False)]
+    assert votes(client, "data-team/shop") == [("rejected", False)]
+
+
+def test_an_install_for_one_project_reaches_no_other(client):
+    shop, blog = client.repository("shop"), client.repository("blog")
+    client.acquis("install", client.name, "--scope", "project", cwd=shop)
+    client.session(shop, "Go", *fix(client), client.report(**VALIDATED))
+    client.session(blog, "Write", "Done.")
+    client.acquis("uninstall", client.name, "--scope", "project", cwd=shop)
+    client.session(shop, "Again", "Done.")
+    assert votes(client, "default/shop") == [("validated", True)]
+    assert len(ledger(client, "shop")) == 1
+    assert not (client.brain / "agent-memory/_sessions/blog.jsonl").exists()
+
+
+@pytest.mark.parametrize("client", [Codex], indirect=True)
+def test_doctor_sees_that_codex_skips_hooks_until_they_are_approved(client, shop):
+    client.vetted = ()
+    client.session(shop, "Go", *fix(client), client.report(**VALIDATED))
+    assert votes(client, "default/shop") == [("validated", False)]
+    assert "not approved" in client.acquis("doctor")["problems"][0]["message"]
+
+    client.approve_hooks(shop)
+    assert [problem["severity"] for problem in client.acquis("doctor")["problems"]] == ["warning"]
+    client.session(shop, "Again", *fix(client), client.report(**VALIDATED))
+    assert votes(client, "default/shop")[1] == ("validated", True)
+    assert client.acquis("doctor")["problems"] == []
