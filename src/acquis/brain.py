@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.index import Index
@@ -18,8 +18,6 @@ from acquis.names import canonical, safe_name
 
 if TYPE_CHECKING:
     from acquis import results
-    from acquis.exchange.exporting import Exported
-    from acquis.exchange.importing import Imported
     from acquis.flows.workspace import Workspace
     from acquis.report import Report
 
@@ -51,12 +49,18 @@ class Brain:
         return self._layout.root
 
     @classmethod
-    def init(cls, path: Path | None = None) -> Brain:
-        """Create what a brain at this path lacks. Nothing is overwritten."""
+    def init(cls, path: Path | None = None, *, source: Path | None = None) -> Brain:
+        """Create what a brain at this path lacks. Nothing is overwritten.
+
+        With `source`, the address of a git repository, join the brain that is shared there.
+        """
         from acquis.flows.init import init
 
         brain = cls(path)
-        init(brain._layout)
+        if source is not None:
+            brain._join(os.fspath(source))
+        if source is None or not brain._layout.exists():
+            init(brain._layout)
         return brain
 
     # What agents do
@@ -253,13 +257,26 @@ class Brain:
 
     # Exchange
 
+    def sync(
+        self, *, remote: str | None = None, keep: Literal["mine", "theirs"] | None = None
+    ) -> results.Synced:
+        """Exchange memory with the git remote, which `remote` first sets up.
+
+        If two people changed one thing differently, nothing is merged until `keep` names a side.
+        """
+        from acquis.exchange.sync.run import sync
+
+        # A brain of its own, so that other threads do not wait for the network.
+        with Brain(self.path, warn=self._warn)._workspace(writing=True) as work:
+            return sync(work, remote=remote, keep=keep)
+
     def import_files(
         self,
         *paths: Path,
         agent: str | None = None,
         project: str | None = None,
         dry_run: bool = False,
-    ) -> Imported:
+    ) -> results.Imported:
         """Turn other tools' instruction and memory files into noted patterns."""
         from acquis.exchange.importing import import_files
 
@@ -275,12 +292,22 @@ class Brain:
         into: Path | None = None,
         agent: str | None = None,
         dry_run: bool = False,
-    ) -> Exported:
+    ) -> results.Exported:
         """Write the toolkit as Agent Skills, or an agent's spec patterns into a file, or both."""
         from acquis.exchange.exporting import export
 
         with self._reading() as index:
             return export(index, skills=skills, into=into, agent=agent, dry_run=dry_run)
+
+    def _join(self, source: str) -> None:
+        from acquis.exchange.sync.joining import clone
+        from acquis.exchange.sync.run import sync
+
+        if not self._layout.exists():
+            clone(self._layout, source)
+            return
+        with self._workspace(writing=True) as work:
+            sync(work, remote=source, keep=None, push=False)
 
     def _require(self) -> None:
         if not self._layout.exists():
@@ -308,7 +335,11 @@ class Brain:
         with self._reading(skipped, wait) as index:
             # Defaults are no basis for a write: the broken file may be keeping a project private.
             settings = index.settings() if writing else self._settings()
-            yield Workspace(self._layout, index, settings, skipped.append)
+            yield (work := Workspace(self._layout, index, settings, skipped.append))
+            if writing and settings.private_projects:
+                from acquis.exchange.sync.privacy import shield
+
+                shield(work)
 
     def _write(self, plan: Callable[[Workspace], None], dry_run: bool = False) -> results.Receipt:
         from acquis.flows.writing import write
