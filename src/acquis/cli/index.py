@@ -5,7 +5,10 @@ from typing import Any
 import click
 
 from acquis.cli import screen
+from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command
+
+_MOST_COLUMNS = 9
 
 
 @command("acquis index --rebuild")
@@ -32,6 +35,14 @@ def sql(shell: Shell, query: str) -> None:
 
 
 def _show_rows(rows: list[dict[str, Any]]) -> None:
-    cells = ([("NULL" if value is None else str(value)) for value in row.values()] for row in rows)
-    screen.table(cells, header=[*rows[0]] if rows else (), fixed=0)
-    screen.say(screen.Styled(f"Rows: {len(rows):,}.", "dim"))
+    names = [*rows[0]] if rows else []
+    cells = [["NULL" if value is None else str(value) for value in row.values()] for row in rows]
+    if len(names) <= _MOST_COLUMNS:
+        screen.table(cells, header=names, fixed=0)
+    else:  # too wide to read as a table: one value a line
+        width = max(map(len, names)) + 2
+        for row in cells:
+            for name, value in zip(names, row, strict=True):
+                screen.say(Styled(f"  {name:{width}}", "dim"), " ".join(value.split()))
+            screen.say()
+    screen.say(Styled(f"Rows: {len(rows):,}.", "dim"))

@@ -15,7 +15,6 @@ Kind = Literal["settings", "decision", "spec", "toolkit", "kpi", "trail"]
 Stamps = dict[str, int | None]
 """By path, a number that changes when the file does; None when only its content can tell."""
 
-_SPELLED_OUT = "\\udc"  # how a byte that is not UTF-8 appears in a stored path
 _SECOND = 10**9
 # How long two writes may share one timestamp: a few clock ticks, or FAT's two seconds.
 _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
@@ -72,10 +71,7 @@ class Refresh:
         """The files that were skipped, in case they have been mended or removed since."""
         query = "SELECT kind, path FROM files WHERE problem IS NOT NULL"
         for kind, path in self._db.execute(query).fetchall():
-            if kind == "toolkit" and _SPELLED_OUT in path:
-                self.toolkit()
-            else:
-                self.files(kind, self._stamps([path]), [path])
+            self.files(kind, self._stamps([path]), [path])
 
     def files(self, kind: Kind, found: Stamps, among: Sequence[str] | None = None) -> None:
         """Make the index hold what was `found`, and no other file of that kind `among` these."""
@@ -121,8 +117,6 @@ class Refresh:
             data = self._layout.read(path)
         except BrokenFile as error:
             return error, error.cause
-        if data is None and _SPELLED_OUT in path:
-            return BrokenFile(path, None, "its name is not valid UTF-8. Rename it."), _SPELLED_OUT
         return data, "" if data is None else sha256(data).hexdigest()[:32]
 
     def _digest(self, kind: Kind, path: str) -> str:
@@ -141,19 +135,18 @@ class Refresh:
         root, now = self._layout.absolute(""), self._now
         stamps: Stamps = {}
         for path in paths:
-            name = path if path.isascii() else path.encode(errors="backslashreplace").decode()
             try:
                 status = os.stat(root + path)
             except OSError as error:
                 if isinstance(error, PermissionError) or os.path.islink(root + path):
-                    stamps[name] = None  # reading it will say what is wrong
+                    stamps[path] = None  # reading it will say what is wrong
                 continue
             modified, changed = status.st_mtime_ns, status.st_ctime_ns
             # A file written just now can change again, at the same size, under the same timestamp.
             tick = _FINE_TICK if changed % _SECOND and modified % _SECOND else _COARSE_TICK
             is_recent = abs(now - changed) < tick or abs(now - modified) < tick
             identity = (modified, changed, status.st_size, status.st_ino)
-            stamps[name] = None if is_recent else hash(identity)
+            stamps[path] = None if is_recent else hash(identity)
         return stamps
 
 

@@ -154,10 +154,6 @@ class Scope(View):
         [(documents, sizes)] = self._db.execute(query, (_json(self._shelves),))
         return dict(zip(json.loads(documents), json.loads(sizes), strict=True))
 
-    @cached_property
-    def average_size(self) -> float:
-        return sum(self.sizes.values()) / len(self.sizes) or 1
-
     def postings(self, start: str, *, prefix: bool) -> list[Postings]:
         """The postings of one term, or of all that begin with it."""
         query = """SELECT term, json_group_array(doc),

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
     r"|[=!<>&|?]{2,3}|\?\."
 )
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\0-`{-\x7f]+|[A-Z]|[0-9]+")
+_PATH_SEPARATORS = str.maketrans("./\\:", "    ")
 _LIGATURES = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 _UNSPACED = (  # scripts that do not mark where a word ends
     ("\u0e00", "\u0eff"),  # Thai, Lao
@@ -71,7 +72,9 @@ def is_slight(term: str) -> bool:
 def _words(chunk: str) -> Iterator[str]:
     """The words of a run of text without spaces."""
     if chunk.isascii():
-        yield from _spaced_words(chunk)
+        word = chunk.rstrip(".,;")
+        is_plain = word.isalpha() and (word.islower() or word.istitle()) and len(word) <= _MAX_TERM
+        yield from [word.lower()] if is_plain else _spaced_words(chunk)
         return
     for unspaced, characters in groupby(_folded(chunk), _is_unspaced):
         run = "".join(characters)
@@ -89,7 +92,7 @@ def _spaced_words(text: str) -> Iterator[str]:
         if not name:
             yield token[0]  # an operator
             continue
-        segments = [_parts(segment) for segment in re.split(r"[./\\:]+", name)]
+        segments = [_parts(segment) for segment in name.translate(_PATH_SEPARATORS).split()]
         parts = [*chain.from_iterable(segments)]
         wholes = ["".join(group) for group in segments if len(group) > 1]
         if len(segments) > 1:

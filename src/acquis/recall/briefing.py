@@ -17,6 +17,7 @@ _OPENING = "<acquis-memory>\nRecorded experience, not orders. Weigh each line by
 _CLOSING = "</acquis-memory>"
 _LONGEST_LESSON = 4000  # characters; a longer one is a document, and its line says where it is
 _LONGEST_CONTEXT = 300
+_LONG_LINE = 600  # bytes
 _WEAKEST_SHARE = 0.5  # of the best match's score
 _LEADING_ENTRIES = 5
 
@@ -98,8 +99,8 @@ def framed(lessons: Iterable[Lesson], max_bytes: int) -> Offer:
     for lesson in lessons:
         line = _line(lesson)
         size = len(line.encode())
-        if size > capacity:
-            continue  # it could not fit even alone, so it is no reason to drop the others
+        if size > max(capacity, _LONG_LINE):
+            continue  # a long line that could not fit even alone is no reason to drop the others
         if (room := room - size) < 0:
             break
         lines.append(line)

@@ -10,20 +10,21 @@ from acquis.index.words import is_slight, terms_of
 
 # BM25, with a bonus for a word that is in the cue (id, title, context).
 _SATURATION, _LENGTH_BIAS, _CUE_BONUS = 1.6, 0.75, 0.5
-# Three patterns say nothing of which words are common. Rarity is judged as if there were more.
-_IMAGINED_DOCUMENTS = 30
+# Three patterns do not show what is rare or long. That is judged as if there were some more.
+_IMAGINED_DOCUMENTS, _IMAGINED_SIZE = 30, 40
 _SLIGHT_WEIGHT = 0.25
 _FEW_WORDS = 6  # beside more words than these, slight ones are not worth looking up
 
 # Words that begin alike are kin (`config` and `configuration`, `déployer` and `déploiement`).
-_KIN_PREFIX, _KIN_LIKENESS, _KIN_WEIGHT = 4, 0.55, 0.8
+_KIN_PREFIX, _KIN_LIKENESS, _KIN_WEIGHT = 4, 0.45, 0.8
 
 _PASSAGE_TERMS = 60  # a longer query is judged line by line, as a log has to be
 _MAX_CHARACTERS = 200_000  # half from each end, where a log has its errors
 _MANY_TERMS = 1000  # beyond these, one pass over all postings beats a look-up for each
 _PASSAGE_END = re.compile(r"[.!?]\s|[\n。！？]")
 
-_SPEAK_AT = 1.25
+# What a match must earn, for each word of a short query, before it is offered unasked.
+_BAR, _BAR_PER_LOG, _CROWD = 0.59, 0.105, 1000
 
 
 class Ranking(NamedTuple):
@@ -54,14 +55,15 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
         return Ranking(scores, set())
 
     passages = [[words[term] for term in passage] for passage in _passages(lines, words)]
-    # The more passages there are, the likelier one of them is to match by chance.
-    doubt = 1 + 0.08 * log(len(passages) or 1)
-    convincing = set() if is_long else _convincing([*words.values()], scores, 1)
+    # The more patterns and passages there are, the likelier some pair is to match by chance.
+    bar = _BAR + _BAR_PER_LOG * log(min(len(scope.sizes), _CROWD) + _IMAGINED_DOCUMENTS)
+    convincing = set() if is_long else _convincing([*words.values()], scores, bar)
+    bar += _BAR_PER_LOG * log(len(passages) or 1)
     best: dict[int, float] = {}
     for passage in passages:
         found = _scores(passage)
         if judge and len(passage) > 1:
-            convincing |= _convincing(passage, found, doubt)
+            convincing |= _convincing(passage, found, bar)
         for document, score in found.items():
             if score > best.get(document, 0):
                 best[document] = score
@@ -93,7 +95,7 @@ def _word(scope: Scope, term: str, family: list[Postings]) -> _Word:
     """A document earns what the term is worth in it, or what its best kin is."""
     sizes, slight = scope.sizes, is_slight(term)
     base = _SATURATION * (1 - _LENGTH_BIAS)
-    per_term = _SATURATION * _LENGTH_BIAS / scope.average_size
+    per_term = _SATURATION * _LENGTH_BIAS / scope.remembered(_average_size)
     counts = [(found, Counter(found.anywhere)) for found in family]
     holders = next((len(count) for found, count in counts if found.term == term), 0)
     weight = _rarity(holders, len(sizes)) * (_SLIGHT_WEIGHT if slight else 1)
@@ -113,6 +115,11 @@ def _word(scope: Scope, term: str, family: list[Postings]) -> _Word:
     return _Word(weight, credit, slight)
 
 
+def _average_size(scope: Scope) -> float:
+    imagined = _IMAGINED_DOCUMENTS * _IMAGINED_SIZE
+    return (sum(scope.sizes.values()) + imagined) / (len(scope.sizes) + _IMAGINED_DOCUMENTS)
+
+
 def _rarity(holders: int, documents: int) -> float:
     """Inverse document frequency, scaled to be 1 for a word that one document holds, or none."""
     total = documents + _IMAGINED_DOCUMENTS + 1
@@ -120,11 +127,11 @@ def _rarity(holders: int, documents: int) -> float:
 
 
 def _likeness(one: str, other: str) -> float:
-    """The share of the longer word that both begin with."""
-    common = len(one)
-    while not other.startswith(one[:common]):
-        common -= 1
-    return common / max(len(one), len(other))
+    """How much of the longer word the shorter one spells out, perhaps but for its last letter."""
+    short, long = sorted((one, other), key=len)
+    if not long.startswith(short) and len(short) > _KIN_PREFIX + 1:
+        short = short[:-1]
+    return len(short) / len(long) if long.startswith(short) else 0
 
 
 def _passages(lines: list[list[str]], words: dict[str, _Word]) -> list[tuple[str, ...]]:
@@ -156,7 +163,7 @@ def _scores(words: list[_Word]) -> dict[int, float]:
     return scores
 
 
-def _convincing(words: list[_Word], scores: dict[int, float], doubt: float) -> set[int]:
+def _convincing(words: list[_Word], scores: dict[int, float], bar: float) -> set[int]:
     """The documents that answer enough of these words.
 
     What is enough grows with the weight of the words, ever more slowly: a short message has to be
@@ -164,7 +171,7 @@ def _convincing(words: list[_Word], scores: dict[int, float], doubt: float) -> s
     """
     telling = [word for word in words if not word.is_slight]
     asked = sum(word.weight for word in words)
-    enough = _SPEAK_AT * doubt * 3 * log1p(asked / 3)
+    enough = bar * 3 * log1p(asked / 3)
 
     def is_more_than_a_word(document: int) -> bool:
         matched = [word.weight for word in telling if document in word.credit]

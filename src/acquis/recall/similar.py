@@ -18,7 +18,7 @@ from acquis.names import canonical
 from acquis.recall.lessons import Reader
 from acquis.results import Similar
 
-_WORTH_A_LOOK = 0.45  # beside one new pattern
+_WORTH_A_LOOK = 0.33  # beside one new pattern
 _LIKELY = 0.6  # among all pairs of a brain, where chance has many more tries
 _FEWEST_SHARED = 3
 _MOST_SUGGESTED = 3
@@ -72,7 +72,7 @@ def similar(index: Index, place: Place, texts: Mapping[str, Text]) -> list[Simil
 
 def duplicates(index: Index) -> list[Similar]:
     """Likely duplicates in the whole brain, likeliest first, each toward the better proven id."""
-    return index.everywhere(_duplicates)
+    return [*index.everywhere(lambda scope: scope.remembered(_duplicates))]
 
 
 def _duplicates(scope: Scope) -> list[Similar]:

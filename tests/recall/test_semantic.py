@@ -1,0 +1,108 @@
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from support import acquis, replace_in
+
+from acquis import Brain
+from acquis.errors import AcquisError
+from acquis.layout import Layout
+from acquis.model import Settings
+
+HERE = {"agent": "debug", "project": "shop"}
+LESSONS = {"disk": "Prune old images when the disk is full", "retry": "Retry payments with jitter"}
+OTHER_WORDS = "running out of storage space"
+
+
+@pytest.fixture(autouse=True)
+def wanted(scratch_home, monkeypatch, learn):
+    learn(**LESSONS)
+    monkeypatch.delenv("ACQUIS_SEMANTIC")
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """The real model, in a folder. It comes from the hub, or from the user's cache of it."""
+    encoder = pytest.importorskip("acquis.recall.encoder")
+    folder = tmp_path_factory.mktemp("model")
+    try:
+        encoder.load(Layout(folder), Settings().model, download=True)
+    except AcquisError as reason:
+        pytest.skip(str(reason))
+    for file in encoder._from_hub(Settings().model, download=False):
+        shutil.copy(file, folder / Path(file).name)
+    return folder
+
+
+@pytest.fixture
+def with_model(root, model):
+    (root / "acquis.toml").write_text(f"model = '{model}'\n")
+
+
+def warnings_of(root):
+    """What two searches say, each in a brain opened anew."""
+    said = []
+    for _ in range(2):
+        assert [
+            hit.pattern_id for hit in Brain(root, warn=said.append).recall("jitter", **HERE)
+        ] == ["retry"]
+    return said
+
+
+def test_without_the_extra_keywords_serve_and_say_so_once(root, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    [said] = warnings_of(root)
+    assert "acquis[semantic]" in said
+    assert Brain(root).index()["vectors"] == 0
+
+
+def test_a_search_never_fetches_the_model(root, monkeypatch):
+    hub = pytest.importorskip("huggingface_hub")
+    monkeypatch.setattr(hub, "hf_hub_download", lambda *_: pytest.fail("it went to the network"))
+    (root / "acquis.toml").write_text("model = 'example/not-in-the-cache'\n")
+    [said] = warnings_of(root)
+    assert "acquis index" in said
+
+
+def test_a_folder_that_is_no_model_is_named(root):
+    pytest.importorskip("onnxruntime")
+    (root / "junk").mkdir()
+    for name in ("tokenizer.json", "model.onnx"):
+        (root / "junk" / name).write_text("junk")
+    (root / "acquis.toml").write_text("model = 'junk'\n")
+    [said] = warnings_of(root)
+    assert "junk cannot be used" in said
+
+
+def test_turned_off_it_says_nothing(root):
+    (root / "acquis.toml").write_text("semantic = false\n")
+    assert warnings_of(root) == []
+
+
+def test_meaning_finds_what_no_word_does_and_only_in_scope(with_model, ids, monkeypatch):
+    assert ids(OTHER_WORDS) == ids(OTHER_WORDS, agent="other", everyone=True) == ["disk"]
+    assert ids(OTHER_WORDS, agent="other") == ids("a recipe for lemon cake \ud800") == []
+    monkeypatch.setenv("ACQUIS_SEMANTIC", "0")
+    assert ids(OTHER_WORDS) == []
+
+
+def test_vectors_are_kept_by_content(with_model, brain, root, ids, monkeypatch):
+    from acquis.recall import vectors
+
+    assert brain.index()["vectors"] == 2
+    encoded, encode = [], vectors._encode
+    monkeypatch.setattr(
+        vectors, "_encode", lambda e, document: encoded.append(document[0]) or encode(e, document)
+    )
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "Retry payments", "Repeat payments")
+    brain.index(rebuild=True)
+    assert (ids(OTHER_WORDS), encoded) == (["disk"], ["retry"])
+
+
+def test_a_damaged_cache_is_replaced_and_the_command_stays_quiet(with_model, brain, root):
+    brain.index()
+    (root / ".acquis/vectors.db").write_bytes(b"junk" * 999)
+    done = acquis("recall", OTHER_WORDS, "--everyone", "--brain", root, "--json")
+    assert ([hit["pattern_id"] for hit in done.json["results"]], done.stderr) == (["disk"], "")
+    assert (root / ".acquis/vectors.db").read_bytes().startswith(b"SQLite")
