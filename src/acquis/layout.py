@@ -26,8 +26,20 @@ LOCAL_PROJECTS = f"{MEMORY}/_projects.local.yml"
 KPI, TRAIL, VALIDATED = "kpi.yml", "observations.md", "validated.md"
 
 MIB = 2**20
-MAX_FILE_BYTES = 32 * MIB
-MAX_LOG_BYTES = 64 * MIB  # trails and ledgers, which only grow
+MAX_FILE_BYTES = 16 * MIB
+MAX_PAGE_BYTES = 4 * MIB  # toolkit entries and specs
+MAX_LOG_BYTES = 32 * MIB  # trails and ledgers, which only grow, and saved reports
+_DANGLING = "a link to nothing. Mend or remove it."
+
+
+def check_size(path: str, size: int) -> None:
+    """Refuse a file that is, or would become, too large to be read in bounded memory."""
+    if path.endswith((TRAIL, ".jsonl", ".json")):
+        limit, remedy = MAX_LOG_BYTES, "Move it away, which changes no counter"
+    else:
+        limit, remedy = MAX_PAGE_BYTES if path.endswith(".md") else MAX_FILE_BYTES, "Split it"
+    if size > limit:
+        raise BrokenFile(path, None, f"over the limit of {limit // MIB} MiB. {remedy}.")
 
 
 def folder_path(place: Place, file: str = "") -> str:
@@ -89,19 +101,17 @@ class Layout:
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file."""
-        limit = MAX_LOG_BYTES if path.endswith((TRAIL, ".jsonl", ".json")) else MAX_FILE_BYTES
         absolute = self.absolute(path)
         try:
             status = os.stat(absolute)
             if not stat.S_ISREG(status.st_mode):
                 raise BrokenFile(path, None, "this is not a regular file. Move it away.")
-            if status.st_size > limit:
-                raise BrokenFile(path, None, f"over the limit of {limit // MIB} MiB. Split it.")
+            check_size(path, status.st_size)
             with open(absolute, "rb") as file:
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
             if os.path.islink(absolute):
-                raise BrokenFile(path, None, "a link to nothing. Mend or remove it.") from None
+                raise BrokenFile(path, None, _DANGLING) from None
             return None
         except OSError as error:
             raise BrokenFile(path, None, f"cannot be read: {error.strerror}.") from None
@@ -140,40 +150,58 @@ class Layout:
         """The path of each pattern in the toolkit, with its directory entry for a cheap `stat`."""
         for item in self._list(folder):
             name = item.name.lower()
-            if item.is_dir(follow_symlinks=folder == TOOLKIT):
+            if _is_folder(item) and (folder == TOOLKIT or not item.is_symlink()):
                 yield from self.toolkit_files(f"{folder}/{item.name}")
             elif name.endswith(".md") and not name.startswith("readme."):
                 yield f"{folder}/{item.name}", item
 
-    def dangling_links(self) -> list[str]:
-        """Links that stand where a folder of memory would, and lead nowhere."""
-        parents = [MEMORY, TOOLKIT, *(f"{MEMORY}/{agent}" for agent in self._folders(MEMORY))]
-        return [
-            f"{parent}/{item.name}"
-            for parent in parents
-            for item in self._list(parent)
-            if not os.path.exists(item.path) and not item.name.endswith(".md")
-        ]
+    def unreachable(self) -> Iterator[BrokenFile]:
+        """What stands where a folder of memory would, and is passed over because it cannot be."""
+        tops = (MEMORY, ARCHIVE, TOOLKIT)
+        for parent in (*tops, *(f"{top}/{name}" for top in tops for name in self._folders(top))):
+            for name in (item.name for item in self._entries(parent)):
+                absolute = self.absolute(path := f"{parent}/{name}")
+                if not _is_text(name):
+                    shown = path.encode(errors="backslashreplace").decode()
+                    yield BrokenFile(shown, None, "this name is not valid Unicode. Rename it.")
+                elif not os.path.exists(absolute) and not name.endswith(".md"):
+                    yield BrokenFile(path, None, _DANGLING)
+                elif os.path.isdir(absolute) and not os.access(absolute, os.R_OK | os.X_OK):
+                    yield BrokenFile(path, None, "this folder cannot be read. Make it readable.")
 
     def files(self, folder: str, suffix: str) -> list[str]:
         names = (item.name for item in self._list(folder) if item.name.endswith(suffix))
         return [f"{folder}/{name}" for name in sorted(names)]
 
     def _spellings(self, parent: str, name: str) -> Iterator[str]:
-        key = canonical(name)
-        if os.path.isdir(self.absolute(f"{parent}/{key}")) and key in os.listdir(
-            self.absolute(parent)
-        ):
+        """The folders of this name. If there are several, the canonical one always leads."""
+        key, folders = canonical(name), self._folders(parent)
+        if key in folders:
             yield key
-        yield from (f for f in self._folders(parent) if f != key and canonical(f) == key)
+        yield from (folder for folder in folders if folder != key and canonical(folder) == key)
 
     def _folders(self, parent: str) -> list[str]:
-        return sorted(item.name for item in self._list(parent) if item.is_dir())
+        return sorted(item.name for item in self._list(parent) if _is_folder(item))
 
     def _list(self, folder: str) -> list[os.DirEntry[str]]:
+        return [item for item in self._entries(folder) if _is_text(item.name)]
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         """What a folder holds, without the hidden and the `_reserved` names."""
         try:
             with os.scandir(self.absolute(folder)) as items:
                 return [item for item in items if item.name[0] not in "._"]
         except OSError:
             return []
+
+
+def _is_folder(item: os.DirEntry[str]) -> bool:
+    try:
+        return item.is_dir()
+    except OSError:  # a link to itself, or into a folder that is closed to us
+        return False
+
+
+def _is_text(name: str) -> bool:
+    """Whether a name can be stored and shown: one from an old archive may be undecodable bytes."""
+    return name.isascii() or not any("\ud800" <= character <= "\udfff" for character in name)

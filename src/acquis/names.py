@@ -10,6 +10,7 @@ from functools import lru_cache
 from acquis.errors import InvalidInput
 
 _MAX_BYTES = 120
+_READ_CHARS = 2_000  # normalising a run of accents takes quadratic time
 _TITLE_CHARS = 60
 _PLAIN = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 # Windows' devices, and README, which is never a pattern.
@@ -21,7 +22,7 @@ _RESERVED = {"con", "prn", "aux", "nul", "readme"} | {
 @lru_cache(maxsize=4096)
 def canonical(name: str) -> str:
     """The form in which names are compared and new ones stored. Empty if nothing usable is left."""
-    if not _PLAIN.fullmatch(name):
+    if not _PLAIN.fullmatch(name := name[:_READ_CHARS]):
         folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
         kept = unicodedata.normalize("NFKC", "".join(map(_keep, folded)))
         name = re.sub(r"\.\.+", ".", re.sub("--+", "-", kept)).lstrip("-._").rstrip("-.")

@@ -9,7 +9,7 @@ from acquis.cli import screen
 from acquis.cli.shell import Shell, command
 from acquis.errors import InvalidInput
 from acquis.formats.report_file import MAX_INPUT_BYTES, Located, read_reports
-from acquis.formats.yamldoc import field_name
+from acquis.formats.values import field_name
 
 _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
 

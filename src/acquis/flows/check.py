@@ -102,8 +102,8 @@ class Inspection:
                     f"this has the same name as {folder_path(other)}. Join them, or rename one."
                 )
                 self._warn(folder_path(place), None, message)
-        for path in self._layout.dangling_links():
-            self._error(path, None, "a link to nothing. Mend or remove it.")
+        for error in self._layout.unreachable():
+            self._error(error.path, error.line, error.cause)
 
     def _check_folder(self, place: Place) -> None:
         file = self._read(folder_path(place, paths.KPI), partial(KpiFile, settings=self._settings))

@@ -43,7 +43,7 @@ def close(
     reports = [report for report in reports if work.settings.records(report.project)]
 
     inbox = Inbox(work.layout)
-    paths = [inbox.put(report) for report in reports]
+    paths = inbox.put_all(reports)
     kept = f"Nothing is lost: the report waits in {INBOX}, and the next write applies it."
     try:
         with locked(work.layout, wait=wait):

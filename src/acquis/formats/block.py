@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from acquis.errors import BrokenFile
-from acquis.formats.markdown import code_lines
+from acquis.formats.markdown import blank_line_after, code_lines
 from acquis.formats.saved import decode
 
 BEGIN, END = "<!-- acquis:begin -->", "<!-- acquis:end -->"
@@ -19,19 +19,17 @@ class BlockFile:
 
     @property
     def lines(self) -> list[str]:
-        return self._all[self._span] if self._span else []
+        return [*map(self._saved.unescaped, self._all[self._span])] if self._span else []
 
     def with_lines(self, lines: Sequence[str], preamble: str = "") -> bytes:
         """The file with this block, at its end if it had none. `preamble` starts a new file."""
-        if self._span:
-            text = "\n".join(
-                [*self._all[: self._span.start], *lines, *self._all[self._span.stop :]]
-            )
-        else:
-            text = self._saved.text or preamble
-            gap = 2 - (len(text) - len(text.rstrip("\n"))) if text else 0
-            text += "\n" * gap + "\n".join([BEGIN, *lines, END, ""])
-        return self._saved.encode(text)
+        if span := self._span:
+            kept = [*self._all[: span.start], *lines, *self._all[span.stop :]]
+            return self._saved.encode("\n".join(kept))
+        text = self._saved.text or preamble
+        return self._saved.encode(
+            text + blank_line_after(text) + "\n".join([BEGIN, *lines, END, ""])
+        )
 
     def _find(self, path: str) -> slice | None:
         marks = [n for n, line in enumerate(self._all) if line.strip() in (BEGIN, END)]

@@ -9,7 +9,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.errors import BrokenFile
 from acquis.formats import dates, values
-from acquis.formats.saved import decode
+from acquis.formats.saved import OverLimit, decode
 from acquis.formats.yamldoc import Fields, YamlDocument, is_null
 from acquis.formats.yamledit import Bare, Value, YamlEditor, scalar
 from acquis.model import Kpi, Outcome, Pattern, Settings
@@ -28,6 +28,8 @@ _ORDER = (
     *("validations", "counted", "rejections", "recent", "kpi_score", "graduated", "threshold"),
     *("last_validated", "notes"),
 )
+_HINT = r"<[^<>]+>|\{\{[^{}]+\}\}"
+_UNSAFE = "this layout cannot be updated safely. Write one 'key: value' a line."
 _COUNTED_OUTCOMES: dict[str, Outcome] = {"valid": "validated", "rej": "rejected"}
 
 
@@ -66,7 +68,7 @@ class KpiFile:
     def _started(self, kpi: Kpi) -> "KpiFile":
         """An empty file with its first lines, below any comments that it has."""
         agent, project, stack = (scalar(name, can_hold=self._saved.can_hold) for name in kpi[:3])
-        comments = "".join(line + "\n" for line in re.findall(r"(?m)^\s*#.*", self._saved.text))
+        comments = "".join(line + "\n" for line in re.findall(r"(?m)^[ \t]*#.*", self._saved.text))
         text = (
             f"{comments}agent: {agent}\nprojet: {project}\nstack: {stack}\npatterns:\n"
             "created_at:\nupdated_at:\nsessions_count: 0\nsessions_counted: 0\n"
@@ -76,15 +78,18 @@ class KpiFile:
 
     def _verify(self, data: bytes, wanted: Kpi) -> None:
         """Read the result back: YAML has more layouts than any editor of it knows."""
-        written = {p.key: p for p in KpiFile(data, self.path, self._settings).kpi.patterns}
+        try:
+            written = KpiFile(data, self.path, self._settings).kpi
+        except OverLimit as error:
+            raise BrokenFile(self.path, None, f"this change would take it {error.cause}") from None
+        except BrokenFile:
+            raise BrokenFile(self.path, self.line("patterns"), _UNSAFE) from None
+        # Left out: a threshold that follows the settings, and a date read in another's light.
+        found = {p._replace(threshold=0, last_validated="") for p in written.patterns}
         for pattern in wanted.patterns:
-            # Left out: a threshold that follows the settings, and a date read in another's light.
-            expected = pattern._replace(threshold=0, last_validated="")
-            found = written.get(pattern.key)
-            if not found or found._replace(threshold=0, last_validated="") != expected:
+            if pattern._replace(threshold=0, last_validated="") not in found:
                 line = self.line("pattern_id", pattern.key) if pattern.key in self._items else None
-                cause = "this layout cannot be updated safely. Write one 'key: value' a line."
-                raise BrokenFile(self.path, line, cause)
+                raise BrokenFile(self.path, line, _UNSAFE)
 
     # Reading
 
@@ -137,12 +142,12 @@ class KpiFile:
         get, value = self._document.get, self._value
         return Pattern(
             pattern_id=pattern_id,
-            title=get(fields, "title"),
-            lesson=get(fields, "lesson"),
-            context=get(fields, "context"),
-            notes=self._notes(fields),
+            title=self._prose(fields, "title"),
+            lesson=self._prose(fields, "lesson"),
+            context=self._prose(fields, "context"),
+            notes=self._prose(fields, "notes"),
             domain=value(fields, "domain", str, ""),
-            scope=get(fields, "scope").lower(),
+            scope=value(fields, "scope", _read_scope, ""),
             source=get(fields, "source"),
             merged_into=get(fields, "merged_into"),
             validations=value(fields, "validations", values.read_count, 0),
@@ -155,8 +160,13 @@ class KpiFile:
             last_validated=value(fields, "last_validated", self._date, ""),
         )
 
-    def _notes(self, fields: Fields) -> str:
-        return "\n".join(self._document.get_all(fields, "notes")).strip()
+    def _prose(self, fields: Fields, field: str) -> str:
+        """Text, or a list of lines. A template's `<hint>` is none, unless quotes make it text."""
+        if field not in fields:
+            return ""
+        text = "\n".join(self._document.get_all(fields, field)).strip()
+        is_hint = not getattr(fields[field][1], "style", "") and re.fullmatch(_HINT, text)
+        return "" if is_hint else text
 
     def _node(self, fields: Fields, field: str) -> Node | None:
         if field in _KEYS:
@@ -261,6 +271,14 @@ def _join_decimals(item: MappingNode) -> MappingNode:
             before.value, before.end_mark = f"{before.value},{key.value}", key.end_mark
             del item.value[position]
     return item
+
+
+def _read_scope(text: str) -> str:
+    """A slip is refused: taken for no scope, it would let a private fact graduate."""
+    scopes = {"project": "project", "projet": "project", "general": "", "général": ""}
+    if canonical(text) not in scopes:
+        raise ValueError("'project', or nothing")
+    return scopes[canonical(text)]
 
 
 def _read_threshold(text: str) -> int:

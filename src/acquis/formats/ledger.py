@@ -7,6 +7,8 @@ from acquis.errors import BrokenFile
 from acquis.formats.saved import decode
 from acquis.model import Session
 
+_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
 
 def parse_ledger(data: bytes | None, path: str) -> list[Session]:
     read, sessions = json.JSONDecoder().raw_decode, []
@@ -14,12 +16,12 @@ def parse_ledger(data: bytes | None, path: str) -> list[Session]:
         if not (line := line.strip()):
             continue
         try:
-            fields = read(line)[0]
+            fields, end = read(line)
             session = Session(fields["at"], fields["session"], fields["agent"], fields["project"])
-            if not re.match(r"\d{4}-\d\d-\d\d", "".join(session)):
+            if end < len(line) or not _DAY.match("".join(session)):  # joining proves them text
                 raise ValueError
         except (ValueError, TypeError, KeyError, RecursionError):
-            cause = "this is not a closed session. Restore the line from git, or delete it."
+            cause = "this is not one closed session. Restore the line from git, or delete it."
             raise BrokenFile(path, number, cause) from None
         sessions.append(session)
     return sessions
@@ -32,4 +34,4 @@ def ledger_line(session: Session) -> str:
 def with_session(data: bytes | None, path: str, session: Session) -> bytes:
     saved = decode(data, path)
     gap = "\n" if saved.text and not saved.text.endswith("\n") else ""
-    return saved.encode(saved.text + gap + ledger_line(session))
+    return saved.appended(data, gap + ledger_line(session))

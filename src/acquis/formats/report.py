@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES
-from acquis.formats.yamldoc import field_name
+from acquis.formats.values import field_name, slip_for
 from acquis.model import OUTCOMES, Outcome
 from acquis.names import canonical, id_from_title, safe_name
 from acquis.report import Observation, Report
@@ -17,6 +17,7 @@ from acquis.safety import redact, visible
 MAX_OBSERVATIONS = 5_000
 MAX_TEXT = 20_000  # characters of a lesson, a context, a note or a check
 MAX_LINE = 1_000  # of a title or a name
+_MAX_FIELDS = 50
 
 
 class Accepted(NamedTuple):
@@ -62,12 +63,17 @@ class Cleaner:
             raise InvalidInput("the report is over the limit of 10 MB. Split it.")
         shown = visible(typed)
         self._hid_characters |= len(shown) < len(typed)
-        clean, kinds = redact(shown)
-        self._secrets.update(kinds)
-        return clean.strip()
+        return self._redacted(shown).strip()
 
     def line(self, value: Any, field: str) -> str:
-        return " ".join(self.text(value, field, MAX_LINE).split())
+        text = self.text(value, field, MAX_LINE)
+        line = " ".join(text.split())
+        return line if line == text else self._redacted(line)  # joined, its parts may make a secret
+
+    def _redacted(self, text: str) -> str:
+        clean, kinds = redact(text)
+        self._secrets.update(kinds)
+        return clean
 
     def name(self, value: Any, field: str) -> str:
         typed = self.line(value, field)
@@ -92,7 +98,8 @@ def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
         where = f"observations[{position}]"
         said = _fields(item, Observation, where, notes)
         outcome = _outcome(cleaner.line(said.get("outcome"), f"{where}.outcome"), where)
-        passed = checks.get(str(said.get("check"))) if outcome == "validated" else None
+        check = said.get("check")
+        passed = checks.get(check) if outcome == "validated" and isinstance(check, str) else None
         observation = _observation(said, "partial" if passed is False else outcome, where, cleaner)
         if passed is False:
             notes.append(
@@ -121,6 +128,8 @@ def _fields(
         return dict(vars(raw))
     if not isinstance(raw, Mapping):
         raise InvalidInput(f"{where} must be an object with fields among: {', '.join(known)}.")
+    if len(raw) > _MAX_FIELDS:
+        raise InvalidInput(f"{where} is over the limit of {_MAX_FIELDS} fields. Leave some out.")
     given: dict[str, Any] = {}
     for typed, value in raw.items():
         name = field_name(str(typed)[:100])
@@ -130,11 +139,9 @@ def _fields(
         if name in known:
             given[name] = value
             continue
-        from difflib import get_close_matches
-
         shown = Cleaner().line(str(typed)[:100], "a field's name")
-        if close := get_close_matches(name, known, n=1, cutoff=0.8):  # a slip would lose its text
-            raise InvalidInput(f"{where} has no field {shown!r}. Did you mean {close[0]!r}?")
+        if meant := slip_for(name, known):  # ignoring it would lose its text
+            raise InvalidInput(f"{where} has no field {shown!r}. Did you mean {meant!r}?")
         notes.append(f"The field {shown!r} means nothing to Acquis and was not kept.")
     return given
 

@@ -10,7 +10,10 @@ from acquis.formats.saved import decode, line_at
 from acquis.formats.yamldoc import YamlDocument
 
 MAX_REPORT_BYTES = 10_000_000
-MAX_INPUT_BYTES = 64_000_000
+MAX_INPUT_BYTES = 32_000_000
+MAX_REPORTS = 50_000
+_MAX_JSON_VALUES = 1_500_000
+_TOO_BIG = "over the limit of 10 MB a report and 32 MB an input. Split it."
 
 _SPACE = re.compile(r"\s*")
 
@@ -31,6 +34,8 @@ def read_reports(data: bytes, name: str) -> list[Located]:
     help_text = "`acquis close --help` shows one."
     if not reports:
         raise InvalidInput(f"{name} holds no report. {help_text}")
+    if len(reports) > MAX_REPORTS:
+        raise InvalidInput(f"{name} is over the limit of {MAX_REPORTS:,} reports. Split it.")
     for line, raw in reports:
         if not isinstance(raw, dict):
             raise InvalidInput(f"{name}:{line}: a report is an object with fields. {help_text}")
@@ -39,26 +44,32 @@ def read_reports(data: bytes, name: str) -> list[Located]:
 
 def _read(data: bytes, name: str) -> list[tuple[int, Any]]:
     if len(data) > MAX_INPUT_BYTES:
-        raise BrokenFile(
-            name, None, "over the limit of 10 MB a report and 64 MB an input. Split it."
-        )
-    text = decode(data, name).text
-    if len(data) > MAX_REPORT_BYTES:
-        lines = [line.strip() for line in text.split("\n") if line.strip()]
-        if not all(line[0] == "{" and len(line) <= MAX_REPORT_BYTES for line in lines):
-            raise BrokenFile(name, None, "over the limit of 10 MB for one report. Split it.")
-    if name.endswith((".json", ".jsonl")) or re.match(r'\s*\[?\s*\{\s*"', text):
+        raise BrokenFile(name, None, _TOO_BIG)
+    text = _unfenced(decode(data, name).text)
+    if name.lower().endswith((".json", ".jsonl")) or re.match(r'\s*+\[?\s*+\{\s*+"', text):
         try:
             return _read_json(text, name)
         except BrokenFile:
-            if not name.endswith((".yml", ".yaml")):
+            if not name.lower().endswith((".yml", ".yaml")):
                 raise
+    if len(data) > MAX_REPORT_BYTES:
+        raise BrokenFile(name, None, _TOO_BIG)
     document = YamlDocument(text, name)
     nodes = [node for root in document.roots for node in document.items(root)]
     return [(document.line(node), document.plain(node)) for node in nodes]
 
 
+def _unfenced(text: str) -> str:
+    """A model often sends its report as a Markdown code block. Line numbers stay as they are."""
+    opening = re.match(r"(\s*+)```\w*+[ \t]*+(?=\n)", text)
+    if opening and text.rstrip().endswith("\n```"):
+        return opening[1] + text.rstrip()[opening.end() : -3]
+    return text
+
+
 def _read_json(text: str, name: str) -> list[tuple[int, Any]]:
+    if sum(map(text.count, "[{,")) > _MAX_JSON_VALUES:  # counted first: building them fills memory
+        raise BrokenFile(name, None, f"over the limit of {_MAX_JSON_VALUES:,} values. Split it.")
     decoder = json.JSONDecoder(object_pairs_hook=_unique, parse_float=str, parse_int=str)
     reports: list[tuple[int, Any]] = []
     line, start, end = 1, 0, 0
@@ -76,6 +87,8 @@ def _read_json(text: str, name: str) -> list[tuple[int, Any]]:
             found = [*re.compile(rf'"{re.escape(key.args[0])}"\s*:').finditer(text, start)][:2]
             line = line_at(text, found[-1].start()) if found else line
             raise BrokenFile(name, line, f"the field {key} is given twice. Keep one.") from None
+        if len(text[start:end].encode(errors="replace")) > MAX_REPORT_BYTES:
+            raise BrokenFile(name, line, _TOO_BIG)
         reports += [(line, report) for report in (value if isinstance(value, list) else [value])]
     return reports
 

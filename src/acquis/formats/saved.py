@@ -2,9 +2,13 @@
 
 import codecs
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from acquis.errors import BrokenFile
+
+MAX_LINES = 1_000_000
+_COMPARED_LINES = 20_000  # comparing is quadratic at worst
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -13,6 +17,12 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# How UTF-8's accents and quotes read in Windows-1252. A file that has both kinds is damaged.
+_MOJIBAKE = "Ã[\xa0-\xbf]|â€[‘’“”•–—˜™š›œžŸ\xa0-\xa6]"
+
+
+class OverLimit(BrokenFile):
+    """A file that is sound, but too large or too deep to be read in bounded time and memory."""
 
 
 class Saved(NamedTuple):
@@ -24,32 +34,51 @@ class Saved(NamedTuple):
     mark: bytes = b""
 
     def can_hold(self, text: str) -> bool:
-        try:
-            text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return False
-        return True
+        return self.encoding != "cp1252" or _for_cp1252(text).decode("cp1252") == text
 
     def encode(self, text: str) -> bytes:
         """New content in this file's style. What the encoding lacks becomes `&#9989;`."""
         if "\r" in self.raw:
             text = self._with_own_line_ends(text)
-        return self.mark + text.encode(self.encoding, "xmlcharrefreplace")
+        if self.encoding == "cp1252":
+            data = _for_cp1252(text)
+            return text.encode() if data.isascii() else data  # it would be read as UTF-8 anyway
+        return self.mark + text.encode(self.encoding, "replace")
+
+    def appended(self, data: bytes | None, text: str) -> bytes:
+        """The file's own bytes, untouched however many they are, and then more text."""
+        text = text.replace("\n", self._usual_line_end())
+        more = (
+            _for_cp1252(text)
+            if self.encoding == "cp1252"
+            else text.encode(self.encoding, "replace")
+        )
+        return (data or b"") + more
+
+    def unescaped(self, text: str) -> str:
+        """Markdown as it was before `encode` made up for what the encoding lacks."""
+        return re.sub(r"&#(\d{3,7});", _referred, text) if self.encoding == "cp1252" else text
+
+    def _usual_line_end(self) -> str:
+        if "\r" not in self.raw:
+            return "\n"
+        both = self.raw.count("\r\n")
+        counts = {
+            "\n": self.raw.count("\n") - both,
+            "\r\n": both,
+            "\r": self.raw.count("\r") - both,
+        }
+        return max(counts, key=counts.__getitem__)
 
     def _with_own_line_ends(self, text: str) -> str:
-        ends = re.findall("\r\n|\r|\n", self.raw)
-        usual = max(("\r\n", "\n", "\r"), key=ends.count)
-        if len(set(ends)) == 1:
+        """Each line that was there keeps its own end, and new ones take the usual one."""
+        usual = self._usual_line_end()
+        if self.text.replace("\n", usual) == self.raw:
             return text.replace("\n", usual)
-        if text.startswith(self.text):
-            return self.raw + text[len(self.text) :].replace("\n", usual)
-
-        from difflib import SequenceMatcher
-
         old, (*new, last) = self.text.split("\n")[:-1], text.split("\n")
-        new_ends = [usual] * len(new)
-        for was, now, size in SequenceMatcher(None, old, new).get_matching_blocks():
-            new_ends[now : now + size] = ends[was : was + size]
+        ends, new_ends = re.findall("\r\n|\r|\n", self.raw), [usual] * len(new)
+        for was, now in _unchanged_lines(old, new):
+            new_ends[now] = ends[was]
         return "".join(line + end for line, end in zip(new, new_ends, strict=True)) + last
 
 
@@ -58,10 +87,11 @@ def decode(data: bytes | None, path: str) -> Saved:
     if not data:
         return Saved()
     mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
+    while mark and data.startswith(mark * 2):  # saved again by a tool that took it for text
+        mark *= 2
     data = data[len(mark) :]
-    encoding = encoding or _guess_encoding(data)
     try:
-        raw = data.decode(encoding)
+        raw, encoding = (data.decode(encoding), encoding) if encoding else _guessed(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BrokenFile(path, line, "this is not readable text. Save it as UTF-8.") from None
@@ -69,6 +99,8 @@ def decode(data: bytes | None, path: str) -> Saved:
     if "\0" in text:
         line = line_at(text, text.index("\0"))
         raise BrokenFile(path, line, "binary data, not text. Restore the file from git.")
+    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
+        raise OverLimit(path, None, f"over the limit of {MAX_LINES:,} lines. Move it away.")
     if "<<<<<<<" in text and (found := re.search("^<{7}( |$)", text, re.MULTILINE)):
         line = line_at(text, found.start())
         raise BrokenFile(path, line, "git merge conflict markers. Keep one side and remove them.")
@@ -79,16 +111,44 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _guess_encoding(data: bytes) -> str:
+def _guessed(data: bytes) -> tuple[str, str]:
+    """The text of a file without a byte order mark, and its encoding."""
     head = data[:64]
-    if b"\0" in head:  # UTF-16 without a mark: mostly ASCII, so every other byte is zero
+    if b"\0" in head:  # UTF-16: mostly ASCII, so every other byte is zero
         for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
             if head[high::2].count(0) > len(head) / 3 and 0 not in head[low::2]:
-                return encoding
+                return data.decode(encoding), encoding
     try:
-        data.decode()
+        return data.decode(), "utf-8"
     except UnicodeDecodeError:
-        # Accents that are valid UTF-8 beside ones that are not: two encodings, or a damaged file.
-        if not re.search(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x90-\xa6]", data):
-            return "cp1252"
-    return "utf-8"
+        if re.search(_MOJIBAKE, text := data.decode("cp1252")):
+            raise
+        return text, "cp1252"
+
+
+def _for_cp1252(text: str) -> bytes:
+    text = re.sub(_MOJIBAKE, lambda found: f"&#{ord(found[0][0])};{found[0][1:]}", text)
+    return text.encode("cp1252", "xmlcharrefreplace")
+
+
+def _referred(reference: re.Match[str]) -> str:
+    code = int(reference[1])
+    return chr(code) if 0xA0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else reference[0]
+
+
+def _same_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
+
+
+def _unchanged_lines(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Where each line that stays was, and is. Only what lies between the edits is compared."""
+    from difflib import SequenceMatcher
+
+    head = _same_start(old, new)
+    tail = _same_start(old[head:][::-1], new[head:][::-1])
+    between = old[head : len(old) - tail], new[head : len(new) - tail]
+    runs = [(0, 0, head), (len(old) - tail, len(new) - tail, tail)]
+    if len(between[0]) < _COMPARED_LINES:
+        blocks = SequenceMatcher(None, *between).get_matching_blocks()
+        runs += [(head + was, head + now, size) for was, now, size in blocks]
+    return [(was + n, now + n) for was, now, size in runs for n in range(size)]

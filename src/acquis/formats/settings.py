@@ -6,12 +6,15 @@ from typing import Any
 
 from acquis.errors import BrokenFile, did_you_mean
 from acquis.formats.saved import decode, line_at
-from acquis.formats.values import read_count, read_flag
+from acquis.formats.values import field_name, read_count, read_flag, slip_for
 from acquis.layout import LOCAL_SETTINGS, SETTINGS, Layout
 from acquis.model import Settings
 from acquis.names import canonical
 
-_MAX_CHARACTERS = 1_000_000
+_MAX_CHARACTERS = 50_000
+_MAX_KEYS = 200
+# `tomllib` takes quadratic time and memory over a dotted key. Quotes may hide its `=` or a comma.
+_DEEP_KEY = r"(?m)^[ \t]*+[^#\s](?:(?:[^.=,\n]*+\.){100}|(?:[^.\n]*+\.){1000})"
 
 
 def _choice(*options: str) -> Callable[[Any], str]:
@@ -67,6 +70,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "auto_sync": _flag,
 }
 _TABLES = {"stacks": ("threshold", _number(1)), "projects": ("private", _flag)}
+_KNOWN = (*READERS, *_TABLES)
 
 
 def load_settings(layout: Layout) -> Settings:
@@ -80,6 +84,7 @@ class SettingsFile:
     def __init__(self, data: bytes | None, path: str) -> None:
         self._path, self._text = path, decode(data, path).text
         self._values = self._lowered(self._parse())
+        self._refuse_slips()
 
     def over(self, base: Settings) -> Settings:
         """These settings laid over others. A project that either makes private is private."""
@@ -92,27 +97,36 @@ class SettingsFile:
         )
 
     def unknown_keys(self) -> list[BrokenFile]:
-        """Keys that mean nothing to this release: typing errors, or a later release's settings."""
-        known = [*READERS, *_TABLES]
+        """Keys that mean nothing to this release, and may be a later one's settings."""
         return [
-            self._error(key, f"{key!r} is not a setting.{did_you_mean(key, known)}")
+            self._error(key, f"{key!r} is not a setting.{did_you_mean(key, _KNOWN)}")
             for key in self._values
-            if key not in known
+            if key not in _KNOWN
         ]
+
+    def _refuse_slips(self) -> None:
+        """Ignoring `[project.client]` for its missing letter would publish a private project."""
+        if len(self._values) > _MAX_KEYS:
+            raise BrokenFile(
+                self._path, None, f"over the limit of {_MAX_KEYS} settings. Shorten it."
+            )
+        for key in self._values:
+            if key not in _KNOWN and (meant := slip_for(key, _KNOWN)):
+                raise self._error(key, f"{key!r} is not a setting. Did you mean {meant!r}?")
 
     def _parse(self) -> dict[str, Any]:
         if len(self._text) > _MAX_CHARACTERS:
-            raise BrokenFile(self._path, None, "over the limit of 1 MB for settings. Shorten it.")
+            raise BrokenFile(self._path, None, "over the limit of 50 kB for settings. Shorten it.")
         if not re.search(r"(?m)^[ \t]*[^#\s]", self._text):
             return {}  # only comments, as `init` leaves it: no need to load the parser
-        if deep := re.search(r"(?m)^[ \t]*[^#\s](?:[^.=\n]*\.){100}", self._text):
+        if deep := re.search(_DEEP_KEY, self._text):
             line = line_at(self._text, deep.start())
             raise BrokenFile(self._path, line, "over the limit of 100 levels of nesting.")
 
         import tomllib
 
         try:
-            return tomllib.loads(self._text)
+            return tomllib.loads(self._text.replace("\xa0", " "))  # as French keyboards type it
         except RecursionError:
             raise BrokenFile(self._path, None, "nested too deeply. Flatten it.") from None
         except ValueError as error:
@@ -125,7 +139,7 @@ class SettingsFile:
     def _lowered(self, table: dict[str, Any]) -> dict[str, Any]:
         lowered: dict[str, Any] = {}
         for key, value in table.items():
-            if (name := key.strip().lower().replace("-", "_")) in lowered:
+            if (name := field_name(key)) in lowered:
                 raise self._error(key, f"{key!r} is set twice. Keep one.")
             lowered[name] = value
         return lowered
@@ -154,8 +168,12 @@ class SettingsFile:
             raise self._error(key, f"{key} is {value!r}. Write {wanted}.", value) from None
 
     def _error(self, key: str, cause: str, value: Any = "") -> BrokenFile:
-        line = rf"(?im)^[^#\n]*\b{re.escape(key).replace('_', '[_-]')}\b"
-        found = re.search(f"{line}.*{re.escape(str(value))}", self._text) or re.search(
-            line, self._text
-        )
-        return BrokenFile(self._path, line_at(self._text, found.start()) if found else None, cause)
+        """An error at the line that has this key and value, since `tomllib` keeps no positions."""
+        spelled = re.compile(rf"(?i)\b{re.escape(key[:80]).replace('_', '[_ -]?')}\b")
+        lines = {
+            number: line
+            for number, line in enumerate(self._text.split("\n"), 1)
+            if spelled.search(line.partition("#")[0])
+        }
+        with_value = (number for number, line in lines.items() if str(value) in line)
+        return BrokenFile(self._path, next(with_value, min(lines, default=None)), cause)

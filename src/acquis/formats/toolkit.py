@@ -4,7 +4,13 @@ import re
 from itertools import pairwise
 
 from acquis.errors import BrokenFile
-from acquis.formats.markdown import Heading, headings, split_frontmatter
+from acquis.formats.markdown import (
+    Heading,
+    headings,
+    leaves_fence_open,
+    split_frontmatter,
+    storable,
+)
 from acquis.formats.saved import decode
 from acquis.formats.yamldoc import YamlDocument
 from acquis.formats.yamledit import Value, YamlEditor, new_document
@@ -21,7 +27,11 @@ _SECTION_OF |= {"when-to-use": "context", "the-lesson": "lesson", "leçon": "les
 
 
 def parse_entry(data: bytes | None, path: str) -> Entry:
-    opening, frontmatter, rest = split_frontmatter(decode(data, path).text)
+    saved = decode(data, path)
+    opening, frontmatter, rest = split_frontmatter(saved.text)
+    if not opening and re.match(r"\s*+(?:---\s*+)?pattern_id:.*\nstatus:", rest):
+        # Taken for a hand-written note, a withdrawn entry would be offered again.
+        raise BrokenFile(path, 1, "the frontmatter needs a '---' line above it and one below.")
     document = YamlDocument(frontmatter, path, opening.count("\n") + 1)
     fields = document.fields(document.root)
     status = document.get(fields, "status").lower()
@@ -33,7 +43,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
     pattern_id = document.get(fields, "pattern_id") or name[:-3]
     if not canonical(pattern_id):
         raise BrokenFile(path, 1, f"{pattern_id!r} cannot be an id. Use letters or digits.")
-    parts = _read_body(rest.partition("\n")[2] if opening else rest)
+    parts = _read_body(saved.unescaped(rest.partition("\n")[2] if opening else rest))
     return Entry(
         pattern_id=pattern_id,
         path=path,
@@ -56,7 +66,7 @@ def new_entry(entry: Entry, language: str) -> bytes:
     frontmatter = {"pattern_id": entry.pattern_id, **_standing(entry), "wording": entry.wording}
     if not entry.reason:
         del frontmatter["reason"]
-    blocks = [f"---\n{new_document(frontmatter)}---", f"# {entry.text.title}".rstrip()]
+    blocks = [f"---\n{new_document(frontmatter)}---", _title(entry.text.title)]
     for part, text in zip(_SECTIONS, (*entry.text[:0:-1], entry.caveats), strict=True):
         blocks += [f"## {_SECTIONS[part][french]}", _section(text)]
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
@@ -112,9 +122,10 @@ def _read_body(body: str) -> dict[str, str]:
     for part, span in outline.items():
         parts[part] = _unquoted("\n".join(lines[span.start + 1 : span.stop]))
     first = min((span.start for span in outline.values()), default=len(lines))
-    # In a file of free form, whatever is not under a known heading is the lesson.
+    # In a file of free form, what is under no known heading is the lesson, or leads up to it.
     loose = "\n".join([*lines[:first], parts["title"]]).strip()
-    parts["lesson"] = parts["lesson"] or loose
+    free = "context" if parts["lesson"] else "lesson"
+    parts[free] = parts[free] or loose
     parts["title"] = lines[first].strip()[1:].strip() if "title" in outline else ""
     return parts
 
@@ -123,7 +134,7 @@ def _with_part(body: str, part: str, text: str) -> str:
     lines, outline = body.split("\n"), _outline(body)
     if part == "title":
         at = outline[part].start if part in outline else 0
-        lines[at : at + (part in outline)] = [f"# {text}"]
+        lines[at : at + (part in outline)] = [_title(text)]
     elif part in outline:
         lines[outline[part].start + 1 : outline[part].stop] = ["", _section(text), ""]
     elif part == "lesson":
@@ -136,12 +147,17 @@ def _with_part(body: str, part: str, text: str) -> str:
     return "\n".join(lines)
 
 
+def _title(text: str) -> str:
+    return " ".join(["#", *storable(text).split()])
+
+
 def _section(text: str) -> str:
     """Text as it is, or quoted when it could pass for a heading, a marker or an open fence."""
-    closed = [heading.text for heading in headings(f"{text}\n\n# end\n\n```\n```")] == ["end"]
-    if closed and not re.search(r"(?m)\A>|<!--|^ {0,3}(<|---|===)", text):
+    text = storable(text).strip()
+    risky = re.search(r"(?m)\A>|<!--|^ {0,3}(<|---|===)", text)
+    if not (risky or headings(text) or leaves_fence_open(text)):
         return text
-    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+    return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
 
 
 def _unquoted(section: str) -> str:

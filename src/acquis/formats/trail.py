@@ -3,10 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from acquis.formats import dates
-from acquis.formats.markdown import code_lines, continued, headings, inline
+from acquis.formats.markdown import (
+    blank_line_after,
+    code_lines,
+    continued,
+    headings,
+    inline,
+    read_continued,
+)
 from acquis.formats.saved import decode
 from acquis.formats.votes import VOTE_LINE, read_votes, vote_line
 from acquis.model import Outcome, Place, Text, Vote
@@ -30,7 +38,7 @@ _RESULTS: dict[Outcome, tuple[str, str, str]] = {
     "rejected": ("Rejected", "Rejeté", "❌"),
     "noted": ("Noted", "Noté", "📝"),
 }
-_LABELLED = re.compile(r"\s*(?:- )?\*\*([^*:]{1,40}?)\s?:?\s?\*\*\s?:?(.*)")
+_LABELLED = re.compile(r"\s*+(?:[-*] )?\*\*([^*:]{1,40}?)\s?(?::\s?\*\*|\*\*\s?:?)(.*)")
 _SESSION_HEADING = re.compile(r"(.{6,30}?)\s+(?:—|–|--?)\s+(.+)")
 
 
@@ -93,25 +101,27 @@ class Trail:
     def told(self) -> list[Told]:
         """The entries as a person reads them, oldest first."""
         starts = {heading.line - 1: heading for heading in self.sessions}
-        code, votes = code_lines(self._saved.text), iter(self.votes)
+        text = self._saved.text
+        code, votes = code_lines(text), iter(self.votes)
         heading, field = SessionHeading("", "", 0), ""
-        entries: list[tuple[SessionHeading, dict[str, str], list[Vote]]] = [(heading, {}, [])]
-        for number, line in enumerate(self._saved.text.split("\n")):
+        entries: list[tuple[SessionHeading, dict[str, list[str]], list[Vote]]] = [(heading, {}, [])]
+        for number, line in enumerate(text.split("\n")):
             labelled = None if number in code else _LABELLED.match(line)
-            if VOTE_LINE.match(line):
-                entries[-1][2].append(next(votes))
-                entries.append((heading, {}, []))
+            if "<!--" in line and (cast := VOTE_LINE.findall(line)):
+                for vote in islice(votes, len(cast)):
+                    entries[-1][2].append(vote)
+                    entries.append((heading, {}, []))
                 field = ""
             elif number in starts:
                 heading, field = starts[number], ""
                 entries.append((heading, {}, []))
-            elif labelled and (field := _FIELDS.get(labelled[1].strip().casefold(), "")):
+            elif labelled and (field := _FIELDS.get(" ".join(labelled[1].casefold().split()), "")):
                 if field == "title":
                     entries.append((heading, {}, []))
-                entries[-1][1][field] = labelled[2].strip()
+                entries[-1][1][field] = [labelled[2]]
             elif field and line.strip() and not line.startswith(("#", "---")):
-                entries[-1][1][field] += "\n" + re.sub(r"^\s*(?:> ?\\?|[-*] )", "", line)
-        return [told for entry in entries if (told := _told(*entry)).key]
+                entries[-1][1][field].append(line)
+        return [told for entry in entries if (told := self._told(*entry)).key]
 
     def prose(self) -> dict[str, Text]:
         """The title and context that people wrote here, for patterns that have no other."""
@@ -123,13 +133,11 @@ class Trail:
         text = self._saved.text
         if used := re.search(r"(?i)\*\*(?:(Pattern tent|R[ée]sultat)|Pattern tried|Result)", text):
             language = "fr" if used[1] else "en"
-        if self.is_blank:
-            text += f"# Observations: {place.label}\n"
         vote = entries[0].vote
-        blocks = [f"## {vote.at[:10]} — {inline(vote.session)}"]
+        blocks = [f"# Observations: {inline(place.label)}"] if self.is_blank else []
+        blocks.append(f"## {vote.at[:10]} — {inline(vote.session)}")
         blocks += [self._entry(entry, french=language == "fr") for entry in entries]
-        gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
-        return self._saved.encode(text + gap + "\n\n".join(blocks) + "\n")
+        return self._saved.appended(self.data, blank_line_after(text) + "\n\n".join(blocks) + "\n")
 
     def _entry(self, entry: NewEntry, *, french: bool) -> str:
         vote, mark = entry.vote, _RESULTS[entry.vote.outcome][2]
@@ -155,23 +163,25 @@ class Trail:
         ]
         return "\n\n".join([*paragraphs, vote_line(vote)])
 
-
-def _told(heading: SessionHeading, said: dict[str, str], votes: list[Vote]) -> Told:
-    vote = votes[0] if votes else None
-    named = re.search("`([^`]+)`", said.get("impact", ""))
-    result, _, remarks = said.get("result", "").strip().partition("\n")
-    outcomes = (
-        outcome
-        for outcome, (english, french, _) in _RESULTS.items()
-        if re.match(rf"(?i)[\W\ufe0f]*({english}|{french})", result)
-    )
-    return Told(
-        key=canonical(vote.pattern if vote else named[1] if named else ""),
-        session=heading.session,
-        date=heading.date,
-        outcome=vote.outcome if vote else next(outcomes, None),
-        title=" ".join(said.get("title", "").split()),
-        context=said.get("context", "").strip(),
-        note=said.get("note", remarks).strip(),
-        vote=vote,
-    )
+    def _told(
+        self, heading: SessionHeading, lines: dict[str, list[str]], votes: list[Vote]
+    ) -> Told:
+        said = {field: self._saved.unescaped(read_continued(lines[field])) for field in lines}
+        vote = votes[0] if votes else None
+        named = re.search("`([^`]+)`", said.get("impact", ""))
+        result, _, remarks = said.get("result", "").partition("\n")
+        outcomes = (
+            outcome
+            for outcome, (english, french, _) in _RESULTS.items()
+            if re.match(rf"(?i)\W*+({english}|{french.replace('é', '[ée]')})", result)
+        )
+        return Told(
+            key=canonical(vote.pattern if vote else named[1] if named else ""),
+            session=heading.session,
+            date=heading.date,
+            outcome=vote.outcome if vote else next(outcomes, None),
+            title=" ".join(said.get("title", "").split()),
+            context=said.get("context", ""),
+            note=said.get("note", remarks).strip(),
+            vote=vote,
+        )

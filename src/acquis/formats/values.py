@@ -1,6 +1,8 @@
-"""Numbers and yes-or-no as people type them, and new values written the same way."""
+"""Keys, numbers and yes-or-no as people type them, and new values written the same way."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 _YES_NO = (
     ("true", "false"),
@@ -12,6 +14,19 @@ _YES_NO = (
     ("1", "0"),
 )
 _FLAGS = {word: word == pair[0] for pair in _YES_NO for word in pair}
+
+
+@lru_cache(maxsize=512)
+def field_name(key: str) -> str:
+    """`Pattern ID`, `patternId` and `pattern-id` all name `pattern_id`."""
+    return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
+
+
+def slip_for(name: str, known: Iterable[str]) -> str:
+    """The known key that an unknown one is a letter or two away from; empty if there is none."""
+    from difflib import get_close_matches
+
+    return "".join(get_close_matches(name[:100], known, n=1, cutoff=0.8))
 
 
 def is_placeholder(text: str) -> bool:

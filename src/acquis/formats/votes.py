@@ -8,7 +8,9 @@ from acquis.errors import BrokenFile
 from acquis.formats.saved import line_at
 from acquis.model import OUTCOMES, Vote
 
-VOTE_LINE = re.compile(r"(?m)^[ \t]*<!--[ \t\xa0]*acquis:vote\b(.*)")
+# Found anywhere, as an editor may have quoted or joined the line; but prose may just mention it.
+VOTE_LINE = re.compile(r"<!--[ \t\xa0]*+acquis:vote\b\s*+(?!-->|…|\.\.\.|`)")
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT", re.ASCII)
 _OPTIONAL = ("said", "replaces")
 _TYPES = (str, str, str, str, int, int, str, bool, str, str, str)
 
@@ -27,7 +29,7 @@ def read_votes(text: str, path: str) -> list[Vote]:
     decode, votes = json.JSONDecoder().raw_decode, []
     for found in VOTE_LINE.finditer(text):
         try:
-            votes.append(_vote(decode(found[1].lstrip())[0]))
+            votes.append(_vote(decode(text, found.end())[0]))
         except (ValueError, TypeError, AttributeError, RecursionError):
             cause = "this vote line is damaged. Restore it from git, or delete it to drop the vote."
             raise BrokenFile(path, line_at(text, found.start()), cause) from None
@@ -39,8 +41,6 @@ def _vote(fields: dict[str, Any]) -> Vote:
         vote = Vote(**fields)
     except TypeError:  # a later release may add fields
         vote = Vote(**{name: value for name, value in fields.items() if name in Vote._fields})
-    if tuple(map(type, vote)) != _TYPES or vote.outcome not in OUTCOMES:
-        raise ValueError
-    if not re.match(r"\d{4}-\d\d-\d\dT", vote.at):
+    if tuple(map(type, vote)) != _TYPES or vote.outcome not in OUTCOMES or not _TIME.match(vote.at):
         raise ValueError
     return vote

@@ -6,14 +6,15 @@ line and lets `yamledit` change one value and nothing else.
 
 import re
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.errors import BrokenFile
-from acquis.formats.saved import line_at
+from acquis.formats.saved import OverLimit, line_at
+from acquis.formats.values import field_name
 
 MAX_DEPTH = 200
 MAX_VALUES = 500_000  # with aliases expanded
@@ -22,13 +23,8 @@ Fields = dict[str, tuple[Node, Node]]
 """A mapping's key and value nodes, by normalised key."""
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TEMPLATE_SLOT = re.compile(r"\{\{?[\w .-]+\}\}?")  # to YAML, `{{agent}}` is a mapping
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
-
-
-@lru_cache(maxsize=512)
-def field_name(key: str) -> str:
-    """`Pattern ID`, `patternId` and `pattern-id` all name `pattern_id`."""
-    return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
 
 
 def is_null(node: Node) -> bool:
@@ -83,6 +79,8 @@ class YamlDocument:
     def string(self, node: Node, what: str) -> str:
         """A scalar's text without the space around it; empty for null."""
         if not isinstance(node, ScalarNode):
+            if slot := _TEMPLATE_SLOT.fullmatch(self.text, *self.span(node)):
+                return slot[0]
             raise self.error(node, f"{what} must be one value. Put it in quotes if it is text.")
         return "" if not node.style and node.value in _NULLS else str(node.value).strip()
 
@@ -115,7 +113,8 @@ class YamlDocument:
         try:
             return self._compose(text)
         except BrokenFile:
-            for width in (2, 4, 8) if re.search(r"(?m)^[ -]*\t", text) else ():
+            tabbed = text.count("\t") < MAX_VALUES and re.search(r"(?m)^[ -]*\t", text)
+            for width in (2, 4, 8) if tabbed else ():
                 try:
                     return self._compose(self._without_tabs(text, width))
                 except BrokenFile:
@@ -180,7 +179,7 @@ class YamlDocument:
                 limit = f"{MAX_VALUES:,} values, aliases expanded" if total > MAX_VALUES else ""
                 cause = f"over the limit of {limit or f'{MAX_DEPTH} levels of nesting'}. Split it."
                 line = event.start_mark.line if event.start_mark else 0
-                raise BrokenFile(self.path, line + self._first_line, cause)
+                raise OverLimit(self.path, line + self._first_line, cause)
 
 
 def _might_exceed_limits(text: str) -> bool:
@@ -188,5 +187,5 @@ def _might_exceed_limits(text: str) -> bool:
     if len(text) > MAX_VALUES or ("&" in text and "*" in text):
         return True
     unclosed = re.sub(r"\[[\w ,./-]*\]", "", text)
-    deep_line = re.search(r"(?m)^[ ?:-]{40}", text)
+    deep_line = re.search(r"[?:-](?:[ \t]++[?:-]){20}|[ \t]{40}", text)
     return bool(deep_line) or unclosed.count("[") + unclosed.count("{") > 50

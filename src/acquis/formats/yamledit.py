@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from acquis.formats.yamldoc import YamlDocument, field_name, is_null
+from acquis.formats.values import field_name
+from acquis.formats.yamldoc import YamlDocument, is_null
 
 
 class Bare(str):
@@ -30,7 +31,7 @@ def scalar(
     can_hold: Callable[[str], bool] = lambda _: True,
 ) -> str:
     """Text as a one-line scalar that every YAML reader takes as that text."""
-    if text.isprintable() and can_hold(text):
+    if (fits := can_hold(text)) and text.isprintable():
         if style == "'":
             return "'" + text.replace("'", "''") + "'"
         plain = (_PLAIN if flow else _PLAIN_IN_BLOCK).fullmatch(text)
@@ -38,7 +39,9 @@ def scalar(
             return text
         return json.dumps(text, ensure_ascii=False)
     return "".join(
-        character if character.isprintable() and can_hold(character) else _escape(character)
+        character
+        if character.isprintable() and (character.isascii() or fits)
+        else _escape(character)
         for character in json.dumps(text, ensure_ascii=False)
     )
 
@@ -150,7 +153,7 @@ class YamlEditor:
             self._splices.append((end, end, "".join(", " + self._flow_item(i) for i in items)))
             return
         dash = self._prefix(self._start(last))
-        if "-" not in dash:
+        if not re.fullmatch(r"[ \t]*-[ \t]+", dash):
             dash = self._prefix(self._start(node)) + "- "
         between = self._text[self._end(node.value[-2]) : end] if len(node.value) > 1 else ""
         gap = "\n\n" if re.search(r"\n[ \t]*\n", between) else "\n"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from acquis.formats.saved import decode
-from acquis.layout import Layout
+from acquis.layout import Layout, check_size
 from acquis.model import Edit
 from acquis.results import Change
 from acquis.store.commit import check_inside, commit
@@ -23,6 +23,7 @@ class Draft:
         edits = [edit for edit in edits if edit.after != edit.before]
         for edit in edits:
             check_inside(self._layout, edit.path)
+            check_size(edit.path, len(edit.after))
         self._edits += edits
         self._planned |= {edit.path: edit.after for edit in edits}
 

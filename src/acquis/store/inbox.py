@@ -3,12 +3,18 @@
 import json
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from datetime import datetime
 
-from acquis.errors import BrokenFile
+from acquis.errors import AcquisError, BrokenFile
+from acquis.formats.dates import timestamp
+from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted
 from acquis.layout import INBOX, Layout
+from acquis.model import OUTCOMES
+from acquis.names import canonical
 from acquis.report import Observation
 from acquis.results import Event, Receipt
 from acquis.store import disk
@@ -26,15 +32,28 @@ class Inbox:
         """The reports' paths, oldest first."""
         return self._layout.files(INBOX, ".json")
 
+    def put_all(self, reports: Sequence[Accepted]) -> list[str]:
+        """Save reports, or take them all back if one cannot be saved: their sender is told so."""
+        paths: list[str] = []
+        try:
+            for report in reports:
+                paths.append(self.put(report))
+        except AcquisError:
+            for path in paths:
+                disk.discard(self._layout.absolute(path))
+            raise
+        return paths
+
     def put(self, report: Accepted) -> str:
         self._last = max(time.time_ns(), self._last + 1)  # clocks tick more slowly than this runs
         path = f"{INBOX}/{self._last:020}-{os.urandom(4).hex()}.json"
         check_inside(self._layout, path)
         fields = report._asdict() | {"observations": [vars(o) for o in report.observations]}
+        data = json.dumps(fields, ensure_ascii=False).encode()
         try:
             if not os.path.lexists(ignore := self._layout.absolute(f"{INBOX}/.gitignore")):
                 disk.write(ignore, b"*\n")
-            disk.write(self._layout.absolute(path), json.dumps(fields, ensure_ascii=False).encode())
+            disk.write(self._layout.absolute(path), data)
         except OSError as error:
             disk.discard(self._layout.absolute(path))  # its sender is told that it was not taken
             raise cannot_write(INBOX, error) from error
@@ -44,8 +63,8 @@ class Inbox:
         try:
             fields = json.loads(self._layout.read(path) or b"")
             fields["observations"] = tuple(Observation(**o) for o in fields["observations"])
-            return Accepted(**fields)
-        except (ValueError, TypeError, KeyError, RecursionError):
+            return _sound(Accepted(**fields))
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
 
     def remove(self, path: str) -> None:
@@ -84,3 +103,18 @@ class Inbox:
 
     def _receipt_path(self, path: str) -> str:
         return self._layout.cache("receipts", os.path.basename(path))
+
+
+def _sound(report: Accepted) -> Accepted:
+    """A file put here by hand must not stop every later write, nor name a folder elsewhere."""
+    texts = [text for observation in report.observations for text in vars(observation).values()]
+    "".join([*report[:5], report.author, *report.checked, *report.claim, *texts]).encode()
+    names = [report.agent, report.project, *(seen.pattern_id for seen in report.observations)]
+    if (
+        not all(name and name == canonical(name) for name in names)
+        or not all(seen.outcome in OUTCOMES for seen in report.observations)
+        or len(report.claim) not in (0, len(Claim._fields))
+        or report.at != timestamp(datetime.fromisoformat(report.at))
+    ):
+        raise ValueError
+    return report
