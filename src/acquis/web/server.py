@@ -1,6 +1,7 @@
 """Listening on the loopback address, until the person interrupts."""
 
 import errno
+import gc
 import os
 import socket
 from collections.abc import Callable
@@ -30,6 +31,7 @@ def serve(brain_path: str, port: int, listening: Callable[[str], None]) -> None:
             server_header=False,
             timeout_graceful_shutdown=_PARTING_SECONDS,
         )
+        gc.freeze()  # or each page of a large brain pays for a sweep of all that was imported
         listening(f"http://{HOST}:{port}{keys.link('/')}")
         uvicorn.Server(config).run([listener])
 

@@ -31,6 +31,7 @@ class Site:
         # A redirect names its receipt, so that no address can put words on the page.
         self._receipts: deque[tuple[str, Receipt]] = deque(maxlen=_RECEIPTS_KEPT)
         self._brain.status(limit=0)  # a missing brain is told on the terminal, not in the browser
+        self._visit("/", {}, None)  # the first visitor should not wait for templates to compile
 
     def application(self, port: int) -> Starlette:
         answer = partial(self._answer, port)

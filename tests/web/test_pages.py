@@ -1,0 +1,139 @@
+"""What the pages show."""
+
+import shutil
+
+import pytest
+from support import BY_HAND, replace_in, report, snapshot, vote
+
+MARKUP = '"><img src=x onerror=alert(1)></textarea><script>{{ 7 * 7 }}</script>'
+
+
+def many(brain, count):
+    told = [{"outcome": "noted", "title": f"Lesson {n:03}"} for n in range(count)]
+    brain.close(report() | {"observations": told})
+
+
+def crawl(visitor):
+    pages, addresses = {}, [visitor.keys.link("/")]
+    while addresses:
+        if (address := addresses.pop().partition("#")[0]) and address not in pages:
+            pages[address] = visitor.request(address)
+            addresses += pages[address].links
+    return list(pages.values())
+
+
+def test_an_empty_brain_says_how_to_start(visitor):
+    assert "acquis install claude-code" in visitor.open().text
+    assert "Nothing needs you" in visitor.open("/review").text
+
+
+def test_the_ladder_has_each_pattern_on_its_layer_with_what_it_needs(visitor, brain):
+    vote(brain, "vvv", "top")
+    vote(brain, "vvv", "top", project="billing")
+    vote(brain, "vvv", "middle")
+    vote(brain, "v", "foot")
+    text = visitor.open().text
+    order = [
+        *("Spec 1", "About top", "In the spec of debug"),
+        *("Toolkit 1", "About middle", "Needs to graduate in 1 more project"),
+        *("Private 1", "About foot", "Needs 2 more validations"),
+    ]
+    assert sorted(order, key=text.index) == order
+
+
+def test_filters_and_search_narrow_the_ladder(visitor, brain):
+    vote(brain, "v", "one", agent="c#", project="東京", domain="http")
+    vote(brain, "v", "two", lesson="Retries need jitter.")
+    for query in ({"agent": "C#"}, {"project": "東京"}, {"domain": "http"}):
+        text = visitor.open(**query).text
+        assert ("About one" in text, "About two" in text) == (True, False)
+    assert "About two" in visitor.open(q="retry").text
+    assert "No pattern matches" in visitor.open(q="retry", domain="http").text
+    assert 'value="nobody" selected' in visitor.open(agent="nobody").html
+
+
+def test_pages_hold_every_pattern_once(visitor, brain):
+    many(brain, 120)
+    assert "All 120 in Private" in visitor.open().text
+    pages = [visitor.open(layer="L3a", page=number) for number in (1, 2, 3)]
+    links = [link for page in pages for link in page.links if link.startswith("/pattern")]
+    assert len(links) == len(set(links)) == 120
+    for asked, shown in [("9" * 30, "101–120"), ("-4", "1–50"), ("two", "1–50")]:
+        assert f"{shown} of 120" in visitor.open(layer="L3a", page=asked).text
+
+
+def test_a_pattern_shows_its_votes_its_score_and_its_projects(visitor, brain):
+    brain.close(report(session="first", check="make test"), checks={"make test": True})
+    brain.close(report(session="second", at="2026-03-09T10:00:00Z"))
+    vote(brain, "r", project="billing", note="It doubled the charges.")
+    page = visitor.open("/pattern", id="jitter")
+    assert "The lesson of jitter." in page.text
+    assert "validated checked debug/shop first" in page.text
+    assert "validated self-reported debug/shop second" in page.text
+    assert "It doubled the charges." in page.text
+    assert "billing Failing 0 for, 1 against" in page.text
+    assert 'd="M0.0,67.0H100.0V33.0H100"' in page.html
+
+
+def test_long_histories_are_paged_newest_first(visitor, brain):
+    brain.close([report("noted", session=f"n{n:02}", at=f"2026-03-{n:02}") for n in range(1, 28)])
+    first, second = (visitor.open("/pattern", id="jitter", page=n).text for n in (1, 2))
+    assert first.index(" n27") < first.index(" n03")
+    assert (" n01" in first, " n01" in second) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["c#", "c++", "node.js", "повтор", "重试"])
+def test_every_link_works_whatever_the_names(visitor, brain, name):
+    vote(brain, "vvv", name, agent=name, project=name, domain=name, lesson="Run rm -rf build.")
+    pages = crawl(visitor)
+    assert {page.status for page in pages} == {200}
+    assert any(f"About {name}" in page.text and "Score over time" in page.text for page in pages)
+
+
+def test_reported_text_stays_text(visitor, brain):
+    told = dict.fromkeys(("title", "context", "note"), MARKUP)
+    vote(brain, "pvvv", lesson=f"rm -rf build {MARKUP}", **told)
+    vote(brain, "v", "twin", lesson=f"rm -rf build {MARKUP}", **told)
+    echoes = [
+        visitor.open(q=MARKUP, agent=MARKUP),
+        visitor.open("/pattern", id=MARKUP),
+        visitor.open("/pattern", id="jitter", into=MARKUP),
+        visitor.send(visitor.open("/review").form("withdraw"), reason=MARKUP),
+    ]
+    assert MARKUP in visitor.open("/pattern", id="twin").text
+    for page in (*echoes, *crawl(visitor)):
+        assert not {"img", "script"} & set(page.tags)
+
+
+def test_characters_that_reorder_text_are_not_shown(visitor, brain, root):
+    vote(brain, "v")
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "About jitter", '"About \\u202ejitter"')
+    assert "About jitter" in visitor.open().text
+
+
+def test_a_brain_kept_by_hand_is_shown_and_left_alone(visitor, root):
+    shutil.copytree(BY_HAND, root, dirs_exist_ok=True)
+    before = snapshot(root)
+    pages = crawl(visitor)
+    assert {page.status for page in pages} == {200}
+    assert any("by hand debug/boutique" in page.text for page in pages)
+    assert snapshot(root) == before
+
+
+def test_a_broken_file_is_named_and_hides_nothing_else(visitor, brain, root):
+    vote(brain, "v")
+    vote(brain, "v", "other", project="billing")
+    (root / "agent-memory/debug/billing/kpi.yml").write_text("patterns:\n  - [oops\n")
+    ladder = visitor.open().text
+    assert "About jitter" in ladder
+    assert "1 file had to be skipped" in ladder
+    assert "agent-memory/debug/billing/kpi.yml:2" in visitor.open("/review").text
+
+
+def test_what_is_not_there_is_explained(visitor, brain, root):
+    vote(brain, "v")
+    mistyped = visitor.open("/pattern", id="jiter")
+    assert (mistyped.status, visitor.open("/elsewhere").status) == (404, 404)
+    assert "Did you mean 'jitter'?" in mistyped.text
+    shutil.rmtree(root)
+    assert "there is no brain at" in visitor.open().text
