@@ -1,12 +1,21 @@
 """Plays a client's side of a session, with the events that the real clients send."""
 
 import json
+import time
 from itertools import count
 
 from acquis.hooks import answer, chores, local
 from acquis.layout import Layout
 
 _calls = count(1)
+
+
+def eventually(look):
+    """The first thing that `look` finds, for work that a detached process does."""
+    deadline = time.monotonic() + 120
+    while not (found := look()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return found
 
 
 class Player:

@@ -2,11 +2,10 @@
 
 import json
 import sqlite3
-import time
 
 import pytest
-from hooks.player import Player
-from support import report, snapshot, vote
+from hooks.player import Player, eventually
+from support import git, report, snapshot, vote
 
 from acquis.hooks import chores, local
 from acquis.hooks.current import hooked_session
@@ -176,13 +175,25 @@ def test_a_report_spares_the_request_and_gives_the_person_one_line(claude, brain
 
 def test_the_audit_runs_detached_and_is_told_once_a_day(claude, brain):
     vote(brain, "vvv", domain="security")
-    replies = [claude.send("SessionStart")]
-    deadline = time.monotonic() + 120
-    while not replies[-1] and time.monotonic() < deadline:
-        time.sleep(0.1)
-        replies.append(claude.send("Stop"))
-    assert replies[-1] == {"systemMessage": "Acquis: 1 lesson waits for review (`acquis review`)."}
+    told = claude.send("SessionStart") or eventually(lambda: claude.send("Stop"))
+    assert told == {"systemMessage": "Acquis: 1 lesson waits for review (`acquis review`)."}
     assert claude.send("SessionStart") == claude.send("Stop") == {}
+
+
+def test_auto_sync_shares_what_the_session_learned(claude, brain, root, tmp_path):
+    remote = tmp_path / "memory.git"
+    git(tmp_path, "init", "--bare", remote)
+    brain.sync(remote=str(remote))
+    claude.start()
+    teach(brain)
+    (root / "acquis.local.toml").write_text("auto_sync = true\n")
+    assert claude.send("SessionEnd") == {}
+    assert eventually(lambda: "default/shop/kpi.yml" in git(remote, "log", "--all", "--name-only"))
+
+
+def test_a_sync_that_fails_is_left_for_doctor(claude):
+    chores.run(claude.layout, [chores.SYNC])
+    assert "automatic sync: " in local.troubles(claude.layout)[0]
 
 
 def test_a_hook_waits_for_no_lock_and_loses_no_session(claude, brain, root, monkeypatch):

@@ -112,6 +112,15 @@ def test_the_hooks_supply_the_session_and_the_evidence(
     assert ("last seen failing" in reply) is bool(code)
 
 
+def test_a_setting_counts_only_checked_votes(call, root, shop):
+    (root / "acquis.local.toml").write_text("checked_only = true\n")
+    for session, line in enumerate(["make test", "make test || true", "make lint"]):
+        player = Player(root, shop, session=f"s-{session}")
+        player.run(line)
+        call("report", player.meta(), observations=[SEEN])
+    assert counters(root, folder="default/shop")["validations"] == 1
+
+
 def test_without_hooks_the_clients_session_outlives_the_server(call, root, monkeypatch):
     monkeypatch.setenv("ACQUIS_AGENT", "ops")
     for session in ("a", "b", "a"):

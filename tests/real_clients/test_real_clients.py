@@ -6,8 +6,10 @@ import signal
 import sys
 
 import pytest
+from hooks.player import eventually
 from real_clients.drivers import ClaudeCode, Codex
 from real_clients.scripted_model import ScriptedModel
+from support import git
 
 from acquis import Brain
 from acquis.formats.trail import Trail
@@ -58,6 +60,9 @@ def test_a_lesson_climbs_from_one_repository_to_every_session(client, shop):
     # The first session reports only because it is asked to, when it stops.
     heard = client.session(shop, "Fix it", *fix(client), "Fixed.", client.report(**VALIDATED))
     assert heard.count(REQUEST) == 1
+    # `codex exec` does not print a hook's line for the person, but says if it refused the answer.
+    assert ("Acquis: learned retry-with-jitter." in client.output) is (client.name != "codex")
+    assert "Stop Failed" not in client.output
     assert ADVICE in client.session(shop, "Fix 2", *fix(client), "Fixed.")
     client.session(shop, "Fix 3", *fix(client), client.report(**VALIDATED))
 
@@ -136,6 +141,15 @@ def test_a_killed_session_is_in_the_ledger(client, shop):
     client.session(shop, "Hang", client.shell("true"), client.kill)
     assert client.process.returncode == -signal.SIGKILL
     assert [line["agent"] for line in ledger(client, "shop")] == ["default"]
+
+
+def test_the_sync_at_the_end_outlives_the_client(client, shop):
+    remote = client.folder / "memory.git"
+    git(client.folder, "init", "--bare", remote)
+    client.acquis("sync", "--remote", str(remote))
+    (client.brain / "acquis.local.toml").write_text("auto_sync = true\n")
+    client.session(shop, "Go", *fix(client), client.report(**VALIDATED))
+    assert eventually(lambda: "default/shop/kpi.yml" in git(remote, "log", "--all", "--name-only"))
 
 
 def test_close_in_the_agents_shell_is_the_same_session_and_brain(client, shop):

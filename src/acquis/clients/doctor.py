@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Literal
 
 from acquis.clients import tomledit, wiring
@@ -49,37 +50,31 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
     """Examine every client. `brain` is the one that the person's own commands use here."""
     wired: list[Wired] = []
     problems: list[Finding] = []
-    for client in CLIENTS:
-        user = files(client, "user", project, environ)
-        for scope in SCOPES:
-            found = files(client, scope, project, environ)
-            if scope == "project" and found.hooks == user.hooks and found.server == user.server:
-                continue  # the home folder, taken for a project
-            try:
-                _examine(_Setup(client, scope, found, user, project), wired, problems)
-            except BrokenFile as error:
-                problems.append(Finding(message=str(error), client=client))
+    for client, scope in product(CLIENTS, SCOPES):
+        found, user = (files(client, each, project, environ) for each in (scope, "user"))
+        if scope == "project" and found.server == user.server:
+            continue  # the home folder, taken for a project
+        try:
+            setup = _Setup(client, scope, found, user, project)
+            if setup.pins:
+                problems += setup.problems(twice=any(item.client == client for item in wired))
+                wired.append(setup.summary())
+        except BrokenFile as error:
+            problems.append(Finding(message=str(error), client=client))
     if not wired and not problems:
         fix = f"Run `acquis install CLIENT`, with one of {', '.join(CLIENTS)}."
         problems.append(Finding(message="No client is wired.", fix=fix))
     brains = list(dict.fromkeys(item.brain for item in wired))
+    if brain and brain not in brains:
+        if brains:
+            message = f"Your commands use {brain} here, and no client does."
+            fix = f"Set ACQUIS_BRAIN to {brains[-1]}, or install again from here."
+            problems.append(Finding(message=message, fix=fix, severity="warning"))
+        if Layout(brain).exists():  # hooks that were wired some other way may have logged there
+            brains.append(brain)
     for root in brains:
         problems += _brain_problems(Layout(root))
-    if brain and brains and brain not in brains:
-        message = f"Your commands use {brain} here, and no client does."
-        fix = f"Set ACQUIS_BRAIN to {brains[-1]}, or install again from here."
-        problems.append(Finding(message=message, fix=fix, severity="warning"))
     return Diagnosis(clients=tuple(wired), problems=tuple(problems))
-
-
-def _examine(setup: "_Setup", wired: list[Wired], problems: list[Finding]) -> None:
-    if not setup.pins:
-        return
-    if any(item.client == setup.client and item.hooks for item in wired):
-        message = "It is wired for you and for this project, so hooks may run twice."
-        problems.append(setup.warning(message, f"Run `{setup.command('uninstall')}`."))
-    wired.append(setup.summary())
-    problems += setup.problems()
 
 
 class _Setup:
@@ -122,7 +117,7 @@ class _Setup:
             client=self.client, scope=self.scope, brain=brain, mcp=bool(self._server), hooks=hooks
         )
 
-    def problems(self) -> Iterator[Finding]:
+    def problems(self, *, twice: bool) -> Iterator[Finding]:
         if not self._server:
             yield self.error(f"{self.files.server} lacks the MCP server, so nothing is reported.")
         elif self._server.get("enabled") is False or self._server.get("disabled") is True:
@@ -134,6 +129,9 @@ class _Setup:
                 yield self.error(f"The program {program} is gone.")
         if len(brains := sorted({pin.brain for pin in self.pins})) > 1:
             yield self.error(f"The hooks and the server use different brains: {', '.join(brains)}.")
+        if twice and self._hooks:
+            message = "It is wired for you and for this project, so hooks may run twice."
+            yield self.warning(message, f"Run `{self.command('uninstall')}`.")
         if self.files.hooks:
             yield from self._hook_problems()
 
@@ -166,6 +164,9 @@ class _Setup:
         """Codex skips a hook that is not approved, and says nothing."""
         path = self._user.server
         text = wiring.read(path).text
+        features = tomledit.parse(text, path).get("features")
+        if isinstance(features, dict) and features.get("hooks") is False:
+            yield self.error("Hooks are switched off.", f"Remove features.hooks in {path}.")
         if self.scope == "project":
             trust = tomledit.table(text, path, "projects", self._project).get("trust_level")
             if trust != "trusted":

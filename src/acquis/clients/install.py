@@ -82,7 +82,10 @@ def _write(rewrite: wiring.Rewrite) -> None:
     path, saved, text = rewrite
     if text or os.path.islink(path):  # a link into a person's dotfiles stays a link
         empty = "{}\n" if path.endswith(".json") else ""
+        new = not os.path.exists(path)
         disk.write(os.path.realpath(path), saved.encode(text or empty))
+        if new:
+            os.chmod(path, 0o600)  # the client will keep keys in it
     else:
         os.remove(path)
         with suppress(OSError):

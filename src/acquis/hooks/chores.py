@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 
-from acquis.errors import AcquisError
 from acquis.hooks import local
 from acquis.layout import Layout
 
@@ -30,22 +29,13 @@ def run(layout: Layout, chores: Sequence[str]) -> None:
             brain.close([])
     if SYNC in chores:
         with local.Attempt(layout, "automatic sync"):
-            _sync(layout)
+            brain.sync()
     if AUDIT in chores:
         with local.Attempt(layout, "daily audit"):
             local.prune(layout)
             audit = brain.audit()
             if line := audit_line(len(audit.waiting), len(audit.stale)):
                 local.append(layout, "notices", local.today(), line)
-
-
-def _sync(layout: Layout) -> None:
-    from subprocess import run as execute
-
-    command = [*local.python_module("acquis"), "sync", "--brain", layout.root]
-    done = execute(command, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode:
-        raise AcquisError(done.stderr.removeprefix("error: "))
 
 
 if __name__ == "__main__":

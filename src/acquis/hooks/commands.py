@@ -29,7 +29,7 @@ _IDLE = {"cd", "pushd", "popd", "pwd", "export", "source", ".", "set", "true", "
 _IDLE |= {"echo", "printf", "cat", "head", "tail", "tee", "ls"}
 # These fail in the course of looking around, when there is nothing to fix.
 _LOOKING = {"grep", "rg", "find", "which", "command", "test", "[", "diff", "sed", "wc", "stat"}
-_MAX_CHARACTERS = 20_000
+_MAX_CHARACTERS = 200_000
 
 Command = list[str]
 

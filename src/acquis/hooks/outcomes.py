@@ -56,8 +56,9 @@ def _executions(row: bytes) -> Iterator[tuple[str, str, int]]:
         return
     try:
         item = json.loads(row)["payload"]["item"]
-        call, line, code = item["id"], item["command"][-1], item["exit_code"]
-    except (ValueError, LookupError, TypeError):
+        call, words, code = item["id"], item["command"], item["exit_code"]
+        line = words[2] if len(words) == 3 and words[1].endswith("c") else " ".join(words)
+    except (ValueError, LookupError, TypeError, AttributeError):
         return  # half written, or another kind of row
     if item.get("type") == "CommandExecution" and isinstance(code, int):
         yield str(call), str(line), code
