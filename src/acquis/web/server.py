@@ -12,8 +12,6 @@ from acquis.errors import AcquisError
 from acquis.web.gate import HOST, Keys
 from acquis.web.site import Site
 
-_PARTING_SECONDS = 2
-
 
 def serve(brain_path: str, port: int, listening: Callable[[str], None]) -> None:
     """Serve a brain. `listening` is told the address once a request to it would be answered."""
@@ -29,7 +27,6 @@ def serve(brain_path: str, port: int, listening: Callable[[str], None]) -> None:
             access_log=False,  # every address holds the token
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=_PARTING_SECONDS,
         )
         gc.freeze()  # or each page of a large brain pays for a sweep of all that was imported
         listening(f"http://{HOST}:{port}{keys.link('/')}")

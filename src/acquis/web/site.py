@@ -1,5 +1,6 @@
 """The three addresses. Each shows a page, and takes the forms that it shows."""
 
+import asyncio
 import threading
 from collections import deque
 from collections.abc import Mapping
@@ -7,7 +8,6 @@ from functools import partial
 from secrets import token_hex
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
@@ -48,7 +48,7 @@ class Site:
         except Refused as refusal:
             return render("refused.html", 403, message=str(refusal))
         path, query = request.scope["path"], dict(request.query_params)
-        return await run_in_threadpool(self._visit, path, query, form)
+        return await asyncio.to_thread(self._visit, path, query, form)
 
     def _visit(self, path: str, query: dict[str, str], form: Mapping[str, str] | None) -> Response:
         receipt = dict(self._receipts).get(query.get("done", ""))
