@@ -7,29 +7,34 @@ from datetime import UTC, datetime, timedelta
 from acquis.flows.climb import proven_for
 from acquis.flows.pending import backlog, pending
 from acquis.flows.workspace import Workspace, agent_of
+from acquis.formats.dates import readings
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.markdown import inline
-from acquis.layout import SESSIONS
+from acquis.layout import KPI, SESSIONS, folder_path
 from acquis.model import Place
 from acquis.recall.similar import duplicates
-from acquis.results import Audit, Pending
+from acquis.results import Audit, Pending, Problem
 from acquis.scribes.review import Sighting, stale_folders
 from acquis.scribes.spec import SpecScribe
 
+_DATES = "SELECT path, coalesce(updated_at, created_at) AS date FROM agent_memory GROUP BY path"
+
 
 def audit(work: Workspace) -> Audit:
+    skipped: list[Problem] = []
+    warn, work = work.warn, Workspace(work.layout, work.index, work.settings, skipped.append)
     stale, doubts = stale_folders(work.layout.places(), _sightings(work), horizon(), work.settings)
-    for doubt in doubts:
-        work.warn(doubt)
-    found = backlog(work, work.index.holdings())
+    found, crowded_out = backlog(work, work.index.holdings()), tuple(_crowded_out(work))
+    for problem in (*skipped, *doubts):
+        warn(problem)
     return Audit(
         stale=tuple(stale),
         overdue=tuple(found.overdue),
         waiting=tuple(found.waiting),
         duplicates=tuple(duplicates(work.index)),
-        crowded_out=tuple(_crowded_out(work)),
+        crowded_out=crowded_out,
         archived=tuple(place.label for place in work.layout.places(archived=True)),
-        problems=(*work.index.problems(), *doubts),
+        problems=tuple(dict.fromkeys((*work.index.problems(), *skipped, *doubts))),
     )
 
 
@@ -44,10 +49,14 @@ def _sightings(work: Workspace) -> dict[tuple[str, str], list[Sighting]]:
         with work.skipping_broken_files():
             for at, session, agent, project in parse_ledger(work.layout.read(path), path):
                 seen[Place(agent, project).key].append(Sighting(at[:10], inline(session)))
+    dates = {row["path"]: row["date"] for row in work.index.query(_DATES)}
     for place in work.places():
         with work.skipping_broken_files():
             trail = work.trail(place)
             seen[place.key] += [Sighting(d, s, trail.path, line) for s, d, line in trail.sessions]
+        if (date := dates.get(folder_path(place, KPI))) and len(readings(date)) == 1:
+            seen[place.key].append(Sighting(date))
+            continue  # parsing the file is slow, and only a date in doubt needs its line
         with work.skipping_broken_files():
             file = work.kpi(place)
             field = "updated_at" if file.kpi.updated_at else "created_at"
