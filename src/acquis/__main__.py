@@ -1,10 +1,19 @@
 """The `acquis` program."""
 
+import gc
 import sys
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
+    # A command lives for a moment and makes few cycles, so sweep rarely, and not at exit.
+    gc.set_threshold(200_000)
+    try:
+        return _dispatch(sys.argv[1:])
+    finally:
+        gc.freeze()
+
+
+def _dispatch(arguments: list[str]) -> int:
     # A hook runs on every prompt and must always exit 0, so it goes around the command line.
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
         from acquis.hooks import main as hook
