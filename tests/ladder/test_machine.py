@@ -15,7 +15,7 @@ from support import report, snapshot
 from acquis import Brain
 
 FOLDERS = st.sampled_from(
-    [("debug", "shop"), ("debug", "billing"), ("ops", "shop"), ("ops", "vps")]
+    [("debug", "shop"), ("debug", "billing"), ("ops", "shop"), ("ops", "vps"), ("ops", "blog")]
 )
 IDS = st.sampled_from(["a", "a", "b"])
 OUTCOMES = st.sampled_from(["validated"] * 5 + ["rejected", "rejected", "partial", "noted"])
@@ -78,6 +78,11 @@ class Ladder(RuleBasedStateMachine):
         for outcome in outcomes:
             self.sent.append((folder, key, f"s{len(self.sent)}"))
             self.send(folder, key, outcome, self.sent[-1][2])
+
+    @rule(folders=st.lists(FOLDERS, min_size=2, max_size=3, unique=True), works=st.booleans())
+    def try_in_several_folders(self, folders, works):
+        for folder in folders:
+            self.close(folder, "a", ["validated", "validated"] if works else ["rejected"])
 
     @precondition(lambda self: self.sent)
     @rule(data=st.data(), outcome=OUTCOMES)
