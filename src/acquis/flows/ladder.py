@@ -9,7 +9,6 @@ from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from acquis.flows.workspace import Workspace
 from acquis.index.rows import place_of
 from acquis.index.view import Scope
 from acquis.index.words import is_slight
@@ -18,10 +17,11 @@ from acquis.recall.ranking import rank
 from acquis.rules.verdict import is_offered
 
 # The patterns of one folder that are alike in all that counts here come as one row.
-_GROUPS = """SELECT path, iif(domain = '', stack, domain) AS domain, graduated,
-        (validations - {weight} * rejections) * 1.0 / seuil_graduation AS height,
-        group_concat(key, ' ') AS keys
-    FROM {table} GROUP BY 1, 2, 3, 4"""
+_GROUP = """SELECT path, iif(domain = '', stack, domain) AS domain, graduated,
+        (validations - ?1 * rejections) * 1.0 / seuil_graduation AS height, group_concat(key, ' ')
+    FROM {} GROUP BY 1, 2, 3, 4"""
+_GROUPS = f"""{_GROUP.format("agent_memory")} UNION ALL {_GROUP.format("archived_memory")}
+    ORDER BY height DESC, path, domain"""
 
 _SEARCHED_WORDS = 12
 _WORD = re.compile(r"(?:(?<!\S)-+)?[^\s_/-]+")  # an id is several words; an option keeps its dashes
@@ -36,38 +36,38 @@ class Line(NamedTuple):
     entry: Entry | None = None
 
 
-def ladder(work: Workspace) -> list[Line]:
+def ladder(scope: Scope) -> Sequence[Line]:
     """The best proven first, and last what a person withdrew."""
-    # Of two files with one id, the one that scribes keep is the entry, then the first by path.
-    preferred = sorted(work.index.entries(), key=lambda entry: not entry.managed)
-    entries = {entry.key: entry for entry in reversed(preferred)}
-    offered = {key for key, entry in entries.items() if is_offered(entry, work.decided)}
+    return scope.remembered(_ladder)
 
-    weight, tables = work.settings.rejection_weight, ("agent_memory", "archived_memory")
-    query = " UNION ALL ".join(_GROUPS.format(weight=weight, table=table) for table in tables)
+
+def _ladder(scope: Scope) -> list[Line]:
+    decided = scope.decided
+    # Of two files with one id, the one that scribes keep is the entry, then the first by path.
+    preferred = sorted(scope.entries(), key=lambda entry: not entry.managed)
+    entries = {entry.key: entry for entry in reversed(preferred)}
+    offered = {key for key, entry in entries.items() if is_offered(entry, decided)}
+
     lines: list[Line] = []
     holders, proofs = defaultdict(list), Counter[str]()
-    for group in work.index.query(f"{query} ORDER BY height DESC, path, domain"):
-        place, keys = place_of(group["path"]), set(group["keys"].split())
+    for path, domain, graduated, _, listed in scope.rows(_GROUPS, scope.settings.rejection_weight):
+        place, keys = place_of(path), set(listed.split())
         for key in keys & offered:
             holders[key].append(place)
-            proofs[key] += group["graduated"]
+            proofs[key] += graduated
         if not place.archived:
-            domain, places = group["domain"], (place,)
-            lines += [Line(key, domain, places) for key in sorted(keys - offered)]
+            lines += [Line(key, domain, (place,)) for key in sorted(keys - offered)]
 
     # A withdrawn entry that no live folder holds is listed too: nothing else would lead to it.
-    unheld = entries.keys() - {line.key for line in lines} - work.decided.aliases.keys()
-    for key in sorted(unheld, key=lambda key: (-proofs[key], key)):
+    by_entry = entries.keys() - {line.key for line in lines} - decided.aliases.keys()
+    for key in sorted(by_entry, key=lambda key: (-proofs[key], key)):
         lines.append(Line(key, entries[key].domain, holders[key], entries[key]))
-    vetoes = work.decided.vetoes
-    return sorted(lines, key=lambda line: line.key in vetoes) if vetoes else lines
+    return sorted(lines, key=lambda line: line.key in decided.vetoes) if decided.vetoes else lines
 
 
-def searched(work: Workspace, lines: Sequence[Line], search: str) -> list[Line]:
+def searched(scope: Scope, lines: Sequence[Line], search: str) -> list[Line]:
     """The lines that match, the best first."""
-    keys = {line.key for line in lines}
-    found = work.index.everywhere(lambda scope: _matches(scope, search, keys))
+    found = _matches(scope, search, {line.key for line in lines})
     return sorted((line for line in lines if line.key in found), key=lambda line: -found[line.key])
 
 

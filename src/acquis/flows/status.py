@@ -9,6 +9,7 @@ from acquis.flows.pending import backlog
 from acquis.flows.standing import folder_state, toward_consensus
 from acquis.flows.workspace import Workspace
 from acquis.index.rows import place_of
+from acquis.index.view import Scope
 from acquis.model import Entry, Holding, Layer, Place
 from acquis.names import canonical
 from acquis.results import Pending, Rung, Status
@@ -32,15 +33,8 @@ class Filter(NamedTuple):
 
 def status(work: Workspace, wanted: Filter, page: slice) -> Status:
     """The rungs that pass the filter; `page` applies to each layer."""
-    lines = everything = ladder(work)
-    if wanted.domain:
-        lines = [line for line in lines if canonical(line.domain) == wanted.domain]
-    if wanted.agent or wanted.project:
-        admitted = set(filter(wanted.admits, work.places()))
-        lines = [line for line in lines if not admitted.isdisjoint(line.places)]
-    if wanted.search.strip():
-        lines = searched(work, lines, wanted.search)
-
+    admitted = set(filter(wanted.admits, work.places()))
+    lines, domains = work.index.everywhere(lambda scope: _narrowed(scope, wanted, admitted))
     specs = work.specs()
     layers: dict[Layer, list[Line]] = {"L0": [], "L3b": [], "L3a": []}
     for line in lines:
@@ -58,9 +52,22 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
         patterns=tuple(_rungs(work, shown, specs)),
         agents=tuple(sorted({place.agent for place in places})),
         projects=tuple(sorted({place.project for place in places})),
-        domains=tuple(sorted({line.domain for line in everything} - {""})),
+        domains=tuple(sorted(domains - {""})),
         inbox=len(Inbox(work.layout).waiting()),
     )
+
+
+def _narrowed(
+    scope: Scope, wanted: Filter, admitted: set[Place]
+) -> tuple[Sequence[Line], set[str]]:
+    """The lines that pass the filter, and the domains of all."""
+    lines = ladder(scope)
+    domains = {line.domain for line in lines}
+    if wanted.domain:
+        lines = [line for line in lines if canonical(line.domain) == wanted.domain]
+    if wanted.agent or wanted.project:
+        lines = [line for line in lines if not admitted.isdisjoint(line.places)]
+    return searched(scope, lines, wanted.search) if wanted.search.strip() else lines, domains
 
 
 def _rungs(
