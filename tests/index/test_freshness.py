@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 from support import BY_HAND, replace_in, snapshot
 
 from acquis.errors import BrokenFile
-from acquis.index import Index, freshness
+from acquis.formats.kpi import KpiFile
+from acquis.index import Index, freshness, loading
 from acquis.layout import Layout
 from acquis.recall.search import search
 
@@ -132,6 +134,24 @@ def test_an_archived_folder_is_evidence_but_no_row_and_no_hit(root, index):
     ]
     assert index.graduated_by("Debug") == {"jeton-par-locataire"}
     assert search(index, "jeton", agent="debug", project="boutique", everyone=True) == []
+
+
+@pytest.mark.parametrize("python", [sys.executable, "/no/such/python", shutil.which("true")])
+def test_a_second_process_changes_nothing_but_the_time(root, index, monkeypatch, python):
+    (root / "acquis.toml").write_text("threshold = 2\n")
+    (root / "agent-memory/debug/facturation/kpi.yml").write_text("patterns: [")
+    index.refresh()
+    alone, parsed_here = everything(index), []
+    monkeypatch.setattr(freshness, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(
+        loading, "KpiFile", lambda *given: parsed_here.append(given) or KpiFile(*given)
+    )
+    helped = python == sys.executable
+    monkeypatch.setattr(sys, "executable", python)
+    index.refresh(rebuild=True)
+    assert everything(index) == alone
+    assert len(parsed_here) == (1 if helped else 3)
 
 
 WORDS = st.lists(st.sampled_from(["cache", "retry", "jitter", "pool", "连接"]), max_size=3).map(

@@ -106,6 +106,7 @@ ENGINEERS = {
         ("user profile", "camel"),
         ("get_user_profile", "camel"),
         ("Error: read ECONNRESET\n    at TCP.onStreamRead (node:internal/stream:217:20)", "error"),
+        ("\x1b[1;31meconnreset\x1b[0m", "error"),
         ("closing sockets", "error"),
         ("NOEUD", "french"),
         ("déployer", "french"),

@@ -1,6 +1,5 @@
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from support import acquis, replace_in
@@ -9,6 +8,7 @@ from acquis import Brain
 from acquis.errors import AcquisError
 from acquis.layout import Layout
 from acquis.model import Settings
+from acquis.recall.model_files import locate
 
 HERE = {"agent": "debug", "project": "shop"}
 LESSONS = {"disk": "Prune old images when the disk is full", "retry": "Retry payments with jitter"}
@@ -24,14 +24,15 @@ def wanted(scratch_home, monkeypatch, learn):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     """The real model, in a folder. It comes from the hub, or from the user's cache of it."""
-    encoder = pytest.importorskip("acquis.recall.encoder")
+    pytest.importorskip("onnxruntime")
     folder = tmp_path_factory.mktemp("model")
     try:
-        encoder.load(Layout(folder), Settings().model, download=True)
+        files = locate(Layout(folder), Settings().model, download=True)
     except AcquisError as reason:
         pytest.skip(str(reason))
-    for file in encoder._from_hub(Settings().model, download=False):
-        shutil.copy(file, folder / Path(file).name)
+    assert locate(Layout(folder), Settings().model, download=False) == files
+    for file in files:
+        shutil.copy(file, folder)
     return folder
 
 
@@ -72,7 +73,7 @@ def test_a_folder_that_is_no_model_is_named(root):
         (root / "junk" / name).write_text("junk")
     (root / "acquis.toml").write_text("model = 'junk'\n")
     [said] = warnings_of(root)
-    assert "junk cannot be used" in said
+    assert "junk/model.onnx cannot be used" in said
 
 
 def test_turned_off_it_says_nothing(root):

@@ -1,7 +1,7 @@
 """`.acquis/index.db`: a disposable copy of the files, kept for speed. It can only read them.
 
 `index` is the way in. `database` opens and mends the file, `freshness` finds the files that
-changed, `loading` turns those into rows, `words` into search terms, and `view` reads them back.
+changed, `loading` turns those into `rows`, `shelving` into `words`, and `view` reads them back.
 """
 
 from acquis.index.index import Index

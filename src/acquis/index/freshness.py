@@ -4,17 +4,24 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, Literal
 
 from acquis.errors import BrokenFile
 from acquis.index import database
+from acquis.index.rows import Rows
+from acquis.index.view import View
 from acquis.layout import DECISIONS, KPI, LOCAL_SETTINGS, SETTINGS, TRAIL, Layout, folder_path
 from acquis.model import Progress
+
+if TYPE_CHECKING:
+    from acquis.index.ahead import Parsed
 
 Kind = Literal["settings", "decision", "spec", "toolkit", "kpi", "trail"]
 Stamps = dict[str, int | None]
 """By path, a number that changes when the file does; None when only its content can tell."""
 
+_WORTH_A_PROCESS = 50  # new kpi.yml files
 _SECOND = 10**9
 # How long two writes may share one timestamp: a few clock ticks, or FAT's two seconds.
 _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
@@ -82,25 +89,47 @@ class Refresh:
                 return
         database.begin_writing(self._db)
         known = dict(self._select(stamped, (kind,), among))  # again: another process may have been
-        doubtful = [p for p, stamp in found.items() if stamp is None or stamp != known.get(p)]
+        doubtful = sorted(p for p, stamp in found.items() if stamp is None or stamp != known.get(p))
         for path in known.keys() - found.keys():
-            self._update(kind, path, None, None, "")
-        for done, path in enumerate(sorted(doubtful), 1):
-            self._update(kind, path, found[path], *self._read(path))
-            if self._progress and kind == "kpi":
-                self._progress(done, len(doubtful))
+            self._load(kind, path, None, None, "")
+        with self._parsing_ahead(
+            [p for p in doubtful if kind == "kpi" and p not in known]
+        ) as parsed:
+            for done, path in enumerate(doubtful, 1):
+                data, digest = self._read(path)
+                ready = parsed(path, digest) if parsed else None
+                if data is not None and digest == self._digest(kind, path):
+                    restamp = "UPDATE files SET stamp = ? WHERE kind = ? AND path = ?"
+                    self._db.execute(restamp, (found[path], kind, path))
+                else:
+                    self._load(kind, path, found[path], data, digest, ready)
+                if self._progress and kind == "kpi":
+                    self._progress(done, len(doubtful))
 
-    def _update(
-        self, kind: Kind, path: str, stamp: int | None, data: bytes | BrokenFile | None, digest: str
+    def _parsing_ahead(self, paths: list[str]) -> "AbstractContextManager[Parsed | None]":
+        if len(paths) < _WORTH_A_PROCESS:
+            return nullcontext()
+
+        from acquis.index.ahead import parsing_ahead
+
+        return parsing_ahead(self._layout, View(self._db).settings, paths)
+
+    def _load(
+        self,
+        kind: Kind,
+        path: str,
+        stamp: int | None,
+        data: bytes | BrokenFile | None,
+        digest: str,
+        ready: Rows | None = None,
     ) -> None:
-        if data is not None and digest == self._digest(kind, path):
-            restamp = "UPDATE files SET stamp = ? WHERE kind = ? AND path = ?"
-            self._db.execute(restamp, (stamp, kind, path))
-            return
+        from acquis.index import loading  # the parsers, which a fresh index never needs
 
-        from acquis.index.loading import load  # the parsers, which a fresh index never needs
-
-        problem = load(self._db, self._layout, kind, path, data)
+        problem = None
+        if ready is None:
+            problem = loading.load(self._db, self._layout, kind, path, data)
+        else:
+            loading.store_patterns(self._db, path, ready)
         self.changed += 1
         if data is None:
             self._db.execute("DELETE FROM files WHERE kind = ? AND path = ?", (kind, path))
@@ -111,13 +140,11 @@ class Refresh:
 
     def _read(self, path: str) -> tuple[bytes | BrokenFile | None, str]:
         """A file's content, or why it has none, and a digest of that."""
-        from hashlib import sha256
-
         try:
             data = self._layout.read(path)
         except BrokenFile as error:
             return error, error.cause
-        return data, "" if data is None else sha256(data).hexdigest()[:32]
+        return data, digest_of(data)
 
     def _digest(self, kind: Kind, path: str) -> str:
         rows = self._select("SELECT digest FROM files WHERE kind = ?", (kind,), [path])
@@ -148,6 +175,12 @@ class Refresh:
             identity = (modified, changed, status.st_size, status.st_ino)
             stamps[path] = None if is_recent else hash(identity)
         return stamps
+
+
+def digest_of(data: bytes | None) -> str:
+    from hashlib import sha256
+
+    return "" if data is None else sha256(data).hexdigest()[:32]
 
 
 def _trail(kpi_path: str) -> str:

@@ -14,7 +14,7 @@ from acquis.index import rows
 from acquis.index.shelving import shelve
 from acquis.index.view import View
 from acquis.layout import KPI, TOOLKIT, TRAIL, Layout
-from acquis.model import Settings, Text
+from acquis.model import Kpi, Settings, Text
 from acquis.names import canonical
 
 
@@ -78,14 +78,19 @@ def _entry(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
 
 
 def _kpi(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
+    settings = View(db).settings
+    kpi = Kpi() if data is None else KpiFile(data, path, settings).kpi
+    store_patterns(db, path, rows.pattern_rows(path, kpi, settings))
+
+
+def store_patterns(db: sqlite3.Connection, path: str, patterns: rows.Rows) -> None:
     archived = rows.place_of(path).archived
     table = "archived_memory" if archived else "agent_memory"
     db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
-    if data is not None:
-        settings = View(db).settings
-        if patterns := rows.pattern_rows(path, KpiFile(data, path, settings).kpi, settings):
-            marks = ", ".join("?" * len(patterns[0]))
-            db.executemany(f"INSERT INTO {table} VALUES ({marks})", patterns)
+    if patterns:
+        db.executemany(
+            f"INSERT INTO {table} VALUES ({', '.join('?' * len(patterns[0]))})", patterns
+        )
     if not archived:
         _shelve_folder(db, path)
 

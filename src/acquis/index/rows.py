@@ -1,10 +1,13 @@
 """Records to rows and back."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from acquis import rules
 from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Settings, Text
+
+Rows = list[Sequence[object]]
 
 HOLDING_COLUMNS = """path, stack, pattern_id, title, lesson, context, notes, domain, scope, source,
     validations, counted_validations, counted_rejections, rejections, recent, kpi_score, graduated,
@@ -17,7 +20,7 @@ def place_of(path: str) -> Place:
     return Place(agent, project, bool(archive))
 
 
-def pattern_rows(path: str, kpi: Kpi, settings: Settings) -> list[tuple[object, ...]]:
+def pattern_rows(path: str, kpi: Kpi, settings: Settings) -> Rows:
     place = place_of(path)
     return [
         (

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Mapping
 
-from acquis.index.words import terms_of
+from acquis.index.words import spaced_terms
 from acquis.model import Text
 
 _CUE_CHARACTERS = 200
@@ -18,14 +18,14 @@ def shelve(
     """`patterns` gives, by key, the id as spelled, the text, and any further remarks."""
     db.execute("INSERT OR IGNORE INTO shelves (path) VALUES (?)", (shelf,))
     [(number,)] = db.execute("SELECT id FROM shelves WHERE path = ?", (shelf,))
-    terms = terms_of([part for pattern in patterns.values() for part in fields(*pattern)])
+    terms = spaced_terms([part for pattern in patterns.values() for part in fields(*pattern)])
     wanted = {
-        (key, " ".join(cue), " ".join(body)): len(cue) + len(body)
+        (key, cue, body): cue.count(" ") + body.count(" ")
         for key, cue, body in zip(patterns, terms[::2], terms[1::2], strict=True)
     }
 
     def on_shelf(words: str) -> str:
-        return f"{number}:" + words.replace(" ", f" {number}:") if words else ""
+        return words.replace(" ", f" {number}:")
 
     query = "SELECT id, key, cue, body FROM documents WHERE path = ?"
     for document, key, cue, body in db.execute(query, (path,)).fetchall():

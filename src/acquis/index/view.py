@@ -93,6 +93,10 @@ class View:
             for name, source in sources.items()
         }
 
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """For a flow that sums up the tables in its own way."""
+        return self._db.execute(query, values).fetchall()
+
     def _meta(self, name: str) -> str:
         found = self._db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchall()
         return str(found[0][0]) if found else ""

@@ -12,7 +12,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby
 
 SYMBOLS = "-.+#=!<>&|?:"
 """The punctuation that a term may hold."""
@@ -47,19 +47,25 @@ _FUNCTION_WORDS_TEXT = """
 """
 _FUNCTION_WORDS = frozenset(_FUNCTION_WORDS_TEXT.split())
 
-_remembered: dict[str, tuple[str, ...]] = {}
+_remembered: dict[str, str] = {}  # the terms of each run of text, a space before each
+_stemmers: list[sqlite3.Connection] = []  # the idle ones: threads must not share one
 
 
 def terms_of(texts: Sequence[str]) -> list[list[str]]:
-    """The terms of each text, in order. Many texts at once cost less than one at a time."""
+    """The terms of each text, in order."""
+    return [terms.split() for terms in spaced_terms(texts)]
+
+
+def spaced_terms(texts: Sequence[str]) -> list[str]:
+    """The same as one string, a space before each term. Many texts at once cost less than in turn."""
     global _remembered
     if len(known := _remembered) > _MAX_REMEMBERED:
         known = _remembered = {}  # replaced, not cleared: another thread may be reading it
     chunks = [text.split() for text in texts]
-    if new := {c: [*_words(c)] for c in set(chain.from_iterable(chunks)).difference(known)}:
-        stems = _stems({word for words in new.values() for word in words})
-        known.update({c: tuple(stems.get(w, w) for w in words) for c, words in new.items()})
-    return [[*chain.from_iterable(map(known.__getitem__, text))] for text in chunks]
+    if new := {c: _words(c) for c in set(filterfalse(known.__contains__, chain(*chunks)))}:
+        stems = _stems(set(chain(*new.values())))
+        known.update({c: " ".join(["", *map(stems.get, words, words)]) for c, words in new.items()})
+    return ["".join(map(known.__getitem__, text)) for text in chunks]
 
 
 def is_slight(term: str) -> bool:
@@ -69,13 +75,16 @@ def is_slight(term: str) -> bool:
     )
 
 
-def _words(chunk: str) -> Iterator[str]:
+def _words(chunk: str) -> list[str]:
     """The words of a run of text without spaces."""
-    if chunk.isascii():
-        word = chunk.rstrip(".,;")
-        is_plain = word.isalpha() and (word.islower() or word.istitle()) and len(word) <= _MAX_TERM
-        yield from [word.lower()] if is_plain else _spaced_words(chunk)
-        return
+    if not chunk.isascii():
+        return [*_unicode_words(chunk)]
+    word = chunk.rstrip(".,;:").strip("`'\"()[]")
+    is_plain = word.isdigit() or (word.isalpha() and (word.islower() or word.istitle()))
+    return [word.lower()[:_MAX_TERM]] if is_plain else [*_spaced_words(chunk)]
+
+
+def _unicode_words(chunk: str) -> Iterator[str]:
     for unspaced, characters in groupby(_folded(chunk), _is_unspaced):
         run = "".join(characters)
         if unspaced:  # without a dictionary, pairs of characters stand in for words
@@ -143,9 +152,6 @@ def _stems(words: set[str]) -> dict[str, str]:
     stemmer.rollback()
     _stemmers.append(stemmer)
     return stems
-
-
-_stemmers: list[sqlite3.Connection] = []  # the idle ones: threads must not share one
 
 
 def _new_stemmer() -> sqlite3.Connection:

@@ -46,6 +46,8 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
     """Score every document that shares a word with the query. `judge` also fills `convincing`."""
     if len(query) > _MAX_CHARACTERS:
         query = f"{query[: _MAX_CHARACTERS // 2]}\n{query[-_MAX_CHARACTERS // 2 :]}"
+    if "\x1b" in query:  # a log's colours, which would stick to the word after them
+        query = re.sub(r"\x1b\[[0-9;]*m", "", query)
     lines = terms_of([*dict.fromkeys(_PASSAGE_END.split(query))])
     whole = dict.fromkeys(term for line in lines for term in line)
     words = _look_up(scope, [*whole]) if scope.sizes else {}

@@ -13,7 +13,7 @@ from acquis.recall.lessons import Lesson, Reader
 from acquis.recall.ranking import rank
 from acquis.results import Briefing, Hit
 
-_KEYWORD_SHARE = 0.35  # what the best keyword match adds to a cosine
+_KEYWORD_SHARE = 0.3  # what the best keyword match adds to a cosine
 _UNRELATED_BELOW = 0.3  # the cosine under which meaning alone finds nothing
 _LONGEST_ID = 200
 

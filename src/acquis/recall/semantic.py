@@ -15,6 +15,7 @@ from acquis.index.view import Scope
 from acquis.layout import Layout
 from acquis.model import Place, Progress
 from acquis.names import digest
+from acquis.recall.model_files import locate
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _NO_EXTRA = "install acquis[semantic], then run 'acquis index', to search by meaning too."
@@ -29,13 +30,13 @@ def cosines(
     try:
         if not _is_installed():
             raise AcquisError(_NO_EXTRA)
-
-        from acquis.recall import encoder, vectors
-
-        loaded = encoder.load(index.layout, model, download=False)
+        files = locate(index.layout, model, download=False)
         texts = index.within(place, Scope.texts) if place else index.everywhere(Scope.texts)
-        near = vectors.cosines(index.layout, loaded, [*texts.values()], query)
-    except AcquisError as reason:
+
+        from acquis.recall import vectors
+
+        near = vectors.cosines(index.layout, files, [*texts.values()], query)
+    except (AcquisError, ImportError) as reason:  # or the extra is there, but broken
         if warn and _is_news(index.layout, str(reason)):
             warn(f"Searching by keyword only: {reason}")
         return None
@@ -46,12 +47,12 @@ def prepare(index: Index, progress: Progress | None = None) -> int:
     """Fetch the model if need be, and give every pattern its vector. Returns how many have one."""
     if not (model := _wanted_model(index)) or not _is_installed():
         return 0
-
-    from acquis.recall import encoder, vectors
-
-    loaded = encoder.load(index.layout, model, download=True)
+    files = locate(index.layout, model, download=True)
     texts = [*index.everywhere(Scope.texts).values()]
-    vectors.keep_only(index.layout, loaded, texts, progress)
+
+    from acquis.recall import vectors
+
+    vectors.keep_only(index.layout, files, texts, progress)
     return len(texts)
 
 

@@ -13,20 +13,22 @@ from acquis.errors import AcquisError
 from acquis.index.database import error_code
 from acquis.layout import Layout
 from acquis.model import Progress, Text
-from acquis.recall.encoder import Encoder, Vector
+from acquis.recall.encoder import Encoder, Vector, load, unit
+from acquis.recall.model_files import ModelFiles
 
 Document = tuple[str, Text]
 """A pattern's id and text."""
 
-_TITLE_SHARE = 0.4  # a title says in a few words what a long lesson dilutes
+_TITLE_SHARE = 0.3  # a title says in a few words what a long lesson dilutes
 _MOST_ON_DEMAND = 3000  # a search does not stop to encode more than these
 _SAVE_EVERY = 200
 _QUERY_END = 500  # characters taken from each end of a long query
 
 
 def cosines(
-    layout: Layout, encoder: Encoder, documents: Sequence[Document], query: str
+    layout: Layout, files: ModelFiles, documents: Sequence[Document], query: str
 ) -> list[float]:
+    encoder = load(files)
     names = [_name(encoder, document) for document in documents]
     vectors = _read(layout, encoder, names)
     missing = {n: d for n, d in zip(names, documents, strict=True) if n not in vectors}
@@ -40,9 +42,10 @@ def cosines(
 
 
 def keep_only(
-    layout: Layout, encoder: Encoder, documents: Sequence[Document], progress: Progress | None
+    layout: Layout, files: ModelFiles, documents: Sequence[Document], progress: Progress | None
 ) -> None:
     """Make the cache hold the vectors of these documents, and no others."""
+    encoder = load(files)
     wanted = {_name(encoder, document): document for document in documents}
     known = _read(layout, encoder, [*wanted]).keys()
     _compute(layout, encoder, {n: d for n, d in wanted.items() if n not in known}, progress)
@@ -65,7 +68,7 @@ def _encode(encoder: Encoder, document: Document) -> Vector:
     )
     if not text.title:
         return whole
-    return np.asarray(whole + _TITLE_SHARE * (encoder.encode(text.title) - whole), dtype=np.float32)
+    return unit((1 - _TITLE_SHARE) * whole + _TITLE_SHARE * encoder.encode(text.title))
 
 
 def _read(layout: Layout, encoder: Encoder, names: Sequence[bytes]) -> dict[bytes, bytes]:
