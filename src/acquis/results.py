@@ -264,3 +264,29 @@ class Exported:
     written: tuple[str, ...]
     removed: tuple[str, ...]
     notes: tuple[str, ...]
+
+
+@record
+class Conflict:
+    """One thing that two people changed differently."""
+
+    path: str
+    pattern_id: str  # empty when it is not about one pattern
+    what: str
+    mine: str
+    theirs: str
+
+    def __str__(self) -> str:
+        what = f"{self.what} of {self.pattern_id}" if self.pattern_id else self.what
+        return f"{self.path}: the {what} is {self.mine!r} here and {self.theirs!r} on the remote."
+
+
+@record
+class Synced:
+    """What a sync did: the files that came and went, and what the rules made of them."""
+
+    remote: str  # as "origin/main"
+    received: tuple[str, ...]
+    sent: tuple[str, ...]
+    events: tuple[Event, ...]
+    notes: tuple[str, ...]

@@ -27,7 +27,7 @@ SECTIONS = {
         **dict.fromkeys(("promote", "check", "archive", "restore"), "upkeep"),
         **dict.fromkeys(("index", "sql"), "index"),
     },
-    "Exchange": {"import": "exchange", "export": "exchange"},
+    "Exchange": {"sync": "sync", "import": "exchange", "export": "exchange"},
     "Run by agent clients": {"hook": "clients", "mcp": "clients"},
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

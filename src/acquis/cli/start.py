@@ -12,20 +12,23 @@ from acquis.errors import InvalidInput
 from acquis.layout import Layout, default_brain
 
 
-@command("acquis init ~/brain")
+@command("acquis init ~/brain", "acquis init ~/brain --from git@example.com:team/brain.git")
 @click.argument("folder", metavar="[DIR]", required=False)
-def init(shell: Shell, folder: str | None) -> None:
-    """Create a brain, or the files that one lacks.
+@click.option("--from", "source", metavar="URL", help="Join the brain in this git repository.")
+def init(shell: Shell, folder: str | None, source: str | None) -> None:
+    """Create a brain, or the files that one lacks, or join a shared one.
 
     Without DIR, --brain or ACQUIS_BRAIN, the brain is made in the current folder. Nothing is
     overwritten.
     """
     path = folder or shell.named_brain or os.environ.get("ACQUIS_BRAIN") or "."
     existed = Layout(path).exists()
-    brain = Brain.init(path)
+    brain = Brain.init(path, source=source)
 
     def for_people() -> None:
         screen.say(f"The brain at {brain.path} is {'complete' if existed else 'ready'}.")
+        if source:
+            screen.say("`acquis sync` sends what it learns, and gets what others have learned.")
         option = "" if brain.path == default_brain() else f" --brain {brain.path}"
         screen.say(f"To wire it into an agent: acquis install claude-code{option}")
 

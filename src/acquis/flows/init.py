@@ -29,10 +29,15 @@ def init(layout: Layout) -> list[str]:
     if not _missing(layout):
         return []
     with locked(layout):
-        templates, missing = files("acquis") / "templates", _missing(layout)
-        edits = [Edit("person", p, None, (templates / _TEMPLATES[p]).read_bytes()) for p in missing]
-        commit(layout, edits)
+        missing = _missing(layout)
+        commit(layout, [Edit("person", path, None, template(path)) for path in missing])
     return missing
+
+
+def template(path: str) -> bytes:
+    """What `init` writes at a path; empty if it writes nothing there."""
+    name = _TEMPLATES.get(path)
+    return (files("acquis") / "templates" / name).read_bytes() if name else b""
 
 
 def _missing(layout: Layout) -> list[str]:

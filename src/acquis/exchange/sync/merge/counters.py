@@ -1,0 +1,152 @@
+"""What a merged `kpi.yml` says. Only what people set is merged: the rest is counted again."""
+
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from acquis.exchange.sync.merge.sides import Referee, Sides, merge_keyed
+from acquis.model import Decided, Kpi, Pattern, Settings, Text, Vote
+from acquis.rules import review
+from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies
+
+
+class Evidence(NamedTuple):
+    """What a folder's counters stand on."""
+
+    votes: Sides[list[Vote]]
+    merged: list[Vote] | None  # None without a trail, which changes no counter
+    sessions: int | None  # in the merged ledger
+    decided: Decided
+    settings: Settings
+
+
+def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
+    decided, settings = evidence.decided, evidence.settings
+    cast = evidence.votes.each(lambda votes: tallies(votes, decided))
+    merged = tallies(evidence.merged or (), decided)
+    # A merge of two ids that one side has applied would otherwise look like hand edits.
+    known: Sides[Mapping[str, Pattern]] = kpis.each(
+        lambda kpi: join_aliases({pattern.key: pattern for pattern in kpi.patterns}, decided)
+    )
+
+    def combine(key: str, base: Pattern | None, mine: Pattern, theirs: Pattern) -> Pattern:
+        new = Pattern("", threshold=settings.threshold_for(kpis.theirs.stack))
+        return _merge_pattern(
+            Sides(base or new, mine, theirs),
+            cast.each(lambda votes: votes[key]),
+            referee._replace(pattern_id=theirs.pattern_id),
+        )
+
+    patterns = merge_keyed(known, combine)
+    if evidence.merged is not None:
+        for key, pattern in patterns.items():
+            if not cast.mine[key] == cast.theirs[key] == merged[key]:
+                patterns[key] = _counted_afresh(pattern, merged[key], settings)
+
+    by_hand = kpis.each(lambda kpi: kpi.sessions_count - kpi.sessions_counted)
+    counted = max(kpis.mine.sessions_counted, kpis.theirs.sessions_counted)
+    counted = evidence.sessions if counted and evidence.sessions is not None else counted
+    stacks = kpis.each(attrgetter("stack"))
+    return Kpi(
+        agent=kpis.each(attrgetter("agent")).changed,
+        project=kpis.each(attrgetter("project")).changed,
+        stack=referee.choose(stacks, "stack") if stacks.base else stacks.changed,
+        patterns=tuple(patterns.values()),
+        created_at=_created(kpis.each(attrgetter("created_at"))),
+        updated_at=latest([kpis.mine.updated_at, kpis.theirs.updated_at]),
+        sessions_count=max(0, referee.choose(by_hand, "sessions_count", _by_hand) + counted),
+        sessions_counted=counted,
+        graduated_patterns=kpis.each(attrgetter("graduated_patterns")).changed,
+    )
+
+
+def _merge_pattern(sides: Sides[Pattern], votes: Sides[Tally], referee: Referee) -> Pattern:
+    """One pattern that both sides changed. Its counters keep the count of one side's vote lines."""
+    first = _first_worded(sides, votes)
+    lead = first or sides.theirs
+
+    def field(name: str, *, contested: bool = True) -> Any:
+        values = sides.each(attrgetter(name))
+        if values.disagree and not contested:
+            return getattr(lead, name)
+        return referee.choose(values, name)
+
+    def counter(name: str, position: int) -> int:
+        shares = sides.each(lambda it: int(getattr(it, name)) - it.counted[position])
+        return referee.choose(shares, name, _by_hand) + counted[position]
+
+    is_old = bool(sides.base.pattern_id)
+    counted = max(sides.mine.counted, sides.theirs.counted, key=sum)
+    fuller = sides.mine if sides.mine.counted == counted else sides.theirs
+    dates = sides.each(attrgetter("last_validated"))
+    pattern = fuller._replace(
+        pattern_id=field("pattern_id", contested=False),
+        **{name: field(name, contested=not first) for name in Text._fields},
+        **{name: field(name, contested=is_old) for name in ("domain", "threshold")},
+        **{name: field(name, contested=False) for name in ("scope", "merged_into", "graduated")},
+        notes=field("notes"),
+        source=field("source", contested=False) if is_old else lead.source,
+        validations=counter("validations", 0),
+        rejections=counter("rejections", 1),
+        last_validated=latest(dates[1:]) if dates.disagree else dates.changed,
+    )
+    if votes.mine == votes.theirs:
+        pattern = pattern._replace(recent=field("recent", contested=False))
+    return pattern._replace(
+        validations=max(0, pattern.validations), rejections=max(0, pattern.rejections)
+    )
+
+
+def _first_worded(sides: Sides[Pattern], votes: Sides[Tally]) -> Pattern | None:
+    """Whose wording stays if the two differ; None if two people wrote them.
+
+    A wording that reports gave is nobody's edit. The other one stays in the trail, and the votes
+    cast for it make the graduation wait for review.
+    """
+    base = sides.base
+    if base.text.wording and (base.validations or base.rejections):
+        return None  # no report could have reworded it
+    candidates = [(sides.theirs, votes.theirs), (sides.mine, votes.mine)]
+    edited = [pattern for pattern, cast in candidates if _is_a_persons(pattern, cast, votes.base)]
+    if edited:
+        return edited[0] if len(edited) == 1 else None
+    if graduated := [pattern for pattern, _ in candidates if pattern.graduated]:
+        return graduated[0]
+
+    def seniority(candidate: tuple[Pattern, Tally]) -> tuple[bool, bool, list[str], Text]:
+        pattern, cast = candidate
+        times = [vote.at for vote in cast.lines[:1]]
+        return not pattern.lesson, not pattern.validations, times, pattern.text
+
+    return min(candidates, key=seniority)[0]
+
+
+def _is_a_persons(pattern: Pattern, votes: Tally, before: Tally) -> bool:
+    if pattern.source == "toolkit" or not pattern.text.wording:
+        return False
+    new = Tally(tuple(vote for vote in votes.lines if vote not in before.lines))
+    return review.is_edited(pattern.text, new) or any(vote.replaces for vote in new.lines)
+
+
+def _counted_afresh(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
+    """`recount` trusts equal totals, but two machines can reach one total by different votes."""
+    days = {vote.at[:10] for vote in votes.lines if vote.outcome == "validated"}
+    by_hand = pattern._replace(
+        validations=pattern.validations - pattern.counted[0],
+        rejections=pattern.rejections - pattern.counted[1],
+        counted=(0, 0),
+        recent=pattern.recent[: max(0, len(pattern.recent) - sum(pattern.counted))],
+        last_validated="" if pattern.last_validated in days else pattern.last_validated,
+    )
+    counted = recount(by_hand, votes, settings)
+    return counted._replace(
+        validations=max(0, counted.validations), rejections=max(0, counted.rejections)
+    )
+
+
+def _created(days: Sides[str]) -> str:
+    return min(filter(None, days[1:])) if days.disagree else days.changed
+
+
+def _by_hand(share: int) -> str:
+    return f"{share:+} by hand"

@@ -1,0 +1,197 @@
+"""A sync from start to end. The lock is held for the files, and never across the network."""
+
+import random
+import time
+from collections.abc import Iterator
+
+from acquis.errors import AcquisError, InvalidInput
+from acquis.exchange.sync import paths
+from acquis.exchange.sync.branch import Branch
+from acquis.exchange.sync.checkout import Checkout
+from acquis.exchange.sync.git import SUBMODULE, Blob, GitFailed, Tree, difference
+from acquis.exchange.sync.joining import connect
+from acquis.exchange.sync.merge.sides import Keep, Sides
+from acquis.exchange.sync.privacy import Privacy
+from acquis.exchange.sync.pull import finish_pull
+from acquis.exchange.sync.remote import NoRemote
+from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
+from acquis.flows.promote import promote
+from acquis.flows.workspace import Workspace
+from acquis.flows.writing import commit_plan, joined, writing
+from acquis.formats.projects import readable_claims
+from acquis.layout import PROJECTS, TOOLKIT, Layout
+from acquis.results import Receipt, Synced
+from acquis.store.commit import ChangedMeanwhile
+from acquis.store.lock import locked
+
+_PUSHES = 12
+_REPLANS = 3
+_SAFE = "Nothing is lost: this machine's memory is committed, and the next sync sends it."
+
+
+def sync(work: Workspace, *, remote: str | None, keep: Keep | None, push: bool = True) -> Synced:
+    if keep not in (None, "mine", "theirs"):
+        raise InvalidInput(f"keep is {keep!r}. Write 'mine' or 'theirs'.")
+    with locked(work.layout, name="sync.lock"):  # one sync at a time, while closes go on
+        if remote is not None:
+            connect(work.layout, remote)
+        checkouts = [Checkout.of_toolkit(work.layout), Checkout.of_brain(work.layout)]
+        branches = [Branch(checkout) for checkout in checkouts if checkout]
+        if not branches:
+            raise NoRemote(f"the brain at {work.layout.root} is not kept in git.")
+        return _Sync(work, branches, keep).run(push)
+
+
+class _Sync:
+    """The toolkit's branch, if it has its own, comes first: the brain's files refer to it."""
+
+    def __init__(self, work: Workspace, branches: list[Branch], keep: Keep | None) -> None:
+        self._work, self._branches, self._keep = work, branches, keep
+        self._shared = [branch for branch in branches if branch.remote.name]
+        self._receipts: list[Receipt] = []
+        self._received: set[str] = set()
+        self._sent: set[str] = set()
+
+    def run(self, push: bool) -> Synced:
+        for branch in self._branches:
+            self._receipts.append(finish_pull(self._work, branch, self._keep))
+            if not (branch.remote.local or branch.checkout.is_toolkit):
+                raise AcquisError(f"{branch.git.folder} is on no branch. Run `git switch BRANCH`.")
+        self._fetch()
+        for attempt in range(_PUSHES):
+            outgoing = self._merge()
+            if not push or all(self._push(*pair) for pair in outgoing.items()):
+                return self._result()
+            if attempt:  # several machines are at it, so step out of their rhythm
+                time.sleep(random.uniform(0, 0.2 * attempt))
+                self._fetch()
+        raise AcquisError(f"other machines kept pushing first. {_SAFE}")
+
+    def _fetch(self) -> None:
+        try:
+            if not self._shared:
+                raise NoRemote("the brain is committed, but its repository has no remote.")
+            for branch in self._shared:
+                branch.remote.fetch()
+        except (GitFailed, NoRemote) as error:
+            with writing(self._work):
+                self._record()
+            if isinstance(error, NoRemote):
+                raise
+            raise AcquisError(f"the remote cannot be reached: {error} {_SAFE}") from error
+
+    def _push(self, branch: Branch, commit: str) -> bool:
+        if commit == (before := branch.remote.tip):
+            return True
+        try:
+            if pushed := branch.remote.push(commit):
+                self._sent |= difference(*map(branch.checkout.tree, (before, commit))).keys()
+        except GitFailed as error:
+            raise AcquisError(f"{branch.remote} did not take the push: {error} {_SAFE}") from error
+        return pushed
+
+    def _merge(self) -> dict[Branch, str]:
+        """Take in what was fetched, and return the commit that each remote should have."""
+        with writing(self._work) as drained:
+            self._receipts.append(drained)
+            bases = self._record()
+            if self._take(bases):
+                self._apply_rules()
+            outgoing: dict[Branch, str] = {}
+            for branch in self._shared:
+                commits = Sides(bases[branch], branch.head, branch.remote.tip)
+                tree = self._with_toolkit(snapshot(self._work, branch.checkout, commits), outgoing)
+                outgoing[branch] = branch.conclude(tree, Privacy(self._work))
+            return outgoing
+
+    def _record(self) -> dict[Branch, str]:
+        """Commit what this machine has learned, and return what each branch last had of its remote."""
+        self._require_toolkit()
+        self._apply_rules()
+        bases = {}
+        for branch in self._branches:
+            branch.head = branch.git.resolve("HEAD")
+            base = bases[branch] = branch.base(branch.remote.tip)
+            tree = snapshot(self._work, branch.checkout, Sides(base, branch.head, base))
+            branch.record(tree, Privacy(self._work))
+        return bases
+
+    def _take(self, bases: dict[Branch, str], replans: int = _REPLANS) -> bool:
+        """Merge into the working files, and again if a person saves one meanwhile."""
+        arrivals = [Arrival.between(it.checkout, bases[it], it.remote.tip) for it in self._shared]
+        merged = plan_merge(self._work, arrivals, self._keep)
+        if merged.conflicts and not self._keep:
+            raise Conflicted(merged.conflicts)
+        self._received |= {*merged.changes, *merged.moves.values()}
+        try:
+            write_merge(self._work.layout, merged)
+        except ChangedMeanwhile:
+            if not replans:
+                raise
+            self._take(bases, replans - 1)
+        notes = tuple(f"{conflict} Kept {self._keep}." for conflict in merged.conflicts)
+        self._receipts.append(Receipt(notes=notes))
+        return bool(merged.changes or merged.moves)
+
+    def _apply_rules(self) -> None:
+        work = self._work  # the settings may have come with the merge
+        self._work = Workspace(work.layout, work.index, work.index.settings(), work.warn)
+        self._receipts.append(commit_plan(self._work, promote))
+        self._work = self._work.afresh()
+
+    def _require_toolkit(self) -> None:
+        """Without its submodule, the rules would write every entry anew, where git does not look."""
+        branch = self._branches[0]
+        if _is_submodule(branch.checkout.tree(branch.remote.tip)):
+            raise AcquisError(
+                f"{TOOLKIT}/ is a submodule that is not checked out. Run `git pull` and "
+                f"`git submodule update --init` in {branch.git.folder}, then sync again."
+            )
+
+    @staticmethod
+    def _with_toolkit(tree: Tree, outgoing: dict[Branch, str]) -> Tree:
+        """A submodule points to the commit that is pushed just before."""
+        for commit in filter(None, outgoing.values()) if _is_submodule(tree) else ():
+            tree[TOOLKIT] = Blob(SUBMODULE, commit)
+        return tree
+
+    def _result(self) -> Synced:
+        receipt = joined(self._receipts)
+        notes = [*receipt.notes, *_namesakes(self._work.layout, self._received)]
+        if self._branches[-1].checkout.is_toolkit:
+            notes.append(
+                "Only the toolkit is kept in git. `acquis sync --remote URL` shares the rest."
+            )
+        for branch in self._branches:
+            notes += branch.notes
+            if branch not in self._shared:
+                notes.append(f"{branch.git.folder} has no remote, so it was only committed.")
+            projects = {*map(paths.project_of, branch.checkout.tree(branch.remote.tip))}
+            notes += [
+                f"{project} is private here, so nothing more of it is sent; but {branch.remote} "
+                "still has what was shared before."
+                for project in sorted(projects & self._work.settings.private_projects)
+            ]
+        return Synced(
+            remote=str(self._shared[-1].remote),
+            received=tuple(sorted(self._received)),
+            sent=tuple(sorted(self._sent)),
+            events=receipt.events,
+            notes=tuple(dict.fromkeys(notes)),
+        )
+
+
+def _is_submodule(tree: Tree) -> bool:
+    return TOOLKIT in tree and tree[TOOLKIT].mode == SUBMODULE
+
+
+def _namesakes(layout: Layout, received: set[str]) -> Iterator[str]:
+    origins: dict[str, set[str]] = {}
+    for claim in readable_claims(layout.read(PROJECTS), PROJECTS) if PROJECTS in received else ():
+        origins.setdefault(claim.project, set()).add(claim.first_commit)
+    for project, commits in origins.items():
+        if len(commits - {""}) > 1:
+            yield (
+                f"Unrelated repositories share the project {project}. If that is not meant, give "
+                f"one another name in {PROJECTS}."
+            )

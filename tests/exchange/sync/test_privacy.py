@@ -1,0 +1,84 @@
+"""A private project leaves no trace in any commit."""
+
+import pytest
+from support import counters, git, report, vote
+
+from acquis import AcquisError
+
+SECRET = "[projects.skunk]\nprivate = true\n"
+
+
+def history(repository, *commits):
+    return git(repository, "log", "--patch", "-m", *(commits or ["--all"])).lower()
+
+
+def work_in_secret(brain, tmp_path):
+    git(tmp_path, "init", "skunk")
+    git(tmp_path / "skunk", "remote", "add", "origin", "https://example.invalid/acme/skunk.git")
+    brain.close(report(pattern_id="skunk-trick", project=None), cwd=tmp_path / "skunk")
+    vote(brain, "vv", "skunk-trick", project="skunk")
+    vote(brain, "v", "skunk-twin", project="skunk")
+    vote(brain, "v", "skunk-idea", project="skunk", agent="review")
+    vote(brain, "rr", project="skunk")
+    brain.merge("skunk-twin", "skunk-trick")
+    brain.withdraw("skunk-idea", reason="A skunk matter")
+    brain.archive("review", "skunk")
+
+
+def test_no_trace_by_sync_or_by_git_add(one, two, remote, tmp_path):
+    (one.root / "acquis.local.toml").write_text(SECRET)
+    for ignore in (".gitignore", "agent-memory/.gitignore"):  # as in a brain kept by hand
+        (one.root / ignore).unlink()
+    vote(one, "vvv")
+    work_in_secret(one, tmp_path)
+    one.git("add", "-A")
+    one.git("commit", "-m", "By hand")
+    vote(two, "v")
+    two.sync()
+    one.sync()
+    assert "jitter" in history(remote)
+    assert "skunk" not in history(remote) + history(one.root)
+    assert counters(one.root, "skunk-trick", "debug/skunk")["validations"] == 4
+
+
+def test_made_private_after_a_commit_but_before_a_push(one, remote, tmp_path):
+    vote(one, "v")
+    work_in_secret(one, tmp_path)
+    away = remote.rename(remote.with_name("away"))
+    with pytest.raises(AcquisError):
+        one.sync()
+    away.rename(remote)
+    assert "toolkit/node/skunk-trick.md" in history(one.root)
+    (one.root / "acquis.local.toml").write_text(SECRET)
+    one.sync()
+    assert "jitter" in history(remote)
+    assert "skunk" not in history(remote) + history(one.root)
+    assert one.git("status", "--porcelain") == ""
+
+
+def test_made_private_after_a_push_it_stops_and_says_so(one, two, remote, settle):
+    vote(one, "v", project="skunk")
+    settle(one, two)
+    (one.root / "acquis.local.toml").write_text(SECRET)
+    vote(one, "v", "hush", project="skunk")
+    vote(two, "v", project="skunk")
+    two.sync()
+    assert "still has what was shared before" in one.sync().notes[0]
+    assert one.git("status", "--porcelain") == ""
+    assert "hush" not in history(remote) + history(one.root)
+
+    (one.root / "acquis.local.toml").unlink()
+    settle(one, two)
+    assert counters(two.root, "hush", "debug/skunk")["validations"] == 1
+    assert counters(two.root, folder="debug/skunk")["validations"] == 2
+
+
+def test_removing_it_from_the_remote_leaves_it_here(one, two):
+    vote(one, "v", project="skunk")
+    one.sync()
+    (one.root / "acquis.local.toml").write_text(SECRET)
+    two.sync()
+    two.git("rm", "-r", "agent-memory/debug/skunk", "agent-memory/_sessions/skunk.jsonl")
+    two.sync()
+    assert one.sync().notes == ()
+    assert counters(one.root, folder="debug/skunk")["validations"] == 1
