@@ -42,3 +42,15 @@ def test_a_busy_port_is_explained(root):
 def test_a_missing_brain_is_told_on_the_terminal(tmp_path):
     done = acquis("ui", "--no-browser", "--brain", tmp_path / "typo", expect=2)
     assert ("acquis init" in done.stderr, done.stdout) == (True, "")
+
+
+def test_a_form_cut_short_leaves_no_traceback(root):
+    with serving(root) as url:
+        address = urlsplit(url)
+        with socket.create_connection((address.hostname, address.port)) as tab:
+            tab.sendall(
+                f"POST /review?{address.query} HTTP/1.1\r\nHost: {address.netloc}\r\n"
+                "Content-Type: application/x-www-form-urlencoded\r\n"
+                "Content-Length: 99\r\n\r\naction=".encode()
+            )
+        assert build_opener(ProxyHandler({})).open(url).status == 200

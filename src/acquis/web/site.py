@@ -8,7 +8,7 @@ from functools import partial
 from secrets import token_hex
 
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
@@ -45,10 +45,12 @@ class Site:
                 fields = await request.form(max_files=0)
                 form = {name: str(value) for name, value in fields.items()}
                 admit_change(request, self._keys, form)
+            path, query = request.scope["path"], dict(request.query_params)
+            return await asyncio.to_thread(self._visit, path, query, form)
         except Refused as refusal:
             return render("refused.html", 403, message=str(refusal))
-        path, query = request.scope["path"], dict(request.query_params)
-        return await asyncio.to_thread(self._visit, path, query, form)
+        except (ClientDisconnect, asyncio.CancelledError):  # a closed tab, or a second Ctrl-C
+            return Response(status_code=503)
 
     def _visit(self, path: str, query: dict[str, str], form: Mapping[str, str] | None) -> Response:
         receipt = dict(self._receipts).get(query.get("done", ""))
