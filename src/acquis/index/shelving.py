@@ -52,7 +52,9 @@ def fields(pattern_id: str, text: Text, remarks: str = "") -> tuple[str, str]:
         title, lesson = _cut(lesson, min(end.end() if end else len(lesson), _CUE_CHARACTERS))
     when, details = _cut(context, _CUE_CHARACTERS)
     name = pattern_id.replace("-", " ")  # as words: nobody searches for a slug run together
-    return f"{name} {title} {when}", f"{lesson} {details} {remarks}"[:_MAX_CHARACTERS]
+    return f"{name} {title} {when}"[:_MAX_CHARACTERS], f"{lesson} {details} {remarks}"[
+        :_MAX_CHARACTERS
+    ]
 
 
 def _cut(text: str, length: int) -> tuple[str, str]:

@@ -160,18 +160,17 @@ class Scope(View):
 
     def postings(self, start: str, *, prefix: bool) -> list[Postings]:
         """The postings of one term, or of all that begin with it."""
-        query = """SELECT term, json_group_array(doc),
-                json_group_array(doc) FILTER (WHERE col = 'cue')
+        query = """SELECT term, group_concat(doc), group_concat(doc) FILTER (WHERE col = 'cue')
             FROM occurrences WHERE term BETWEEN ? AND ? GROUP BY term"""
         last = start + "\U0010ffff" * prefix
-        found: dict[str, Postings] = {}
+        found: dict[str, list[tuple[str, str, str | None]]] = {}
         for shelf in self._shelves:
-            for shelved, *lists in self._db.execute(query, (f"{shelf}:{start}", f"{shelf}:{last}")):
-                term = shelved.partition(":")[2]
-                postings = found.setdefault(term, Postings(term, [], []))
-                postings.anywhere.extend(json.loads(lists[0]))
-                postings.in_cue.extend(json.loads(lists[1]))
-        return [*found.values()]
+            for row in self._db.execute(query, (f"{shelf}:{start}", f"{shelf}:{last}")):
+                found.setdefault(row[0].partition(":")[2], []).append(row)
+        return [
+            Postings(term, _numbers(row[1] for row in shelved), _numbers(row[2] for row in shelved))
+            for term, shelved in found.items()
+        ]
 
     def documents(self, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
         """The key and the file of each of these documents."""
@@ -201,3 +200,9 @@ class Scope(View):
 
 def _json(values: Iterable[object]) -> str:
     return json.dumps([*values])
+
+
+def _numbers(lists: Iterable[str | None]) -> list[int]:
+    """The numbers in some comma-separated lists. JSON's parser is the quickest way to read them."""
+    numbers: list[int] = json.loads(f"[{','.join(filter(None, lists))}]")
+    return numbers

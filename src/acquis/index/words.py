@@ -12,16 +12,17 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, filterfalse, groupby
 
 SYMBOLS = "-.+#=!<>&|?:"
 """The punctuation that a term may hold."""
 
-_MAX_TERM = 48
+_MAX_TERM, _MAX_RUN = 48, 500
 _MAX_REMEMBERED = 100_000
 _LETTER = r"[^\0-/:-@\[-`{-\x7f]"  # once folded, whatever is not ASCII is a letter
 _TOKEN = re.compile(
-    rf"(?<!{_LETTER})(--?|\.)?(_*{_LETTER}+(?:(?:_+|[-./\\]|::?){_LETTER}+)*)(\+\+|#(?!\w))?"
+    rf"(?<!{_LETTER})(--?|\.)?(_{{0,3}}{_LETTER}+(?:(?:_+|[-./\\]|::?){_LETTER}+)*)(\+\+|#(?!\w))?"
     r"|[=!<>&|?]{2,3}|\?\."
 )
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\0-`{-\x7f]+|[A-Z]|[0-9]+")
@@ -77,6 +78,9 @@ def is_slight(term: str) -> bool:
 
 def _words(chunk: str) -> list[str]:
     """The words of a run of text without spaces."""
+    if len(chunk) > _MAX_RUN:  # Unicode normalisation, for one, is quadratic on some long runs
+        starts = range(0, len(chunk), _MAX_RUN)
+        return [word for start in starts for word in _words(chunk[start : start + _MAX_RUN])]
     if not chunk.isascii():
         return [*_unicode_words(chunk)]
     word = chunk.rstrip(".,;:").strip("`'\"()[]")
@@ -124,19 +128,22 @@ def _parts(segment: str) -> list[str]:
 
 def _folded(text: str) -> str:
     """Text without accents, ligatures, wide forms or punctuation from outside ASCII."""
-    kept = []
-    for character in unicodedata.normalize("NFKD", text):
-        category = unicodedata.category(character)
-        if character.isascii():
-            kept.append(character)
-        elif letters := _LIGATURES.get(character.lower()):
-            kept.append(letters.upper() if character.isupper() and text.isupper() else letters)
-        elif category != "Cf" and not "\u0300" <= character <= "\u036f":
-            is_letter = category[0] in "LMN" and not "\ufe00" <= character <= "\ufe0f"
-            kept.append(character if is_letter else " ")
-    return unicodedata.normalize("NFC", "".join(kept))
+    kept = "".join(map(_folded_character, unicodedata.normalize("NFKD", text)))
+    return unicodedata.normalize("NFC", kept.upper() if text.isupper() else kept)
 
 
+@lru_cache(maxsize=8192)
+def _folded_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if character.isascii():
+        return character
+    if category == "Cf" or "\u0300" <= character <= "\u036f":
+        return ""
+    is_letter = category[0] in "LMN" and not "\ufe00" <= character <= "\ufe0f"
+    return _LIGATURES.get(character.lower(), character) if is_letter else " "
+
+
+@lru_cache(maxsize=8192)
 def _is_unspaced(character: str) -> bool:
     return any(first <= character <= last for first, last in _UNSPACED)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from math import log, log1p
+from math import inf, log, log1p
 from typing import NamedTuple
 
 from acquis.index.view import Postings, Scope
@@ -21,6 +21,7 @@ _KIN_PREFIX, _KIN_LIKENESS, _KIN_WEIGHT = 4, 0.45, 0.8
 _PASSAGE_TERMS = 60  # a longer query is judged line by line, as a log has to be
 _MAX_CHARACTERS = 200_000  # half from each end, where a log has its errors
 _MANY_TERMS = 1000  # beyond these, one pass over all postings beats a look-up for each
+_MANY_PASSAGES, _COMMON_IN_LOG = 20, 100
 _PASSAGE_END = re.compile(r"[.!?]\s|[\n。！？]")
 
 # What a match must earn, for each word of a short query, before it is offered unasked.
@@ -63,7 +64,7 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
     bar += _BAR_PER_LOG * log(len(passages) or 1)
     best: dict[int, float] = {}
     for passage in passages:
-        found = _scores(passage)
+        found = _scores(passage, _COMMON_IN_LOG if len(passages) > _MANY_PASSAGES else inf)
         if judge and len(passage) > 1:
             convincing |= _convincing(passage, found, bar)
         for document, score in found.items():
@@ -148,18 +149,21 @@ def _passages(lines: list[list[str]], words: dict[str, _Word]) -> list[tuple[str
     return [*{tuple(t for t in piece if words[t].credit): piece for piece in pieces}.values()]
 
 
-def _scores(words: list[_Word]) -> dict[int, float]:
-    """Slight words add to a match, but make one only when there are no others."""
-    telling = [word.credit for word in words if not word.is_slight]
-    slight = [word.credit for word in words if word.is_slight]
-    if not telling:
-        telling, slight = slight, []
-    telling.sort(key=len)
-    scores = dict(telling.pop()) if telling else {}
-    for credit in telling:
+def _scores(words: list[_Word], common: float = inf) -> dict[int, float]:
+    """Slight words add to a match, but make one only when there are no others.
+
+    Nor do words that more than `common` documents hold, which bounds the cost of each line of a log.
+    """
+    leading = [word for word in words if not word.is_slight] or words
+    finding = sorted((word.credit for word in leading if len(word.credit) <= common), key=len)
+    adding = [
+        w.credit for w in words if len(w.credit) > common or (w.is_slight and leading is not words)
+    ]
+    scores = dict(finding.pop()) if finding else {}
+    for credit in finding:
         for document, value in credit.items():
             scores[document] = scores.get(document, 0) + value
-    for credit in slight:
+    for credit in adding:
         for document in scores.keys() & credit.keys():
             scores[document] += credit[document]
     return scores
