@@ -48,7 +48,7 @@ def trail(data):
     entry = NewEntry(Vote("s-1", "p", "noted", AT), (0, 0), title=text, note=text)
     fresh = Trail(Trail(None, "t").appended(PLACE, [entry], "en"), "t")
     assert (fresh.votes, len(fresh.sessions)) == ([entry.vote], 1)
-    assert [told.note for told in fresh.told] == [text]
+    assert [told.note for told in fresh.told()] == [text]
     dates.readings(text[:60])
     try:
         before = Trail(data, "t")

@@ -1,10 +1,13 @@
 """The `acquis` program."""
 
 import gc
+import os
 import sys
 
 
 def main() -> int:
+    if sys.getfilesystemencoding() == "ascii":  # a bare C locale, which can open no "café/"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A command lives for a moment and makes few cycles, so sweep rarely, and not at exit.
     gc.set_threshold(200_000)
     try:

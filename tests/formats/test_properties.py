@@ -88,7 +88,7 @@ def test_any_text_survives_in_a_trail(session, title, context, note, encoding, l
     assert after.startswith(before)
     assert trail.votes == [vote, vote]
     assert [heading.date for heading in trail.sessions] == ["2026-03-02"]
-    told = [(told.key, told.title, told.context, told.note) for told in trail.told]
+    told = [(told.key, told.title, told.context, told.note) for told in trail.told()]
     assert told == [("jitter", title or "t", context, note)] * 2
 
 

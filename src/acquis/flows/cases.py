@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from acquis.errors import BrokenFile
 from acquis.flows.workspace import Workspace
-from acquis.layout import TOOLKIT, ledger_path
+from acquis.layout import MEMORY, TOOLKIT, ledger_path
 from acquis.model import DEFAULT_STACK, Entry, Holding, Place
 from acquis.names import canonical
 from acquis.rules import is_failing
@@ -80,11 +80,13 @@ def _with_absent(work: Workspace, case: Case) -> Case:
     for label, (agent, project) in _proofs(case.entry).items():
         if (agent, project) in speaking or work.settings.is_private(project):
             continue
-        place = work.find_place(agent, project)
+        found = work.find_place(agent, project)
+        place = found or Place(work.layout.spelling(MEMORY, agent), project)
         try:
-            was_ours = _listed(work, place, case.key) if place else _had_sessions(work, project)
+            work.kpi(place)  # a folder that is not found may only be closed to us
+            was_ours = _listed(work, place, case.key) if found else _had_sessions(work, project)
         except BrokenFile:
-            unreadable += [place] if place else []
+            unreadable.append(place)
         else:
             elsewhere += [] if was_ours else [label]
     return case._replace(unreadable=unreadable, elsewhere=elsewhere)
@@ -95,7 +97,6 @@ def _proofs(entry: Entry) -> Mapping[str, tuple[str, str]]:
 
 
 def _listed(work: Workspace, place: Place, key: str) -> bool:
-    work.kpi(place)
     return bool(work.validated(place).state(key))
 
 

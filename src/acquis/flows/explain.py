@@ -81,7 +81,8 @@ def _wordings(by_path: Mapping[str, Text]) -> tuple[Wording, ...]:
 def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Testimony]:
     """The entries written by hand, then each session's standing vote with the score that it left."""
     (agent, project, _), pattern, _ = holding
-    told = [told for told in trail.told if work.decided.resolve(told.key) == pattern.key]
+    told = trail.told(lambda vote: work.decided.resolve(vote.pattern) == pattern.key)
+    told = [entry for entry in told if work.decided.resolve(entry.key) == pattern.key]
     for entry in told:
         if entry.outcome and not entry.vote:
             yield Testimony(

@@ -71,7 +71,8 @@ def drain(
                 if path not in own:
                     inbox.leave_receipt(path, receipt)
                 inbox.remove(path)
-            except AcquisError as error:
+            except Exception as failure:  # even a bug must not let one report stop every write
+                error = failure if isinstance(failure, AcquisError) else _unforeseen(failure)
                 outcomes[path] = stuck[session] = error
                 if path not in own:
                     work.warn(Problem(path=path, line=None, message=f"this report waits: {error}"))
@@ -87,6 +88,12 @@ def joined(receipts: Iterable[Receipt]) -> Receipt:
         events=tuple(event for receipt in receipts for event in receipt.events),
         notes=tuple(dict.fromkeys(note for receipt in receipts for note in receipt.notes)),
     )
+
+
+def _unforeseen(failure: Exception) -> AcquisError:
+    error = AcquisError(f"Acquis could not apply the report, which is a bug in it: {failure!r}.")
+    error.__cause__ = failure
+    return error
 
 
 def _apply(work: Workspace, report: Accepted) -> Receipt:

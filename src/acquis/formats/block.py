@@ -13,7 +13,7 @@ class BlockFile:
     """A Markdown file and its block. Whatever is outside the two markers never changes."""
 
     def __init__(self, data: bytes | None, path: str) -> None:
-        self._saved = decode(data, path)
+        self._data, self._saved = data, decode(data, path)
         self._all = self._saved.text.split("\n")
         self._span = self._find(path)
 
@@ -23,13 +23,11 @@ class BlockFile:
 
     def with_lines(self, lines: Sequence[str], preamble: str = "") -> bytes:
         """The file with this block, at its end if it had none. `preamble` starts a new file."""
-        if span := self._span:
-            kept = [*self._all[: span.start], *lines, *self._all[span.stop :]]
-            return self._saved.encode("\n".join(kept))
-        text = self._saved.text or preamble
-        return self._saved.encode(
-            text + blank_line_after(text) + "\n".join([BEGIN, *lines, END, ""])
-        )
+        if self._span:
+            return self._saved.spliced(self._span, lines)
+        head = "" if self._data else preamble
+        head += blank_line_after(self._saved.text or head)
+        return self._saved.appended(self._data, head + "\n".join([BEGIN, *lines, END, ""]))
 
     def _find(self, path: str) -> slice | None:
         marks = [n for n, line in enumerate(self._all) if line.strip() in (BEGIN, END)]

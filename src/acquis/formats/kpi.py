@@ -12,7 +12,7 @@ from acquis.formats import dates, values
 from acquis.formats.saved import OverLimit, decode
 from acquis.formats.yamldoc import Fields, YamlDocument, is_null
 from acquis.formats.yamledit import Bare, Value, YamlEditor, scalar
-from acquis.model import Kpi, Outcome, Pattern, Settings
+from acquis.model import Kpi, Pattern, Settings
 from acquis.names import canonical
 
 _T = TypeVar("_T")
@@ -28,9 +28,22 @@ _ORDER = (
     *("validations", "counted", "rejections", "recent", "kpi_score", "graduated", "threshold"),
     *("last_validated", "notes"),
 )
-_HINT = r"<[^<>]+>|\{\{[^{}]+\}\}"
+_HINT = re.compile(r"<[^<>]+>|\{\{[^{}]+\}\}")
+_PROSE = frozenset(("title", "lesson", "context", "notes", "source"))
+_SCALARS: dict[str, Callable[[str], Any]] = {
+    "domain": str,
+    "merged_into": str,
+    "scope": values.read_scope,
+    "validations": values.read_count,
+    "rejections": values.read_count,
+    "kpi_score": values.read_score,
+    "graduated": values.read_flag,
+}
+_LISTS: dict[str, Callable[[tuple[str, ...]], Any]] = {
+    "counted": values.read_counted,
+    "recent": values.read_recent,
+}
 _UNSAFE = "this layout cannot be updated safely. Write one 'key: value' a line."
-_COUNTED_OUTCOMES: dict[str, Outcome] = {"valid": "validated", "rej": "rejected"}
 
 
 class KpiFile:
@@ -139,34 +152,24 @@ class KpiFile:
             yield pattern
 
     def _pattern(self, pattern_id: str, fields: Fields, threshold: int) -> Pattern:
-        get, value = self._document.get, self._value
-        return Pattern(
-            pattern_id=pattern_id,
-            title=self._prose(fields, "title"),
-            lesson=self._prose(fields, "lesson"),
-            context=self._prose(fields, "context"),
-            notes=self._prose(fields, "notes"),
-            domain=value(fields, "domain", str, ""),
-            scope=value(fields, "scope", _read_scope, ""),
-            source=get(fields, "source"),
-            merged_into=get(fields, "merged_into"),
-            validations=value(fields, "validations", values.read_count, 0),
-            counted=self._list(fields, "counted", _read_counted, (0, 0)),
-            rejections=value(fields, "rejections", values.read_count, 0),
-            recent=self._list(fields, "recent", _read_recent, ()),
-            kpi_score=value(fields, "kpi_score", values.read_score, None),
-            graduated=value(fields, "graduated", values.read_flag, False),
-            threshold=value(fields, "threshold", _read_threshold, threshold),
-            last_validated=value(fields, "last_validated", self._date, ""),
-        )
+        read: dict[str, Any] = {"pattern_id": pattern_id}
+        for field, (_, node) in fields.items():
+            if field in _PROSE:
+                read[field] = self._prose(node, field)
+            elif field in _SCALARS:
+                read[field] = self._scalar(node, field, _SCALARS[field])
+            elif field in _LISTS:
+                read[field] = self._list(fields, field)
+        read["threshold"] = self._value(fields, "threshold", values.read_threshold, threshold)
+        read["last_validated"] = self._value(fields, "last_validated", self._date, "")
+        return Pattern(**{field: value for field, value in read.items() if value is not None})
 
-    def _prose(self, fields: Fields, field: str) -> str:
+    def _prose(self, node: Node, field: str) -> str:
         """Text, or a list of lines. A template's `<hint>` is none, unless quotes make it text."""
-        if field not in fields:
-            return ""
-        text = "\n".join(self._document.get_all(fields, field)).strip()
-        is_hint = not getattr(fields[field][1], "style", "") and re.fullmatch(_HINT, text)
-        return "" if is_hint else text
+        if isinstance(node, SequenceNode):
+            return "\n".join(self._document.string(line, field) for line in node.value).strip()
+        text = self._document.string(node, field)
+        return "" if _HINT.fullmatch(text) and not getattr(node, "style", "") else text
 
     def _node(self, fields: Fields, field: str) -> Node | None:
         if field in _KEYS:
@@ -179,21 +182,22 @@ class KpiFile:
 
     def _value(self, fields: Fields, field: str, read: Callable[[str], _T], default: _T) -> _T:
         node = self._node(fields, field)
-        text = self._document.string(node, field) if node else ""
-        if not node or not text or values.is_placeholder(text):
-            return default
+        value = self._scalar(node, field, read) if node else None
+        return default if value is None else value
+
+    def _scalar(self, node: Node, field: str, read: Callable[[str], _T]) -> _T | None:
+        """None for a value that is empty, or was never filled in."""
+        text = self._document.string(node, field)
         try:
-            return read(text)
+            return read(text) if text and not values.is_placeholder(text) else None
         except ValueError as wanted:
             name = _KEYS.get(field, (field,))[0]
             raise self._document.error(node, f"{name} is {text!r}. Write {wanted}.") from None
 
-    def _list(
-        self, fields: Fields, field: str, read: Callable[[tuple[str, ...]], _T], default: _T
-    ) -> _T:
+    def _list(self, fields: Fields, field: str) -> Any:
         texts = self._document.get_all(fields, field)
         try:
-            return read(texts) if texts else default
+            return _LISTS[field](texts) if texts else None
         except ValueError as wanted:
             cause = f"{field} is [{', '.join(texts)}]. Write {wanted}."
             raise self._document.error(fields[field][1], cause) from None
@@ -271,35 +275,3 @@ def _join_decimals(item: MappingNode) -> MappingNode:
             before.value, before.end_mark = f"{before.value},{key.value}", key.end_mark
             del item.value[position]
     return item
-
-
-def _read_scope(text: str) -> str:
-    """A slip is refused: taken for no scope, it would let a private fact graduate."""
-    scopes = {"project": "project", "projet": "project", "general": "", "général": ""}
-    if canonical(text) not in scopes:
-        raise ValueError("'project', or nothing")
-    return scopes[canonical(text)]
-
-
-def _read_threshold(text: str) -> int:
-    if (threshold := values.read_count(text)) < 1:
-        raise ValueError("1 or more")
-    return threshold
-
-
-def _read_counted(texts: tuple[str, ...]) -> tuple[int, int]:
-    if len(texts) != 2:
-        raise ValueError("two numbers, such as [2, 0]")
-    return values.read_count(texts[0]), values.read_count(texts[1])
-
-
-def _read_recent(texts: tuple[str, ...]) -> tuple[Outcome, ...]:
-    recent = []
-    for text in texts:
-        for stem, outcome in _COUNTED_OUTCOMES.items():
-            if text.lower().startswith(stem) and text.isalpha():
-                recent.append(outcome)
-                break
-        else:
-            raise ValueError("a list of 'validated' and 'rejected'")
-    return tuple(recent)

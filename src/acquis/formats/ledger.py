@@ -2,8 +2,11 @@
 
 import json
 import re
+from operator import itemgetter
+from typing import Any
 
 from acquis.errors import BrokenFile
+from acquis.formats.jsonrows import BadRow, read_rows
 from acquis.formats.saved import decode
 from acquis.model import Session
 
@@ -11,19 +14,19 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 
 
 def parse_ledger(data: bytes | None, path: str) -> list[Session]:
-    read, sessions = json.JSONDecoder().raw_decode, []
-    for number, line in enumerate(decode(data, path).text.split("\n"), 1):
-        if not (line := line.strip()):
-            continue
-        try:
-            fields, end = read(line)
-            session = Session(fields["at"], fields["session"], fields["agent"], fields["project"])
-            if end < len(line) or not _DAY.match("".join(session)):  # joining proves them text
-                raise ValueError
-        except (ValueError, TypeError, KeyError, RecursionError):
-            cause = "this is not one closed session. Restore the line from git, or delete it."
-            raise BrokenFile(path, number, cause) from None
-        sessions.append(session)
+    lines = [line.strip() for line in decode(data, path).text.split("\n")]
+    try:
+        return read_rows([*filter(None, lines)], _sessions)
+    except BadRow as bad:
+        number = [number for number, line in enumerate(lines, 1) if line][bad.position]
+        cause = "this is not one closed session. Restore the line from git, or delete it."
+        raise BrokenFile(path, number, cause) from None
+
+
+def _sessions(rows: list[dict[str, Any]]) -> list[Session]:
+    sessions = [*map(Session._make, map(itemgetter(*Session._fields), rows))]
+    if not all(map(_DAY.match, map("".join, sessions))):  # joining also proves that all is text
+        raise ValueError
     return sessions
 
 

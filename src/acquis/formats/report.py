@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES
-from acquis.formats.values import field_name, slip_for
+from acquis.formats.values import field_name, read_scope, slip_for
 from acquis.model import OUTCOMES, Outcome
-from acquis.names import canonical, id_from_title, safe_name
+from acquis.names import id_from_title, safe_name
 from acquis.report import Observation, Report
 from acquis.safety import redact, visible
 
@@ -169,10 +169,11 @@ def _observation(
     }
     if not texts["pattern_id"] and not texts["title"]:
         raise InvalidInput(f"{where} needs a pattern_id or a title.")
-    if canonical(texts["scope"]) not in ("", "project", "general"):
-        raise InvalidInput(f"{where}.scope is {texts['scope']!r}. Use 'project', or leave it out.")
+    try:
+        texts["scope"] = texts["scope"] and read_scope(texts["scope"])
+    except ValueError as wanted:
+        raise InvalidInput(f"{where}.scope is {texts['scope']!r}. Write {wanted}.") from None
     texts["pattern_id"] = texts["pattern_id"] or id_from_title(texts["title"])
-    texts["scope"] = "project" if canonical(texts["scope"]) == "project" else ""
     return Observation(outcome=outcome, **texts)
 
 

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Sequence
+from io import StringIO
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,8 +19,12 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# How UTF-8's accents and quotes read in Windows-1252. A file that has both kinds is damaged.
-_MOJIBAKE = "Ã[\xa0-\xbf]|â€[‘’“”•–—˜™š›œžŸ\xa0-\xa6]"
+# The first byte of UTF-8's accents, symbols and emoji, or of two of its characters in a row. No
+# language is written so in Windows-1252: a file that has this and is not UTF-8 mixes the two.
+_UTF8_SIGN = (
+    rb"\xc3(?=[\xa0-\xbf])|\xe2(?=[\x80-\xbf]{2})|\xf0(?=\x9f)"
+    rb"|[\xc2-\xef](?=[\x80-\xbf]{1,2}[\xc2-\xef][\x80-\xbf])"
+)
 
 
 class OverLimit(BrokenFile):
@@ -34,30 +40,39 @@ class Saved(NamedTuple):
     mark: bytes = b""
 
     def can_hold(self, text: str) -> bool:
-        return self.encoding != "cp1252" or _for_cp1252(text).decode("cp1252") == text
+        return self.encoding != "cp1252" or self._bytes(text).decode("cp1252") == text
 
     def encode(self, text: str) -> bytes:
         """New content in this file's style. What the encoding lacks becomes `&#9989;`."""
-        if "\r" in self.raw:
-            text = self._with_own_line_ends(text)
-        if self.encoding == "cp1252":
-            data = _for_cp1252(text)
-            return text.encode() if data.isascii() else data  # it would be read as UTF-8 anyway
-        return self.mark + text.encode(self.encoding, "replace")
+        return self._whole(self._with_own_line_ends(text) if "\r" in self.raw else text)
+
+    def spliced(self, span: slice, lines: Sequence[str]) -> bytes:
+        """The file with these lines in place of some. They end as the line above them does."""
+        own = StringIO(self.raw, newline="").readlines()
+        above = own[span.start - 1]
+        own[span] = [line + above[len(above.rstrip("\r\n")) :] for line in lines]
+        return self._whole("".join(own))
 
     def appended(self, data: bytes | None, text: str) -> bytes:
         """The file's own bytes, untouched however many they are, and then more text."""
-        text = text.replace("\n", self._usual_line_end())
-        more = (
-            _for_cp1252(text)
-            if self.encoding == "cp1252"
-            else text.encode(self.encoding, "replace")
-        )
-        return (data or b"") + more
+        end = "\r" if self.raw.endswith("\r") else self._usual_line_end()  # or the two would join
+        return (data or b"") + self._bytes(text.replace("\n", end))
 
     def unescaped(self, text: str) -> str:
         """Markdown as it was before `encode` made up for what the encoding lacks."""
         return re.sub(r"&#(\d{3,7});", _referred, text) if self.encoding == "cp1252" else text
+
+    def _whole(self, raw: str) -> bytes:
+        data = self._bytes(raw)
+        if self.encoding == "cp1252" and _is_utf8(data):
+            return raw.encode()  # nothing is left that would tell a reader otherwise
+        return self.mark + data
+
+    def _bytes(self, text: str) -> bytes:
+        data = text.encode(self.encoding, "xmlcharrefreplace")
+        if self.encoding == "cp1252":
+            return re.sub(_UTF8_SIGN, lambda sign: b"&#%d;" % sign[0][0], data)
+        return data
 
     def _usual_line_end(self) -> str:
         if "\r" not in self.raw:
@@ -96,7 +111,7 @@ def decode(data: bytes | None, path: str) -> Saved:
         line = data.count(b"\n", 0, error.start) + 1
         raise BrokenFile(path, line, "this is not readable text. Save it as UTF-8.") from None
     text = raw.replace("\r\n", "\n").replace("\r", "\n") if "\r" in raw else raw
-    if "\0" in text:
+    if b"\0" in data and "\0" in text:  # bytes are much the faster to search
         line = line_at(text, text.index("\0"))
         raise BrokenFile(path, line, "binary data, not text. Restore the file from git.")
     if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
@@ -121,14 +136,13 @@ def _guessed(data: bytes) -> tuple[str, str]:
     try:
         return data.decode(), "utf-8"
     except UnicodeDecodeError:
-        if re.search(_MOJIBAKE, text := data.decode("cp1252")):
+        if re.search(_UTF8_SIGN, data):
             raise
-        return text, "cp1252"
+        return data.decode("cp1252"), "cp1252"
 
 
-def _for_cp1252(text: str) -> bytes:
-    text = re.sub(_MOJIBAKE, lambda found: f"&#{ord(found[0][0])};{found[0][1:]}", text)
-    return text.encode("cp1252", "xmlcharrefreplace")
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def _referred(reference: re.Match[str]) -> str:

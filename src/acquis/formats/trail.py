@@ -1,9 +1,8 @@
 """`observations.md`: the append-only trail. Vote lines are counted; the prose is for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from acquis.formats import dates
@@ -88,44 +87,21 @@ class Trail:
     @cached_property
     def sessions(self) -> list[SessionHeading]:
         """The `## <date> — <session>` headings."""
-        found = [
-            (parts[2], parts[1], heading.line + 1)
-            for heading in headings(self._saved.text)
-            if heading.level == 2 and (parts := _SESSION_HEADING.fullmatch(heading.text))
-            if dates.readings(parts[1])
-        ]
-        day_first = dates.day_comes_first(typed for _, typed, _ in found)
-        return [SessionHeading(s, dates.read_date(typed, day_first), n) for s, typed, n in found]
+        return [self._dated(heading) for heading in self._headings]
 
-    @cached_property
-    def told(self) -> list[Told]:
-        """The entries as a person reads them, oldest first."""
-        starts = {heading.line - 1: heading for heading in self.sessions}
-        text = self._saved.text
-        code, votes = code_lines(text), iter(self.votes)
-        heading, field = SessionHeading("", "", 0), ""
-        entries: list[tuple[SessionHeading, dict[str, list[str]], list[Vote]]] = [(heading, {}, [])]
-        for number, line in enumerate(text.split("\n")):
-            labelled = None if number in code else _LABELLED.match(line)
-            if "<!--" in line and (cast := VOTE_LINE.findall(line)):
-                for vote in islice(votes, len(cast)):
-                    entries[-1][2].append(vote)
-                    entries.append((heading, {}, []))
-                field = ""
-            elif number in starts:
-                heading, field = starts[number], ""
-                entries.append((heading, {}, []))
-            elif labelled and (field := _FIELDS.get(" ".join(labelled[1].casefold().split()), "")):
-                if field == "title":
-                    entries.append((heading, {}, []))
-                entries[-1][1][field] = [labelled[2]]
-            elif field and line.strip() and not line.startswith(("#", "---")):
-                entries[-1][1][field].append(line)
-        return [told for entry in entries if (told := self._told(*entry)).key]
+    def told(self, wanted: Callable[[Vote], bool] = lambda _: True) -> list[Told]:
+        """The entries that people wrote and those of the wanted votes, oldest first."""
+        told, heading = [], SessionHeading("", "", 0)
+        for span, vote, by_hand in self._stretches:
+            if by_hand or (vote and wanted(vote)):
+                told += self._read(self._saved.text[span], heading, vote)
+            if vote:
+                heading = SessionHeading(vote.session, vote.at[:10], 0)
+        return [entry for entry in told if entry.key and (not entry.vote or wanted(entry.vote))]
 
     def prose(self) -> dict[str, Text]:
         """The title and context that people wrote here, for patterns that have no other."""
-        by_hand = (told for told in reversed(self.told) if told.title and not told.vote)
+        by_hand = (told for told in reversed(self.told(lambda _: False)) if told.title)
         return {told.key: Text(title=told.title, context=told.context) for told in by_hand}
 
     def appended(self, place: Place, entries: Sequence[NewEntry], language: str) -> bytes:
@@ -163,11 +139,53 @@ class Trail:
         ]
         return "\n\n".join([*paragraphs, vote_line(vote)])
 
+    @cached_property
+    def _headings(self) -> list[SessionHeading]:
+        return _session_headings(self._saved.text)
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        return dates.day_comes_first(heading.date for heading in self._headings)
+
+    def _dated(self, heading: SessionHeading) -> SessionHeading:
+        days = dates.readings(heading.date)
+        date = days[0] if len(days) == 1 else dates.read_date(heading.date, self._day_first)
+        return heading._replace(date=date)
+
+    @cached_property
+    def _stretches(self) -> list[tuple[slice, Vote | None, bool]]:
+        """The text up to each vote line, that vote, and whether it has more entries than that one."""
+        text, stretches, start = self._saved.text, [], 0
+        for found, vote in zip(VOTE_LINE.finditer(text), self.votes, strict=True):
+            span = slice(start, found.start())
+            effects = sum(text.count(label, start, span.stop) for label in ("mpact", "MPACT"))
+            stretches.append((span, vote, effects > 1))
+            start = found.end()
+        return [*stretches, (slice(start, None), None, True)]
+
+    def _read(self, text: str, heading: SessionHeading, vote: Vote | None) -> list[Told]:
+        """The entries of a stretch. Its vote belongs to the last."""
+        starts = {found.line - 1: self._dated(found) for found in _session_headings(text)}
+        code, field = code_lines(text), ""
+        entries: list[tuple[SessionHeading, dict[str, list[str]]]] = [(heading, {})]
+        for number, line in enumerate(text.split("\n")):
+            labelled = None if number in code else _LABELLED.match(line)
+            if number in starts:
+                heading, field = starts[number], ""
+                entries.append((heading, {}))
+            elif labelled and (field := _FIELDS.get(" ".join(labelled[1].casefold().split()), "")):
+                if field == "title":
+                    entries.append((heading, {}))
+                entries[-1][1][field] = [labelled[2]]
+            elif field and line.strip() and not line.startswith(("#", "---")):
+                entries[-1][1][field].append(line)
+        by_hand = [self._told(*entry, None) for entry in entries[:-1] if "impact" in entry[1]]
+        return [*by_hand, self._told(*entries[-1], vote)]
+
     def _told(
-        self, heading: SessionHeading, lines: dict[str, list[str]], votes: list[Vote]
+        self, heading: SessionHeading, lines: dict[str, list[str]], vote: Vote | None
     ) -> Told:
         said = {field: self._saved.unescaped(read_continued(lines[field])) for field in lines}
-        vote = votes[0] if votes else None
         named = re.search("`([^`]+)`", said.get("impact", ""))
         result, _, remarks = said.get("result", "").partition("\n")
         outcomes = (
@@ -177,11 +195,20 @@ class Trail:
         )
         return Told(
             key=canonical(vote.pattern if vote else named[1] if named else ""),
-            session=heading.session,
-            date=heading.date,
+            session=vote.session if vote else heading.session,
+            date=vote.at[:10] if vote else heading.date,
             outcome=vote.outcome if vote else next(outcomes, None),
             title=" ".join(said.get("title", "").split()),
             context=said.get("context", ""),
             note=said.get("note", remarks).strip(),
             vote=vote,
         )
+
+
+def _session_headings(text: str) -> list[SessionHeading]:
+    return [
+        SessionHeading(parts[2], parts[1], heading.line + 1)
+        for heading in headings(text)
+        if heading.level == 2 and (parts := _SESSION_HEADING.fullmatch(heading.text))
+        if dates.readings(parts[1])
+    ]

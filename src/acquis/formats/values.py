@@ -1,8 +1,14 @@
-"""Keys, numbers and yes-or-no as people type them, and new values written the same way."""
+"""Keys, numbers and yes-or-no as people type them, and new values written the same way.
+
+A reader raises `ValueError` with what it wanted, worded to follow "Write".
+"""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+
+from acquis.model import Outcome
+from acquis.names import canonical
 
 _YES_NO = (
     ("true", "false"),
@@ -13,6 +19,7 @@ _YES_NO = (
     ("y", "n"),
     ("1", "0"),
 )
+_SCOPES = {"project": "project", "projet": "project", "general": "", "général": ""}
 _FLAGS = {word: word == pair[0] for pair in _YES_NO for word in pair}
 
 
@@ -31,8 +38,9 @@ def slip_for(name: str, known: Iterable[str]) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Whether a value was copied from a template and never filled in."""
-    ends = text[:1] + text[-1:]
-    return ends in ("<>", "{}") or text.upper() in ("YYYY-MM-DD", "AAAA-MM-JJ")
+    if text[:1] not in "<{YyAa":
+        return False
+    return text[:1] + text[-1:] in ("<>", "{}") or text.upper() in ("YYYY-MM-DD", "AAAA-MM-JJ")
 
 
 def read_count(text: str) -> int:
@@ -43,6 +51,33 @@ def read_count(text: str) -> int:
     raise ValueError("a whole number, 0 or more")
 
 
+def read_threshold(text: str) -> int:
+    if (threshold := read_count(text)) < 1:
+        raise ValueError("1 or more")
+    return threshold
+
+
+def read_counted(texts: tuple[str, ...]) -> tuple[int, int]:
+    if len(texts) != 2:
+        raise ValueError("two numbers, such as [2, 0]")
+    return read_count(texts[0]), read_count(texts[1])
+
+
+@lru_cache(maxsize=512)
+def read_recent(texts: tuple[str, ...]) -> tuple[Outcome, ...]:
+    if not all(text.isalpha() and text.lower().startswith(("valid", "rej")) for text in texts):
+        raise ValueError("a list of 'validated' and 'rejected'")
+    return tuple("validated" if text[0] in "vV" else "rejected" for text in texts)
+
+
+def read_scope(text: str) -> str:
+    """A slip is refused: taken for no scope, it would let a fact about one project graduate."""
+    if canonical(text) not in _SCOPES:
+        raise ValueError("'project', or nothing")
+    return _SCOPES[canonical(text)]
+
+
+@lru_cache(maxsize=512)
 def read_score(text: str) -> float:
     if not (number := re.fullmatch(r"([-+]?(?:\d{1,9}[.,]?\d*|[.,]\d+))\s*(%?)", text)):
         raise ValueError("a number such as 0.67")

@@ -2,14 +2,16 @@
 
 import json
 import re
+from operator import itemgetter
 from typing import Any
 
 from acquis.errors import BrokenFile
+from acquis.formats.jsonrows import BadRow, read_rows
 from acquis.formats.saved import line_at
 from acquis.model import OUTCOMES, Vote
 
 # Found anywhere, as an editor may have quoted or joined the line; but prose may just mention it.
-VOTE_LINE = re.compile(r"<!--[ \t\xa0]*+acquis:vote\b\s*+(?!-->|…|\.\.\.|`)")
+VOTE_LINE = re.compile(r"<!--[ \t\xa0]*+acquis:vote\b\s*+(?!-->|…|\.\.\.|`)([^>]*+)>?")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT", re.ASCII)
 _OPTIONAL = ("said", "replaces")
 _TYPES = (str, str, str, str, int, int, str, bool, str, str, str)
@@ -26,21 +28,20 @@ def vote_line(vote: Vote) -> str:
 
 def read_votes(text: str, path: str) -> list[Vote]:
     """Every vote line, in file order. A damaged one is an error: skipping it would lose a vote."""
-    decode, votes = json.JSONDecoder().raw_decode, []
-    for found in VOTE_LINE.finditer(text):
-        try:
-            votes.append(_vote(decode(text, found.end())[0]))
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            cause = "this vote line is damaged. Restore it from git, or delete it to drop the vote."
-            raise BrokenFile(path, line_at(text, found.start()), cause) from None
-    return votes
-
-
-def _vote(fields: dict[str, Any]) -> Vote:
     try:
-        vote = Vote(**fields)
-    except TypeError:  # a later release may add fields
-        vote = Vote(**{name: value for name, value in fields.items() if name in Vote._fields})
-    if tuple(map(type, vote)) != _TYPES or vote.outcome not in OUTCOMES or not _TIME.match(vote.at):
+        return read_rows([line.removesuffix("--") for line in VOTE_LINE.findall(text)], _votes)
+    except BadRow as bad:
+        line = line_at(text, [*VOTE_LINE.finditer(text)][bad.position].start())
+        cause = "this vote line is damaged. Restore it from git, or delete it to drop the vote."
+        raise BrokenFile(path, line, cause) from None
+
+
+def _votes(rows: list[dict[str, Any]]) -> list[Vote]:
+    fields = itemgetter(*Vote._fields)  # which passes over those that a later release may add
+    votes = [Vote._make(fields(Vote._field_defaults | row)) for row in rows]
+    for column, kind in zip(zip(*votes, strict=True), _TYPES, strict=False):
+        if set(map(type, column)) != {kind}:
+            raise TypeError
+    if not all(vote.outcome in OUTCOMES and _TIME.match(vote.at) for vote in votes):
         raise ValueError
-    return vote
+    return votes

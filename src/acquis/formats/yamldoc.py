@@ -17,14 +17,23 @@ from acquis.formats.saved import OverLimit, line_at
 from acquis.formats.values import field_name
 
 MAX_DEPTH = 200
-MAX_VALUES = 500_000  # with aliases expanded
+MAX_VALUES = 300_000  # with aliases expanded
 
 Fields = dict[str, tuple[Node, Node]]
 """A mapping's key and value nodes, by normalised key."""
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TOO_DEEP = f"over the limit of {MAX_DEPTH} levels of nesting. Flatten it."
+_TOO_WIDE = f"over the limit of {MAX_VALUES:,} values, aliases expanded. Split it."
+_CLOSED_BRACKETS = re.compile(r"""[\[{][^\[\]{}"'#!]*+[\]}]""")
 _TEMPLATE_SLOT = re.compile(r"\{\{?[\w .-]+\}\}?")  # to YAML, `{{agent}}` is a mapping
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+
+
+class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """Tags are never read, so the three hooks that each node calls are built-ins that do nothing."""
+
+    resolve = descend_resolver = staticmethod(slice)
+    ascend_resolver = staticmethod(tuple)
 
 
 def is_null(node: Node) -> bool:
@@ -66,8 +75,7 @@ class YamlDocument:
         fields: Fields = {}
         for key, value in mapping.value if mapping else ():
             if isinstance(key, ScalarNode):
-                name = field_name(key.value)
-                if name in fields:
+                if (name := field_name(key.value)) in fields:
                     first = self.line(fields[name][0])
                     raise self.error(key, f"{key.value!r} is also on line {first}. Keep one.")
                 fields[name] = key, value
@@ -138,6 +146,10 @@ class YamlDocument:
                 self._check_limits(text)
             return list(yaml.compose_all(text, _Loader))
         except yaml.MarkedYAMLError as error:
+            if "nesting depth" in (
+                error.problem or ""
+            ):  # recent parsers look ahead, and see it first
+                raise OverLimit(self.path, self._first_line, _TOO_DEEP) from None
             # An unclosed quote or bracket is noticed far below the line that needs mending.
             unclosed = re.search("quoted|flow|simple key", error.context or "")
             mark = error.context_mark if unclosed else error.problem_mark
@@ -176,16 +188,18 @@ class YamlDocument:
                 total += size
             deepest[-1] = max(deepest[-1], depth)
             if total > MAX_VALUES or len(opened) + depth > MAX_DEPTH:
-                limit = f"{MAX_VALUES:,} values, aliases expanded" if total > MAX_VALUES else ""
-                cause = f"over the limit of {limit or f'{MAX_DEPTH} levels of nesting'}. Split it."
+                cause = _TOO_WIDE if total > MAX_VALUES else _TOO_DEEP
                 line = event.start_mark.line if event.start_mark else 0
                 raise OverLimit(self.path, line + self._first_line, cause)
 
 
 def _might_exceed_limits(text: str) -> bool:
     """A cheap test that clears ordinary files, which are then parsed only once."""
-    if len(text) > MAX_VALUES or ("&" in text and "*" in text):
+    if len(text) > MAX_VALUES:
         return True
-    unclosed = re.sub(r"\[[\w ,./-]*\]", "", text)
-    deep_line = re.search(r"[?:-](?:[ \t]++[?:-]){20}|[ \t]{40}", text)
-    return bool(deep_line) or unclosed.count("[") + unclosed.count("{") > 50
+    if not set(re.findall(r"&([\w-]+)", text)).isdisjoint(re.findall(r"\*([\w-]+)", text)):
+        return True  # an anchor and its alias
+    # Nesting takes a wide margin, or many brackets that are not seen to close.
+    margins = text.replace("-", " ").replace("?", " ").replace(":", " ")
+    unclosed = _CLOSED_BRACKETS.sub("", text)
+    return " " * 40 in margins or unclosed.count("[") + unclosed.count("{") > MAX_DEPTH // 2

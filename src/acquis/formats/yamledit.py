@@ -65,7 +65,7 @@ class YamlEditor:
         for start, end, new in sorted(self._splices, key=lambda splice: splice[:2]):
             parts += [self._text[position:start], new]
             position = end
-        return "".join(parts) + self._text[position:]
+        return "".join([*parts, self._text[position:]])
 
     def render(self, value: Value, *, flow: bool = False, style: str | None = None) -> str:
         if isinstance(value, str):

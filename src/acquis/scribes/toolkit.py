@@ -16,6 +16,7 @@ from acquis.safety import sensitivity
 from acquis.scribes import Consensus, Shelved, Signal, Step, event
 
 _CAVEATS = 3
+_DOUBTFUL = ("partial", "rejected")
 
 
 class ToolkitScribe(NamedTuple):
@@ -28,8 +29,8 @@ class ToolkitScribe(NamedTuple):
         title = " ".join((pattern.title or by_hand.title).split())
         doubts = (
             inline(told.note, 300)
-            for told in trail.told
-            if told.key == pattern.key and told.outcome in ("partial", "rejected")
+            for told in trail.told(lambda v: v.outcome in _DOUBTFUL and v.pattern == pattern.key)
+            if told.key == pattern.key and told.outcome in _DOUBTFUL
             if told.note and not sensitivity(Text(lesson=told.note), "")  # nobody reviews these
         )
         return Entry(

@@ -17,6 +17,12 @@ from acquis.model import Edit, Place, Role
 from acquis.store import disk
 from acquis.store.zones import ZoneViolation, check_zone
 
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space."),
+    **dict.fromkeys((errno.EEXIST, errno.ENOTDIR), "A file is where a folder must go: move it."),
+    errno.EIO: "Check the disk.",
+}
+
 
 class ChangedMeanwhile(AcquisError):
     """A file was edited between the plan and its commit. Planning again is safe."""
@@ -29,7 +35,7 @@ def check_inside(layout: Layout, path: str) -> None:
 
 
 def cannot_write(path: str, error: OSError) -> AcquisError:
-    remedy = "Free some space." if error.errno == errno.ENOSPC else "Make it writable."
+    remedy = _REMEDIES.get(error.errno, "Make it writable.")
     return AcquisError(f"cannot write {path}: {error.strerror or error}. {remedy}")
 
 
