@@ -1,0 +1,57 @@
+"""`python -m benchmarks DATA [SECTION...]`"""
+
+import argparse
+import compileall
+import tempfile
+from pathlib import Path
+
+import acquis
+from benchmarks import page, peers, quality, speed
+from benchmarks.data import Data
+from benchmarks.figures import table, write_into
+
+MANUAL = Path(__file__).parent.parent / "docs/benchmarks.md"
+SECTIONS = {
+    "commands": speed.commands,
+    "scale": speed.scale,
+    "page": page.page,
+    "peers": peers.peers,
+    "keyword": quality.keyword,
+    "hybrid": quality.hybrid,
+    "silence": quality.silence,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description=f"Measure Acquis and write the figures into docs/{MANUAL.name}. "
+        "Exits 1 if a target is missed.",
+    )
+    parser.add_argument("data", type=Path, help="the folder of the retrieval sets")
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
+    parser.add_argument("--dry-run", action="store_true", help="leave the page as it is")
+    arguments = parser.parse_args()
+    data = Data(arguments.data)
+    if not (data.folder / "eslint-messages").is_dir():
+        parser.error(f"{arguments.data} has no eslint-messages/. See docs/{MANUAL.name}.")
+    if unknown := set(arguments.sections) - SECTIONS.keys():
+        parser.error(f"no section {', '.join(unknown)}. Choose from {', '.join(SECTIONS)}.")
+
+    compileall.compile_dir(Path(acquis.__file__).parent, quiet=1)  # as an installer does
+    missed = False
+    for section in arguments.sections or SECTIONS:
+        print(f"\n{section}", flush=True)
+        figures = []
+        with tempfile.TemporaryDirectory(prefix="acquis-bench-") as scratch:
+            for figure in SECTIONS[section](data, Path(scratch)):
+                print(figure.row, flush=True)
+                figures.append(figure)
+                missed |= figure.misses
+        if not arguments.dry_run:
+            write_into(MANUAL, section, table(figures))
+    return int(missed)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,111 @@
+"""Whole commands on brains of 10,000 and 100,000 patterns."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from acquis.hooks.local import python_module
+from acquis.model import Place
+from benchmarks.brains import HERE, long_trail, many_folders
+from benchmarks.data import Data, Lesson
+from benchmarks.figures import Figure, duration
+from benchmarks.timing import ACQUIS, Command, floor, medians, peak_mib, run
+
+_ROUNDS = 21
+_PROMPT_WORDS = 30
+_FLOORS, _TIMES, _MIB = "{:.1f}× the floor", "{:.2f}×", "{:.0f} MiB"
+
+
+class Commands:
+    """An indexed brain, and the commands that are timed on it. No round repeats another's input."""
+
+    def __init__(self, data: Data, root: Path, patterns: int):
+        self.lessons = data.lessons(patterns)
+        self.root = many_folders(root, self.lessons)
+        self._questions, self._unseen = data.questions(), data.lessons(500)
+        self._serial = count()
+        run(self.acquis("index"))
+
+    def acquis(self, *arguments: str, stdin: str = "") -> Command:
+        return Command([ACQUIS, *arguments, "--brain", self.root], stdin)
+
+    def recall(self, number: int) -> Command:
+        who = ("--agent", HERE.agent, "--project", HERE.project)
+        return self.acquis("recall", self._questions[number], *who)
+
+    def close(self, number: int, place: Place = HERE) -> Command:
+        """A vote for a known pattern, and a new pattern, for which similar ones are sought."""
+        serial = next(self._serial)
+        unseen = self._unseen[serial]
+        new = unseen._replace(pattern_id=f"new-{unseen.pattern_id}")
+        return self._report(place, serial, self.lessons[1 + number], new)
+
+    def vote(self, number: int, place: Place) -> Command:
+        return self._report(place, next(self._serial), self.lessons[-1 - number % 5])
+
+    def rebuild(self, _number: int) -> Command:
+        return self.acquis("index", "--rebuild")
+
+    def prompt(self, number: int) -> Command:
+        words = " ".join(self._questions[10 * number :]).split()[:_PROMPT_WORDS]
+        return self.hook("UserPromptSubmit", prompt=" ".join(words))
+
+    def hook(self, event: str, **fields: str) -> Command:
+        folder = self.root.parent / HERE.project
+        folder.mkdir(exist_ok=True)
+        sent = {"session_id": "bench", "cwd": str(folder), "hook_event_name": event, **fields}
+        as_installed = [*python_module("acquis"), "hook", "claude-code", "--brain", self.root]
+        return Command(as_installed, json.dumps(sent))
+
+    def _report(self, place: Place, serial: int, *lessons: Lesson) -> Command:
+        observations = [{**lesson._asdict(), "outcome": "validated"} for lesson in lessons]
+        report = {"session": f"bench-{serial}", "agent": place.agent, "project": place.project}
+        return self.acquis("close", "-", stdin=json.dumps(report | {"observations": observations}))
+
+
+def commands(data: Data, scratch: Path) -> Iterator[Figure]:
+    brain = Commands(data, scratch / "brain", 10_000)
+
+    def against_floor(what: str, make, target: float, rounds: int = _ROUNDS) -> Figure:
+        seconds = medians(rounds, floor=floor, timed=make)
+        detail = f"{duration(seconds['timed'])}; floor {duration(seconds['floor'])}"
+        return Figure(what, seconds["timed"] / seconds["floor"], _FLOORS, ("≤", target), detail)
+
+    yield against_floor("`acquis recall`", brain.recall, 6)
+    yield Figure("`acquis recall`, peak memory", peak_mib(brain.recall(0)), _MIB, ("≤", 60))
+    if not run(brain.hook("SessionStart", source="startup")):
+        raise SystemExit("The hook gave no briefing, so its time would mean nothing.")
+    run(brain.acquis("index"))
+    yield against_floor(f"The prompt hook, {_PROMPT_WORDS} words", brain.prompt, 2.5)
+    yield against_floor("`acquis close`", brain.close, 10)
+    yield against_floor("`acquis index --rebuild`", brain.rebuild, 80, rounds=7)
+
+    old = Place(HERE.agent, "long-lived")
+    long_trail(brain.root, old, brain.lessons[-5:], sessions=5000)
+    seconds = medians(
+        _ROUNDS,
+        old=partial(brain.vote, place=old),
+        new=lambda number: brain.vote(number, Place(HERE.agent, f"new-{number}")),
+    )
+    what = "`acquis close` after 5,000 sessions, against one into a new folder"
+    yield _ratio(what, seconds["old"], seconds["new"], 1.5)
+
+
+def scale(data: Data, scratch: Path) -> Iterator[Figure]:
+    small, large = (Commands(data, scratch / str(size), size) for size in (10_000, 100_000))
+    for name, action, rounds, target in (
+        ("recall", "recall", _ROUNDS, 2.5),
+        ("close", "close", _ROUNDS, 2.5),
+        ("index --rebuild", "rebuild", 3, 12),
+    ):
+        seconds = medians(rounds, small=getattr(small, action), large=getattr(large, action))
+        yield _ratio(f"`acquis {name}`", seconds["large"], seconds["small"], target)
+    peak = peak_mib(large.rebuild(0))
+    yield Figure("`acquis index --rebuild`, peak memory", peak, _MIB, ("≤", 500))
+
+
+def _ratio(what: str, seconds: float, reference: float, target: float) -> Figure:
+    detail = f"{duration(seconds)} against {duration(reference)}"
+    return Figure(what, seconds / reference, _TIMES, ("≤", target), detail)

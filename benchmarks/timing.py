@@ -1,0 +1,69 @@
+"""Whole processes, timed in turn so that a busy moment weighs on all of them alike."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+ACQUIS = str(Path(sys.executable).with_name("acquis"))
+
+# A child's peak memory starts at its parent's, so a very small parent has to measure it.
+_PEAK = """
+import os, sys
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
+_, status, usage = os.wait4(child, 0)
+print("", usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+sys.exit(bool(status))
+"""
+
+
+class Command(NamedTuple):
+    arguments: Sequence[str | Path]
+    stdin: str = ""
+    environment: Mapping[str, str] = {}
+
+
+def floor(_round: int) -> Command:
+    return Command([sys.executable, "-c", "import sqlite3, json"])
+
+
+def environment(command: Command) -> dict[str, str]:
+    """This one, without the user's brain or an agent's session, and with keyword search only."""
+    foreign = ("ACQUIS_", "CLAUDE", "CODEX_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    return inherited | {"ACQUIS_SEMANTIC": "0", **command.environment}
+
+
+def run(command: Command) -> str:
+    """What a command prints. One that fails ends the benchmark: its time would mean nothing."""
+    done = subprocess.run(
+        command.arguments,
+        input=command.stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env=environment(command),
+    )
+    if done.returncode:
+        raise SystemExit(f"{' '.join(map(str, command.arguments))} failed:\n{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def medians(rounds: int, **commands: Callable[[int], Command]) -> dict[str, float]:
+    """The median seconds of each command, which is made anew for each round."""
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    for number in range(rounds):
+        for name, make in commands.items():
+            command = make(number)
+            start = time.perf_counter()
+            run(command)
+            seconds[name].append(time.perf_counter() - start)
+    return {name: median(times) for name, times in seconds.items()}
+
+
+def peak_mib(command: Command) -> float:
+    measured = command._replace(arguments=[sys.executable, "-S", "-c", _PEAK, *command.arguments])
+    return float(run(measured).split()[-1])
