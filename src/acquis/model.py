@@ -166,11 +166,12 @@ class Entry(NamedTuple):
     caveats: str = ""
     domain: str = ""
     active: bool = True
-    managed: bool = False  # false for a hand-written file, which no scribe touches
+    managed: bool = False  # false for a hand-written file
     reason: str = ""  # why a scribe withdrew it; empty when a person did
     proven_in: tuple[str, ...] = ()  # as "agent/project"
     failed_in: tuple[str, ...] = ()
     wording: str = ""  # the wording that it was created with
+    has_status: bool = False  # without one, no scribe touches the file
 
     @property
     def key(self) -> str:

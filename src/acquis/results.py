@@ -214,7 +214,7 @@ class Audit:
     """What needs a person's attention."""
 
     stale: tuple[Stale, ...]  # longest idle first
-    overdue: tuple[Pending, ...]  # `promote` would graduate these
+    overdue: tuple[Pending, ...]  # `promote` would move these
     waiting: tuple[Pending, ...]
     duplicates: tuple[Similar, ...]
     crowded_out: tuple[Pending, ...]  # proven, but the agent's spec is full

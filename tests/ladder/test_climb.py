@@ -225,3 +225,60 @@ def test_a_dry_run_shows_what_promote_then_does(brain, root):
 def test_a_scribe_cannot_write_outside_its_zone(role, path, before, after):
     with pytest.raises(ZoneViolation):
         check_zone(Edit(role, path, before, after))
+
+
+def test_a_fact_about_one_project_is_not_the_toolkits_lesson_of_that_id(brain):
+    vote(brain, "r", project="before", scope="project", lesson="A local fact.")
+    vote(brain, "r", project="also-before", scope="project", lesson="A local fact.")
+    vote(brain, "vvv")
+    vote(brain, "v", project="after", scope="project", lesson="A local fact.")
+
+    assert brain.why("jitter").layer == "L3b"
+    for project in ("before", "after"):
+        assert "A local fact." in brain.context(agent="debug", project=project).text
+
+
+def test_text_from_a_project_made_private_is_not_handed_to_another(brain, root):
+    vote(brain, "vvv", lesson="A secret.")
+    (root / "acquis.local.toml").write_text("[projects.shop]\nprivate = true\n")
+    brain.promote()
+
+    assert vote(brain, "vvv", project="billing")[-1] == "held"
+    assert "A secret." not in brain.context(agent="debug", project="billing").text
+
+
+def test_the_receipt_says_when_an_entry_is_born_withdrawn(brain):
+    for project in "ab":
+        vote(brain, "r", project=project)
+    vote(brain, "vv")
+    assert "fails in more projects" in brain.close(report()).notes[0]
+
+
+def test_a_hand_written_entry_with_a_status_is_touched_only_to_change_it(brain, root):
+    entry, written = (
+        root / "toolkit/mine.md",
+        "---\npattern_id: jitter\nstatus: active\n---\n# Mine\n",
+    )
+    entry.write_text(written)
+    vote(brain, "vvv")
+    assert entry.read_text() == written
+
+    vote(brain, "rr")
+    assert "status: withdrawn" in entry.read_text() and entry.read_text().endswith("---\n# Mine\n")
+    vote(brain, "vvvv", title="", lesson="")
+    assert "status: active" in entry.read_text()
+
+
+def test_the_audit_names_a_hand_written_entry_that_fails(brain, root):
+    (root / "toolkit/jitter.md").write_text("# Mine\n")
+    vote(brain, "r")
+    assert "this fails in shop" in brain.audit().problems[0].message
+
+
+def test_the_audit_names_whatever_promote_would_move(brain, root):
+    prove(brain)
+    assert brain.audit().overdue == ()
+    (root / SPEC).unlink()
+    assert [late.reason for late in brain.audit().overdue] == ["to write in agents/debug.md"]
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "rejections: 0", "rejections: 4")
+    assert [late.reason for late in brain.audit().overdue] == ["to withdraw: it is failing"]

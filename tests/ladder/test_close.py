@@ -118,12 +118,21 @@ def test_a_report_cannot_reword_a_pattern_that_has_evidence(brain, root):
     assert "Do the opposite." in (root / SHOP / "observations.md").read_text()
 
 
-def test_a_pattern_that_nobody_has_tried_takes_the_latest_wording(brain, root):
-    first = report("noted", lesson="A guess.")
-    brain.close(first)
-    brain.close(report("noted", lesson="A better guess."))
-    brain.close(first)
-    assert counters(root)["lesson"] == "A better guess."
+def test_a_report_gives_an_untried_pattern_only_the_text_that_it_lacks(brain, root):
+    vote(brain, "n", lesson="")
+    vote(brain, "v", title="Another title")
+    vote(brain, "v", context="Too late.")
+    item = counters(root)
+    assert (item["title"], item["lesson"]) == ("About jitter", "The lesson of jitter.")
+    assert "context" not in item
+
+
+def test_retyping_an_id_keeps_its_counters(brain, root):
+    vote(brain, "vv")
+    replace_in(root / SHOP / "kpi.yml", "pattern_id: jitter", "pattern_id: backoff")
+    brain.promote()
+    assert counters(root, "backoff")["validations"] == 2
+    assert "graduated" in vote(brain, "v", "backoff")
 
 
 def test_a_report_does_not_undo_a_persons_wording(brain, root):

@@ -172,3 +172,37 @@ def test_a_merge_keeps_the_persons_share(brain, root):
         6,
         "jitter",
     )
+
+
+def test_the_surviving_ids_text_stands_for_both(brain):
+    vote(brain, "v")
+    vote(brain, "vvv", "twin", project="billing")
+    brain.merge("twin", "jitter")
+    assert (brain.why("jitter").layer, brain.why("jitter").lesson) == (
+        "L3b",
+        "The lesson of jitter.",
+    )
+
+
+@pytest.mark.parametrize("held_back", [{"domain": "security"}, {"scope": "project"}])
+def test_a_merge_is_no_way_around_what_held_a_pattern_back(brain, held_back):
+    vote(brain, "vvv", "twin", **held_back)
+    vote(brain, "n")
+    assert "graduated" not in kinds(brain.merge("twin", "jitter"))
+
+
+def test_a_merge_excuses_only_the_merged_wording(brain):
+    vote(brain, "v")
+    vote(brain, "v", "twin")
+    brain.merge("twin", "jitter")
+    vote(brain, "v", project="billing", lesson="Never retry.")
+    assert vote(brain, "v")[-1] == "graduated"
+    assert vote(brain, "vv", project="billing")[-1] == "held"
+
+
+def test_a_veto_is_not_passed_on_by_accident(brain):
+    vote(brain, "v")
+    vote(brain, "v", "twin")
+    brain.withdraw("twin")
+    with pytest.raises(AcquisError, match="would silence jitter"):
+        brain.merge("twin", "jitter")

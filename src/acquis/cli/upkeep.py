@@ -91,7 +91,7 @@ def _show_audit(found: Audit) -> None:
     ]
     sections = [
         ("Waiting for review", "acquis review", _rows(found.waiting)),
-        ("Overdue graduations", "acquis promote", _rows(found.overdue)),
+        ("Overdue moves", "acquis promote", _rows(found.overdue)),
         ("Stale folders", "acquis archive AGENT/PROJECT", stale),
         (
             "Likely duplicates",
@@ -105,7 +105,7 @@ def _show_audit(found: Audit) -> None:
             screen.heading(f"{title}: {len(rows):,}", remedy)
             screen.table(rows)
             screen.say()
-    if not any(rows for _, _, rows in sections):
+    if not (found.problems or any(rows for _, _, rows in sections)):
         screen.say("Nothing needs your attention.")
 
 

@@ -1,19 +1,22 @@
 """The audit: everything that needs a person's attention. It changes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 from acquis.flows.climb import proven_for
 from acquis.flows.pending import backlog, pending
-from acquis.flows.workspace import Workspace, agent_of
+from acquis.flows.workspace import Workspace
 from acquis.formats.dates import readings
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.markdown import inline
+from acquis.formats.spec import block_lines
 from acquis.layout import KPI, SESSIONS, folder_path
-from acquis.model import Place
+from acquis.model import Holding, Place
 from acquis.recall.similar import duplicates
 from acquis.results import Audit, Pending, Problem
+from acquis.rules import is_failing
+from acquis.rules.verdict import failing_places, is_offered, projects
 from acquis.scribes.review import Sighting, stale_folders
 from acquis.scribes.spec import SpecScribe
 
@@ -24,15 +27,17 @@ def audit(work: Workspace) -> Audit:
     skipped: list[Problem] = []
     warn, work = work.warn, Workspace(work.layout, work.index, work.settings, skipped.append)
     stale, doubts = stale_folders(work.layout.places(), _sightings(work), horizon(), work.settings)
-    found, crowded_out = backlog(work, work.index.holdings()), tuple(_crowded_out(work))
+    holdings = work.index.holdings()
+    found, (unwritten, crowded_out) = backlog(work, holdings), _out_of_specs(work)
+    doubts += _failing_by_hand(work, holdings)
     for problem in (*skipped, *doubts):
         warn(problem)
     return Audit(
         stale=tuple(stale),
-        overdue=tuple(found.overdue),
+        overdue=(*found.overdue, *unwritten),
         waiting=tuple(found.waiting),
         duplicates=tuple(duplicates(work.index)),
-        crowded_out=crowded_out,
+        crowded_out=tuple(crowded_out),
         archived=tuple(place.label for place in work.layout.places(archived=True)),
         problems=tuple(dict.fromkeys((*work.index.problems(), *skipped, *doubts))),
     )
@@ -66,17 +71,36 @@ def _sightings(work: Workspace) -> dict[tuple[str, str], list[Sighting]]:
     return seen
 
 
-def _crowded_out(work: Workspace) -> Iterator[Pending]:
-    agents = {place.key[0] for place in work.places()} | set(
-        map(agent_of, work.layout.spec_paths())
-    )
+def _out_of_specs(work: Workspace) -> tuple[list[Pending], list[Pending]]:
+    """The proven patterns that `promote` would write in a spec, and those that it has no room for."""
+    agents = {place.key[0] for place in work.places()}
+    overdue, crowded_out = list[Pending](), list[Pending]()
     for agent in sorted(agents):
-        proven = proven_for(work, agent, {}, {})
-        left = proven.keys() - set(SpecScribe(work.settings).fitting(proven))
-        entries, reason = work.entries(left), f"{work.layout.spec_path(agent)} is full"
-        for key, holdings in sorted(work.holdings(left).items()):
-            yield from (
-                pending(holding, reason, entries[key].text)
-                for holding in holdings
-                if holding.place == proven[key].place
+        with work.skipping_broken_files():
+            lines = block_lines(work.layout.read(path := work.layout.spec_path(agent)), path)
+            proven = proven_for(work, agent, {}, {})
+            fitting = set(SpecScribe(work.settings).fitting(proven))
+            missing = {k for k in proven if k not in fitting or lines.get(k) != proven[k].line}
+            entries = work.entries(missing)
+            for key, holdings in sorted(work.holdings(missing).items()):
+                found = overdue if key in fitting else crowded_out
+                reason = f"to write in {path}" if key in fitting else f"{path} is full"
+                own = (holding for holding in holdings if holding.place == proven[key].place)
+                found += [pending(holding, reason, entries[key].text) for holding in own]
+    return overdue, crowded_out
+
+
+def _failing_by_hand(work: Workspace, holdings: Sequence[Holding]) -> Iterator[Problem]:
+    """Hand-written entries that a scribe would have withdrawn, were they a scribe's to touch."""
+    failing = {
+        holding.pattern.key for holding in holdings if is_failing(holding.pattern, work.settings)
+    }
+    entries = {key: entry for key, entry in work.entries(failing).items() if not entry.managed}
+    for key, held in work.holdings(entries).items():
+        proven = projects(holding.place for holding in held if holding.pattern.graduated)
+        failed = projects(failing_places(held, work.settings))
+        if len(failed) > len(proven) and is_offered(entries[key], work.decided):
+            message = (
+                f"this fails in {', '.join(sorted(failed))}. Mend it, or `acquis withdraw {key}`."
             )
+            yield Problem(path=entries[key].path, line=None, message=message, severity="warning")

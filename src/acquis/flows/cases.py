@@ -9,7 +9,7 @@ from acquis.model import DEFAULT_STACK, Entry, Holding, Place
 from acquis.names import canonical
 from acquis.rules import is_failing
 from acquis.rules.tally import tallies
-from acquis.rules.verdict import Case, may_graduate, why_not_shared
+from acquis.rules.verdict import Case, is_local, may_graduate, why_not_shared
 from acquis.scribes.toolkit import ToolkitScribe
 from acquis.store.commit import check_inside
 
@@ -50,11 +50,7 @@ def _with_candidates(work: Workspace, case: Case, asking: Sequence[Holding]) -> 
         return case._replace(votes=votes)
 
     # A folder kept by hand may count a pattern whose text only another folder has.
-    lenders = [
-        holding
-        for holding in case.holdings
-        if not work.settings.is_private(holding.place.project) and not holding.pattern.scope
-    ]
+    lenders = [holding for holding in case.holdings if not is_local(holding, work.settings)]
     source = next((h for h in (*candidates, *lenders) if h.pattern.text.wording), candidates[0])
     domain = canonical(source.pattern.domain) or canonical(source.stack) or DEFAULT_STACK
     proposed = ToolkitScribe(work.settings).propose(

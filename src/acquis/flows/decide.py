@@ -13,10 +13,10 @@ from acquis.formats.decisions import new_decision, parse_decision
 from acquis.formats.report import Cleaner
 from acquis.formats.toolkit import with_standing, with_text
 from acquis.layout import DECISIONS
-from acquis.model import Decision, Edit, Text
+from acquis.model import Decision, Edit, Pattern, Text
 from acquis.results import Explanation
 from acquis.rules import decide, review
-from acquis.rules.verdict import Case
+from acquis.rules.verdict import Case, is_local
 from acquis.scribes import Step, event
 
 
@@ -70,8 +70,14 @@ def merge(work: Workspace, pattern_id: str, into_id: str) -> None:
     old, new = work.known(pattern_id), work.known(into_id)
     if old == new:
         raise InvalidInput(f"{pattern_id!r} and {into_id!r} are one pattern already.")
+    if old in work.decided.vetoes and new not in work.decided.vetoes:
+        raise AcquisError(
+            f"{old} was withdrawn by a person, and the merge would silence {new} too. "
+            f"Run `acquis approve {old}` first."
+        )
     _enact(work, [Decision("", "merge", old, "", into=new)])
-    work.take(Step(notes=[f"{old} is now another name for {new}, and their votes count together."]))
+    _introduce(work, old, new)
+    work.take(Step(notes=[f"{old} is now another name for {new}, whose text stands for both."]))
     reconsider(work, [old, new])
 
 
@@ -107,6 +113,25 @@ def reword(work: Workspace, pattern_id: str, **typed: str | None) -> None:
     notes = [f"Reworded {key} in {edit.path}." for edit in edits if edit.after != edit.before]
     work.take(Step(edits, notes=[*(notes or [f"{key} says this already."]), *cleaner.notes]))
     reconsider(work, [key])
+
+
+def _introduce(work: Workspace, old: str, new: str) -> None:
+    """List the surviving id, with its own text, in each folder that knew only the other."""
+    holdings, entry = work.holdings([old, new]), work.entries([new]).get(new)
+    lenders = (held.pattern for held in holdings[new] if not is_local(held, work.settings))
+    worded = next((pattern for pattern in lenders if pattern.text.wording), None)
+    if entry:
+        heir = Pattern(new, entry.text.title, domain=entry.domain, source="toolkit")
+    elif worded:
+        heir = Pattern(new, *worded.text, domain=worded.domain)
+    else:
+        return  # it has no text that may travel, so each folder keeps its own
+    for place, pattern, _ in holdings[old]:
+        if all(held.place != place for held in holdings[new]):
+            file = work.kpi(place)
+            added = heir._replace(kpi_score=0.0, threshold=pattern.threshold)
+            after = file.updated(file.kpi._replace(patterns=(*file.kpi.patterns, added)))
+            work.take(Step([Edit("person", file.path, file.data, after)]))
 
 
 def _reopen(work: Workspace, case: Case) -> bool:

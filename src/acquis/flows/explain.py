@@ -39,6 +39,8 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
             needs.append(f"To {goal} in {holding.place.label}, it needs {step}.")
     if key in work.decided.vetoes:
         needs = [f"It is offered to no agent until `acquis approve {key}`."]
+    elif entry and not (entry.active or entry.reason):
+        needs.append(f"It stays out of the toolkit until `acquis approve {key}`.")
     elif offered and not specs:
         needs.append(
             f"To enter an agent's spec, it needs {toward_consensus(holdings, work.settings)[2]}."

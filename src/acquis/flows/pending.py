@@ -8,7 +8,7 @@ from acquis.flows.workspace import Workspace
 from acquis.model import Holding, Text
 from acquis.results import Pending
 from acquis.rules import review
-from acquis.rules.verdict import may_graduate
+from acquis.rules.verdict import may_graduate, why_not_shared
 
 
 class Backlog(NamedTuple):
@@ -39,10 +39,13 @@ def backlog(work: Workspace, holdings: Collection[Holding]) -> Backlog:
             if place in verdict.waiting:
                 found.waiting.append(pending(holding, verdict.waiting[place], text))
             elif place in verdict.graduated:
-                found.overdue.append(pending(holding, "it is ready: run `acquis promote`", text))
-        elif pattern.graduated or pattern.key in decided.vetoes:
-            continue
-        elif review.is_quarantined(pattern, decided, settings):
+                found.overdue.append(pending(holding, "to graduate: it is ready", text))
+        elif pattern.graduated:
+            if fallen := why_not_shared(holding, decided, settings):
+                found.overdue.append(pending(holding, f"to withdraw: {fallen}", pattern.text))
+        elif pattern.key not in decided.vetoes and review.is_quarantined(
+            pattern, decided, settings
+        ):
             found.waiting.append(pending(holding, review.ORDERS, pattern.text))
     return found
 

@@ -27,7 +27,7 @@ def block_lines(data: bytes | None, path: str) -> dict[str, str]:
 
 def spec_line(key: str, text: Text, projects: int, language: str) -> str:
     parts = dict.fromkeys(part.rstrip(".") for part in (text.title, text.lesson) if part)
-    advice = inline(". ".join(parts), _ADVICE_CHARACTERS)
+    advice = inline(". ".join(parts) or key.replace("-", " "), _ADVICE_CHARACTERS)
     return f"- `{key}`: {advice} ({_EVIDENCE[language].format(projects)})"
 
 

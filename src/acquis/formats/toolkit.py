@@ -58,6 +58,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
         proven_in=document.get_all(fields, "proven_in"),
         failed_in=document.get_all(fields, "failed_in"),
         wording=document.get(fields, "wording"),
+        has_status=status in ("active", "withdrawn"),
     )
 
 

@@ -2,7 +2,7 @@
 
 from acquis.index.words import SYMBOLS
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same files would give other rows. An older index is then rebuilt."""
 
 _PATTERNS = """(

@@ -91,17 +91,27 @@ class Reader:
         entry = entries[0] if entries else None
         if entry and not entry.managed:  # two hand-written files may well share a stem
             entry = next((other for other in entries if other.path == matched), entry)
-        if entry and entry.active and key not in decided.aliases:
-            return self._shared(entry, held[0] if held and self._place else None)
-        if len(held) > 1:
-            held = [h for h in held if folder_path(h.place, KPI) == matched] or held
-        return self._private(held[0], entry) if held else None
+        own = held[0] if held and self._place else None
+        # A fact about this project is not the toolkit's lesson, even under the same id.
+        is_fact = own and own.pattern.scope == "project" and own.pattern.source != "toolkit"
+        if entry and entry.active and key not in decided.aliases and not is_fact:
+            return self._shared(entry, own)
+        if not held:
+            return None
+
+        def merit(holding: Holding) -> tuple[bool, bool, int]:
+            is_match = folder_path(holding.place, KPI) == matched
+            return bool(holding.pattern.text.wording), is_match, holding.pattern.validations
+
+        return self._private(max(held, key=merit), entry)
 
     def _shared(self, entry: Entry, own: Holding | None) -> Lesson:
         proven, failed = _projects(entry.proven_in), _projects(entry.failed_in)
         evidence = f"proven in {_count(len(proven), 'project')}" if proven else "unproven"
         if not entry.managed:
-            evidence = "written by hand, unproven"
+            evidence = "written by hand, " + (
+                "proven" if entry.key in self.scope.in_specs else "unproven"
+            )
             if own and own.pattern.validations:
                 evidence = f"written by hand, {_votes(own)} here"
         if failed:

@@ -25,10 +25,14 @@ def is_quarantined(pattern: Pattern, decided: Decided, settings: Settings) -> bo
     )
 
 
-def wordings(votes: Tally) -> set[str]:
-    """The wordings that the standing validations were cast for, less those since edited."""
+def wordings(key: str, votes: Tally) -> set[str]:
+    """The wordings that the standing validations were cast for, less those since edited.
+
+    Votes for a merged id are left out: a person has said that its wording is the same lesson.
+    """
     edited = {wording for vote in votes.lines for wording in vote.replaces.split()}
-    cast = {vote.wording for vote in votes.standing.values() if vote.outcome == "validated"}
+    own = (vote for vote in votes.standing.values() if vote.pattern == key)
+    cast = {vote.wording for vote in own if vote.outcome == "validated"}
     return cast - edited - {""}
 
 
@@ -51,9 +55,7 @@ def disagreement(
     """Why a folder's votes may not be evidence for the toolkit's text; empty if they are."""
     if settings.review == "none" or decided.covers(pattern.key, pattern.text):
         return ""
-    if pattern.key in decided.aliases.values():
-        return ""  # a person merged two wordings, and so said that they are one lesson
-    own, cast = text_in_force(pattern, entry), wordings(votes)
+    own, cast = text_in_force(pattern, entry), wordings(pattern.key, votes)
     if cast - {own.wording, pattern.text.wording} and not is_edited(own, votes):
         return "its votes were cast for different wordings"
     if follows(pattern, entry) or cast & {entry.wording, entry.text.wording}:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from acquis.model import Decided, Outcome, Pattern, Settings, Vote
+from acquis.model import Decided, Outcome, Pattern, Settings, Text, Vote
 from acquis.rules import RECENT, score
+from acquis.safety import sensitivity
 
 _TIE_BREAK = {"validated": 0, "noted": 1, "partial": 2, "rejected": 3}
 
@@ -77,6 +78,9 @@ def join_aliases(patterns: Mapping[str, Pattern], decided: Decided) -> dict[str,
         heir = joined.get(into) or emptied._replace(pattern_id=into)
         joined[into] = heir._replace(
             merged_into="",
+            # What held either of them back holds the two.
+            domain=old.domain if sensitivity(Text(), old.domain) else heir.domain,
+            scope=heir.scope if heir.graduated else heir.scope or old.scope,
             validations=heir.validations + old.validations,
             rejections=heir.rejections + old.rejections,
             counted=(heir.counted[0] + old.counted[0], heir.counted[1] + old.counted[1]),

@@ -70,20 +70,26 @@ def judge(case: Case, decided: Decided, settings: Settings) -> Verdict:
     if not entry or not (case.entry or graduated):
         return Verdict(graduated, waiting, withdrawn, None, frozenset())
     failing = failing_places(case.holdings, settings)
-    if entry.managed:
-        entry = _standing(entry, case, graduated, failing, decided)
+    if entry.managed or (entry.has_status and (graduated or withdrawn)):
+        standing = _standing(entry, case, graduated, failing, decided)
+        # A file that a person wrote is touched only if the status that they gave it must change.
+        entry = standing if entry.managed or standing.active != entry.active else entry
     agreed = is_offered(entry, decided) and has_consensus(graduated, failing, settings)
     agents = frozenset(canonical(place.agent) for place in graduated if agreed)
     return Verdict(graduated, waiting, withdrawn, entry, agents)
 
 
 def failing_places(holdings: Iterable[Holding], settings: Settings) -> list[Place]:
-    """Where a pattern is failing. A private project leaves no mark on what is shared."""
+    """Where a pattern is failing. What is never shared leaves no mark on what is."""
     return [
         holding.place
         for holding in holdings
-        if is_failing(holding.pattern, settings) and not settings.is_private(holding.place.project)
+        if is_failing(holding.pattern, settings) and not is_local(holding, settings)
     ]
+
+
+def is_local(holding: Holding, settings: Settings) -> bool:
+    return holding.pattern.scope == "project" or settings.is_private(holding.place.project)
 
 
 def has_consensus(graduated: Iterable[Place], failing: Iterable[Place], settings: Settings) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from acquis.formats.report import Accepted
 from acquis.formats.trail import NewEntry
-from acquis.model import Entry, Pattern, Settings, Text, Vote
+from acquis.model import Entry, Pattern, Settings, Vote
 from acquis.names import digest
 from acquis.report import Observation
 from acquis.rules import review
@@ -33,12 +33,8 @@ def cast(
         repeated = earlier.said in (said, "") and earlier.checked >= checked
         checked |= earlier.checked
 
-    # A repeat may be the second half of an interrupted close, unless the trail has moved on since.
-    unfinished = not any(vote.sequence > earlier.sequence for vote in votes.lines) if earlier else 0
-    before = pattern
-    if not repeated or unfinished or not pattern.text.wording:
-        pattern = _worded(pattern, observation, report.session, votes, shared)
-    if repeated:
+    before, pattern = pattern, _worded(pattern, observation, report.session, votes, shared)
+    if repeated:  # it may be the second half of an interrupted close, so the text is still given
         return Ballot(pattern, None)
 
     text = review.text_in_force(pattern, shared)
@@ -54,7 +50,7 @@ def cast(
         checked=checked,
         wording=text.wording,
         said=said,
-        replaces=" ".join(sorted(review.wordings(votes))) if edited else "",
+        replaces=" ".join(sorted(review.wordings(pattern.key, votes))) if edited else "",
     )
     (validations, rejections), undone = weight(vote, settings), weight(earlier, settings)
     offered = ((observation.title, text.title), (observation.lesson, text.lesson))
@@ -75,16 +71,25 @@ def cast(
 def _worded(
     pattern: Pattern, observation: Observation, session: str, votes: Tally, shared: Entry | None
 ) -> Pattern:
-    """The pattern with what a report may still say of it. Text under evidence never changes."""
+    """The pattern with the parts of its text that it lacked, until it has been tried."""
     if observation.scope and not pattern.graduated:
         pattern = pattern._replace(scope=observation.scope)
-    tried = any(v.outcome != "noted" and v.session != session for v in votes.standing.values())
-    if shared or pattern.validations or pattern.rejections or (tried and pattern.text.wording):
+    tried = (pattern.validations, pattern.rejections) != pattern.counted or any(
+        vote.outcome != "noted" and vote.session != session for vote in votes.standing.values()
+    )
+    if tried or (shared and takes_text(observation, shared)):
         return pattern
-    offered = Text(observation.title, observation.lesson, observation.context)
-    own = Text(pattern.title, pattern.lesson, pattern.context)
-    a_persons = pattern.source or review.is_edited(pattern.text, votes)
-    keeps = a_persons or not (offered.title or offered.lesson)
-    first, second = (own, offered) if keeps else (offered, own)
-    title, lesson, context = (one or other for one, other in zip(first, second, strict=True))
-    return pattern._replace(title=title, lesson=lesson, context=context)
+    return pattern._replace(
+        title=pattern.title or observation.title,
+        lesson=pattern.lesson or observation.lesson,
+        context=pattern.context or observation.context,
+    )
+
+
+def takes_text(observation: Observation, shared: Entry) -> bool:
+    """Whether a report is about the toolkit's lesson of that id, whatever its own words.
+
+    It is not if no agent could have been shown that lesson, or if it tells a fact about one project.
+    """
+    on_offer = shared.active and shared.text.wording and not observation.scope
+    return bool(on_offer or not (observation.title or observation.lesson))

@@ -26,7 +26,7 @@ from acquis.report import Observation
 from acquis.rules import balance, review, score
 from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, tally
 from acquis.scribes import Counted, Shelved, Step, event
-from acquis.scribes.ballot import cast
+from acquis.scribes.ballot import cast, takes_text
 
 
 class Folder(NamedTuple):
@@ -48,15 +48,10 @@ class MetabolismScribe(NamedTuple):
         if file.data is None and not report.observations:
             return Step(entered)
 
-        edits = []
-        if (
-            trail.is_blank
-            and report.observations
-            and any(p.counted != (0, 0) for p in file.kpi.patterns)
-        ):
-            # The trail is lost. Its votes become the person's share before a new one starts.
-            adopted = (pattern._replace(counted=(0, 0)) for pattern in file.kpi.patterns)
-            edits.append(_rewrite(file, file.kpi._replace(patterns=tuple(adopted))))
+        edits, votes = [], tallies(trail.votes, self.decided)
+        kept = self._keeping_lost_votes(file.kpi, trail, votes)
+        if kept != file.kpi and (report.observations or not trail.is_blank):
+            edits.append(_rewrite(file, kept))  # before new vote lines can be taken for all of them
             file = KpiFile(edits[0].after, file.path, self.settings)
 
         kpi = file.kpi
@@ -66,7 +61,6 @@ class MetabolismScribe(NamedTuple):
             kpi = kpi._replace(agent=place.agent, project=place.project, created_at=report.at[:10])
         known = {pattern.key: pattern for pattern in kpi.patterns}
         patterns = join_aliases(known, self.decided)
-        votes = tallies(trail.votes, self.decided)
         observations = {self.decided.resolve(o.pattern_id): o for o in report.observations}
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
         entries: dict[str, NewEntry] = {}
@@ -97,21 +91,40 @@ class MetabolismScribe(NamedTuple):
     def settle(self, folder: Folder) -> Step:
         """Bring a folder's counters in line with its vote lines, its hand edits and the merges."""
         place, file, trail = folder
-        patterns = join_aliases({p.key: p for p in file.kpi.patterns}, self.decided)
-        if not trail.is_blank:
-            patterns = self._recounted(patterns, tallies(trail.votes, self.decided))
+        votes = tallies(trail.votes, self.decided)
+        kpi = file.kpi if trail.is_blank else self._keeping_lost_votes(file.kpi, trail, votes)
+        joined = join_aliases({pattern.key: pattern for pattern in kpi.patterns}, self.decided)
+        patterns = joined if trail.is_blank else self._recounted(joined, votes)
+        notes = [
+            f"{p.pattern_id} in {place.label} was counted again: "
+            f"validations {p.validations}, rejections {p.rejections}."
+            for key, p in patterns.items()
+            if p.counted != joined[key].counted
+        ]
         scored = tuple(
             p if p.kpi_score is None else p._replace(kpi_score=score(p, self.settings))
             for p in patterns.values()
         )
         signals = [Counted(Holding(place, pattern, file.kpi.stack)) for pattern in scored]
-        return Step([_rewrite(file, file.kpi._replace(patterns=scored))], signals)
+        return Step([_rewrite(file, file.kpi._replace(patterns=scored))], signals, notes=notes)
 
     def mark(self, file: KpiFile, shelved: Iterable[Shelved]) -> Step:
         """Set `graduated`, now that the toolkit has the pattern or has given it up."""
         flags = {signal.holding.pattern.key: signal.graduated for signal in shelved}
         patterns = (p._replace(graduated=flags.get(p.key, p.graduated)) for p in file.kpi.patterns)
         return Step([_rewrite(file, file.kpi._replace(patterns=tuple(patterns)))])
+
+    def _keeping_lost_votes(self, kpi: Kpi, trail: Trail, votes: Mapping[str, Tally]) -> Kpi:
+        """Votes become the person's share when their trail is gone, or their id was retyped."""
+        resolve = self.decided.resolve
+        listed = {resolve(pattern.pattern_id) for pattern in kpi.patterns}
+        if not trail.is_blank and votes.keys() <= listed:
+            return kpi
+        patterns = (
+            p if resolve(p.pattern_id) in votes else p._replace(counted=(0, 0))
+            for p in kpi.patterns
+        )
+        return kpi._replace(patterns=tuple(patterns))
 
     def _enter(
         self, report: Accepted, place: Place, ledger: bytes | None
@@ -126,7 +139,7 @@ class MetabolismScribe(NamedTuple):
 
     def _new(self, key: str, observation: Observation, stack: str, shared: Entry | None) -> Pattern:
         pattern = Pattern(key, kpi_score=0.0, threshold=self.settings.threshold_for(stack))
-        if shared:
+        if shared and takes_text(observation, shared):
             return pattern._replace(title=shared.text.title, domain=shared.domain, source="toolkit")
         domain = observation.domain or canonical(stack) or DEFAULT_STACK
         return pattern._replace(domain=domain, source=observation.source)
@@ -146,19 +159,17 @@ class MetabolismScribe(NamedTuple):
     ) -> Step:
         events, notes = [], []
         for pattern in reported:
-            name, entry, new = (
-                pattern.pattern_id,
-                entries.get(pattern.key),
-                pattern.key not in known,
-            )
-            if not entry and pattern == known.get(pattern.key):
+            name, entry, was = pattern.pattern_id, entries.get(pattern.key), known.get(pattern.key)
+            if not entry and pattern == was:
                 notes.append(f"{name}: session {report.session} has said this already.")
                 continue
             detail = self._progress(pattern, entry.vote if entry else None)
-            events.append(event("recorded", place, name, detail, new))
+            events.append(event("recorded", place, name, detail, new=not was))
+            if was and pattern.scope != was.scope:
+                notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
             if entry and entry.other:
                 notes.append(
-                    f"{name} keeps its wording: a report cannot reword a pattern. "
+                    f"{name} keeps its text: a report cannot reword a pattern. "
                     "Yours is kept as a note in the trail; a person can use `acquis edit`."
                 )
             if pattern.key in self.decided.vetoes:

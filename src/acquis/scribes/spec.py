@@ -34,9 +34,13 @@ class SpecScribe(NamedTuple):
         if new == old:
             return Step()
         after = with_lines(data, path, cause.agent, list(new.values()), self.settings.language)
-        events = [event("enriched", proven[key].place, key, path) for key in new if key not in old]
+        events = [
+            event("enriched", proven[key].place, key, f"it entered {path}")
+            for key in new
+            if key not in old
+        ]
         events += [
-            event("reverted", cause, key, f"{path} is full" if key in proven else path)
+            event("reverted", cause, key, f"it left {path}" + ", which is full" * (key in proven))
             for key in old
             if key not in new
         ]

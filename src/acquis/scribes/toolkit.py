@@ -40,6 +40,7 @@ class ToolkitScribe(NamedTuple):
             caveats="\n".join(f"- {note}" for note in [*dict.fromkeys(doubts)][-_CAVEATS:]),
             domain=domain,
             managed=True,
+            has_status=True,
             wording=pattern.text.wording,
         )
 
@@ -47,10 +48,16 @@ class ToolkitScribe(NamedTuple):
         self, case: Case, verdict: Verdict, data: bytes | None, asking: Sequence[Holding]
     ) -> Step:
         """Bring the entry to its verdict, and answer the folders that signalled."""
-        entry, edits, events = verdict.entry, [], []
+        entry, edits, events, notes = verdict.entry, [], [], []
         if entry and entry != case.entry:
             after = with_standing(data, entry) if data else new_entry(entry, self.settings.language)
             edits.append(Edit("toolkit-scribe", entry.path, data, after))
+            if not entry.active and (not case.entry or case.entry.active):
+                notes.append(f"{entry.path} is offered to no other agent: {entry.reason}.")
+            if not (case.entry or entry.text.wording):
+                notes.append(
+                    f"{entry.path} has no text. Give it one with `acquis edit {case.key}`."
+                )
 
         signals: list[Signal] = []
         for holding in asking:
@@ -68,7 +75,7 @@ class ToolkitScribe(NamedTuple):
         places = [holding.place for holding in (*case.holdings, *asking)]
         for agent, place in {canonical(place.agent): place for place in places}.items():
             signals.append(Consensus(place, case.key, line if agent in verdict.agents else ""))
-        return Step(edits, signals, events)
+        return Step(edits, signals, events, notes)
 
     def line(self, key: str, verdict: Verdict) -> str:
         text = verdict.entry.text if verdict.entry else Text()
