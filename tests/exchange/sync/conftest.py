@@ -20,6 +20,15 @@ class Machine(Brain):
         return git(self.root, *arguments)
 
 
+@pytest.fixture(autouse=True)
+def quick_git(scratch_home):
+    """These repositories need no upkeep, and need not outlive a power cut."""
+    with (scratch_home / ".gitconfig").open("a") as config:
+        config.write(
+            "[core]\nfsync = none\n[maintenance]\nauto = false\n[receive]\nautogc = false\n"
+        )
+
+
 @pytest.fixture
 def bare(tmp_path):
     def make(name):

@@ -147,6 +147,16 @@ def test_one_id_in_two_wordings_is_no_conflict_but_waits_for_review(one, two, se
     assert not (one.root / ENTRY).exists()
 
 
+def test_merged_ids_do_not_turn_reported_wordings_into_a_conflict(one, two, settle):
+    vote(one, "v", "old", lesson="One way.")
+    vote(one, "v", "new", project="blog")
+    one.merge("old", "new")
+    vote(two, "v", "old", lesson="Another way.")
+    vote(two, "v", "new")
+    settle(one, two)
+    assert counters(two.root, "new")["validations"] == 3
+
+
 def test_two_entries_in_two_wordings_become_one_and_the_other_graduation_waits(one, two, settle):
     vote(one, "vvv", lesson="Retry later.")
     vote(two, "vvv", lesson="Never retry.", project="blog", domain="http")

@@ -42,6 +42,7 @@ def test_the_set_up_is_offered_then_done(root, brain, remote, tmp_path, scratch_
     assert message.startswith("Graduate jitter") and "debug/shop: 3 validated" in message
     acquis("init", tmp_path / "other", "--from", remote)
     assert snapshot(tmp_path / "other") == snapshot(root)
+    assert (tmp_path / "other/agents").is_dir()
 
 
 def test_a_brain_with_its_own_history_joins(tmp_path, remote, one, machine, settle):
@@ -355,3 +356,13 @@ def test_a_toolkit_that_is_its_own_repository(one, bare, remote, join, settle, a
     if as_submodule:
         assert git(remote, "rev-parse", "main:toolkit") == git(shared, "rev-parse", "main")
         assert one.git("status", "--porcelain") == two.git("status", "--porcelain") == ""
+
+
+def test_two_brains_share_nothing_but_a_toolkit(tmp_path, bare):
+    shared = bare("toolkit.git")
+    brains = {project: Brain.init(tmp_path / project) for project in ("shop", "blog")}
+    for project, brain in brains.items():
+        git(brain.path, "clone", shared, "toolkit")
+        vote(brain, "vvv", project=project)
+    assert [len(brain.sync().sent) for brain in [*brains.values()] * 2] == [1, 1, 0, 0]
+    assert "proven_in: [debug/blog, debug/shop]" in git(shared, "show", "main:node/jitter.md")

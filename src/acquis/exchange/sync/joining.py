@@ -9,7 +9,7 @@ from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import SUBMODULE, Git, GitFailed
 from acquis.exchange.sync.paths import LOCAL
 from acquis.exchange.sync.remote import address, branches
-from acquis.layout import MEMORY, TOOLKIT, Layout
+from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout
 from acquis.store.repository import normalise_remote
 
 
@@ -60,6 +60,8 @@ def clone(layout: Layout, url: str) -> None:
             os.rmdir(layout.root)
         raise
     _remove(layout, LOCAL)  # another machine's, committed by mistake
+    for folder in {TOOLKIT, AGENTS} - {*os.listdir(layout.root)}:  # git keeps no empty folder
+        os.mkdir(layout.absolute(folder))
 
 
 def _remove(layout: Layout, paths: Iterable[str]) -> None:

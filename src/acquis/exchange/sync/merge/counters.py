@@ -28,12 +28,15 @@ def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
     known: Sides[Mapping[str, Pattern]] = kpis.each(
         lambda kpi: join_aliases({pattern.key: pattern for pattern in kpi.patterns}, decided)
     )
+    tried = (it for it in kpis.base.patterns if it.validations or it.rejections)
+    under_evidence = {pattern.key for pattern in tried if pattern.text.wording}
 
     def combine(key: str, base: Pattern | None, mine: Pattern, theirs: Pattern) -> Pattern:
         new = Pattern("", threshold=settings.threshold_for(kpis.theirs.stack))
         return _merge_pattern(
             Sides(base or new, mine, theirs),
             cast.each(lambda votes: votes[key]),
+            key in under_evidence,
             referee._replace(pattern_id=theirs.pattern_id),
         )
 
@@ -60,9 +63,11 @@ def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
     )
 
 
-def _merge_pattern(sides: Sides[Pattern], votes: Sides[Tally], referee: Referee) -> Pattern:
+def _merge_pattern(
+    sides: Sides[Pattern], votes: Sides[Tally], is_tried: bool, referee: Referee
+) -> Pattern:
     """One pattern that both sides changed. Its counters keep the count of one side's vote lines."""
-    first = _first_worded(sides, votes)
+    first = None if is_tried else _first_worded(sides, votes)  # no report rewords what is tried
     lead = first or sides.theirs
 
     def field(name: str, *, contested: bool = True) -> Any:
@@ -103,9 +108,8 @@ def _first_worded(sides: Sides[Pattern], votes: Sides[Tally]) -> Pattern | None:
     A wording that reports gave is nobody's edit. The other one stays in the trail, and the votes
     cast for it make the graduation wait for review.
     """
-    base = sides.base
-    if base.text.wording and (base.validations or base.rejections):
-        return None  # no report could have reworded it
+    if sides.theirs.merged_into:
+        return sides.theirs  # nothing reads the text of an alias
     candidates = [(sides.theirs, votes.theirs), (sides.mine, votes.mine)]
     edited = [pattern for pattern, cast in candidates if _is_a_persons(pattern, cast, votes.base)]
     if edited:
@@ -124,8 +128,8 @@ def _first_worded(sides: Sides[Pattern], votes: Sides[Tally]) -> Pattern | None:
 def _is_a_persons(pattern: Pattern, votes: Tally, before: Tally) -> bool:
     if pattern.source == "toolkit" or not pattern.text.wording:
         return False
-    new = Tally(tuple(vote for vote in votes.lines if vote not in before.lines))
-    return review.is_edited(pattern.text, new) or any(vote.replaces for vote in new.lines)
+    new = {*votes.lines} - {*before.lines}
+    return not new or review.is_edited(pattern.text, votes) or any(vote.replaces for vote in new)
 
 
 def _counted_afresh(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:

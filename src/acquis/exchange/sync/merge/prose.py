@@ -62,12 +62,12 @@ def merge_entry(versions: Versions, referee: Referee) -> bytes:
     referee = referee._replace(pattern_id=entries.theirs.pattern_id)
     if versions.base is None and (entries.mine.managed or entries.theirs.managed):
         return _merge_twins(versions, entries, referee)
-    if not all(entry.managed for entry in entries):
+    if not all(entry.has_status for entry in entries):
         return merge_plain(versions, referee)
-    return _merge_managed(versions, _standing(entries), referee)
+    return _merge_with_standing(versions, _standing(entries), referee)
 
 
-def _merge_managed(versions: Versions, standing: Entry, referee: Referee) -> bytes:
+def _merge_with_standing(versions: Versions, standing: Entry, referee: Referee) -> bytes:
     aligned = texts(
         versions.each(lambda data: data and with_standing(data, standing)), referee.path
     )
@@ -97,7 +97,7 @@ def _merge_twins(versions: Versions, entries: Sides[Entry], referee: Referee) ->
     loser = theirs if winner is mine else mine
     text = Text(*(one or other for one, other in zip(winner.text, loser.text, strict=True)))
     kept, other = (with_text(data, referee.path, text) for data in (kept, other))
-    return _merge_managed(Sides(None, other, kept), _standing(entries), referee)
+    return _merge_with_standing(Sides(None, other, kept), _standing(entries), referee)
 
 
 def _standing(entries: Sides[Entry]) -> Entry:
