@@ -28,6 +28,7 @@ TYPED = {
     "entry": ("~~~\n<!-- acquis:begin -->\n~~~\n# Title\n## Lesson\n> quoted\n",),
     "report": (json.dumps(REPORT), f"{json.dumps(REPORT)}\n" * 2, yaml.safe_dump(REPORT)),
     "records": (
+        json.dumps(REPORT | {"session": "s", "project": "shop", "stack": ""}),
         'threshold = "4"\nonly_projects = ["a"]\n[projects.b]\nprivate = "oui"\n',
         "- {project: shop, remote: example.com/a/shop}\n- project: b\n  first_commit: abc\n",
     ),

@@ -21,6 +21,7 @@ from acquis.formats.validated import ValidatedFile
 from acquis.model import Edit, Entry, Pattern, Place, Session, Settings, Text, Vote
 from acquis.names import canonical
 from acquis.safety import visible
+from acquis.store.inbox import parse_saved
 from acquis.store.zones import check_zone
 
 PLACE = Place("debug", "shop")
@@ -98,13 +99,15 @@ def report(data):
 
 
 def records(data):
-    """The small files: settings, the ledger, decisions and `_projects.yml`."""
+    """The small files: settings, the ledger, decisions, saved reports and `_projects.yml`."""
     with suppress(BrokenFile):
         file = SettingsFile(data, "acquis.toml")
         file.unknown_keys()
         assert file.over(Settings()).threshold >= 1
     with suppress(BrokenFile):
         parse_decision(data, "d.yml")
+    with suppress(BrokenFile):
+        parse_saved(data, "r.json")
     readable_claims(data, "p")
     with suppress(BrokenFile):
         claims = [*parse_claims(data, "p")[1:], Claim("shop", "example.com/shop")]

@@ -6,6 +6,7 @@ This module only looks: it neither parses nor writes memory.
 import os
 import stat
 from collections.abc import Iterator
+from errno import ELOOP, ENOENT, ENOTDIR
 
 from acquis.errors import BrokenFile
 from acquis.model import Place
@@ -109,11 +110,11 @@ class Layout:
             check_size(path, status.st_size)
             with open(absolute, "rb") as file:
                 return file.read()
-        except (FileNotFoundError, NotADirectoryError):
-            if os.path.islink(absolute):
-                raise BrokenFile(path, None, _DANGLING) from None
-            return None
         except OSError as error:
+            if error.errno in (ENOENT, ENOTDIR, ELOOP) and os.path.islink(absolute):
+                raise BrokenFile(path, None, _DANGLING) from None
+            if error.errno in (ENOENT, ENOTDIR):
+                return None
             raise BrokenFile(path, None, f"cannot be read: {error.strerror}.") from None
 
     def places(self, *, archived: bool = False) -> list[Place]:
@@ -158,16 +159,18 @@ class Layout:
     def unreachable(self) -> Iterator[BrokenFile]:
         """What stands where a folder of memory would, and is passed over because it cannot be."""
         tops = (MEMORY, ARCHIVE, TOOLKIT)
-        for parent in (*tops, *(f"{top}/{name}" for top in tops for name in self._folders(top))):
-            for name in (item.name for item in self._entries(parent)):
-                absolute = self.absolute(path := f"{parent}/{name}")
-                if not _is_text(name):
-                    shown = path.encode(errors="backslashreplace").decode()
-                    yield BrokenFile(shown, None, "this name is not valid Unicode. Rename it.")
-                elif not os.path.exists(absolute) and not name.endswith(".md"):
-                    yield BrokenFile(path, None, _DANGLING)
-                elif os.path.isdir(absolute) and not os.access(absolute, os.R_OK | os.X_OK):
+        parents = (*tops, *(f"{top}/{name}" for top in tops for name in self._folders(top)))
+        inside = (f"{parent}/{item.name}" for parent in parents for item in self._entries(parent))
+        for path in (*tops, AGENTS, DECISIONS, SESSIONS, INBOX, *inside):
+            absolute = self.absolute(path)
+            if not _is_text(path):
+                shown = path.encode(errors="backslashreplace").decode()
+                yield BrokenFile(shown, None, "this name is not valid Unicode. Rename it.")
+            elif os.path.isdir(absolute):
+                if not os.access(absolute, os.R_OK | os.X_OK):
                     yield BrokenFile(path, None, "this folder cannot be read. Make it readable.")
+            elif os.path.islink(absolute) and not os.path.exists(absolute):
+                yield BrokenFile(path, None, _DANGLING)
 
     def files(self, folder: str, suffix: str) -> list[str]:
         names = (item.name for item in self._list(folder) if item.name.endswith(suffix))

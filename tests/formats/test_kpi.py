@@ -124,6 +124,7 @@ def test_every_style_takes_a_vote_and_a_new_pattern(brain, root, style):
         "agent: debug\npatterns: ~",
         "agent: debug\n",
         "{}",
+        "patterns: !!seq []\nupdated_at: &unused\nsessions_count: !!int\n",
         '{"agent": "debug", "patterns": []}',
         "patterns:\n  -\n",
         "patterns:\n  - pattern_id:\n    validations: 0\n",

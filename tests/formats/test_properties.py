@@ -1,5 +1,7 @@
 """Any text survives being written and read, forges nothing, and an update changes only its target."""
 
+import copy
+
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -17,6 +19,7 @@ from acquis.model import Entry, Kpi, Pattern, Place, Settings, Text, Vote
 from acquis.names import canonical, id_from_title
 from acquis.safety import visible
 
+DAY = "2026-03-02"
 VOTE = Vote("s-1", "jitter", "rejected", "2026-03-02T10:00:00Z")
 SYNTAX = [
     *("\n", "\n", "\n\n", " ", "    ", "\t", ": ", " #", "'", '"', "\\", "- ", "? ", "|", "> "),
@@ -108,6 +111,7 @@ def test_text_typed_in_kpi_yml_cannot_break_the_files_that_it_is_copied_to(text)
 def test_any_text_survives_in_the_toolkit(title, lesson, context, caveats, language):
     text = Text(title, lesson, context)
     entry = Entry("no", "toolkit/web/no.md", text, caveats, "web", managed=True, proven_in=("a/1",))
+    entry = entry._replace(has_status=True)
     data = toolkit.new_entry(entry, language)
     assert toolkit.parse_entry(data, entry.path) == entry
 
@@ -162,3 +166,34 @@ def test_any_name_is_a_safe_file_name_and_stays_itself(naming, text):
     assert len(name.encode()) <= 120
     assert not set(name) & set('/\\:*?"<>| `') and name.isprintable()
     assert ".." not in name and not name.startswith((".", "_", "-")) and not name.endswith(".")
+
+
+@settings(max_examples=200)
+@given(
+    st.fixed_dictionaries(
+        {
+            "default_flow_style": st.sampled_from([True, False, None]),
+            "default_style": st.sampled_from([None, '"', "'", "|", ">"]),
+            "canonical": st.booleans(),
+            "indent": st.integers(2, 8),
+            "width": st.sampled_from([20, 200]),
+            "sort_keys": st.booleans(),
+            "explicit_end": st.booleans(),
+        }
+    ),
+    st.sampled_from([[], ["validated"]]),
+    st.sampled_from([None, "", "a b\n\n", {"deep": [{"a": None}]}, []]),
+)
+def test_a_file_written_by_any_yaml_tool_is_updated_in_place(layout, recent, unknown):
+    item = {"pattern_id": "a", "validations": 1, "recent": recent, "title": "x y", "z": unknown}
+    original = {"agent": "me", "patterns": [item], "z": copy.deepcopy(unknown)}
+    file = KpiFile(yaml.dump(original, **layout).encode(), "kpi.yml", Settings())
+    changed = {"validations": 2, "recent": ("rejected",) * 2, "title": "", "last_validated": DAY}
+    patterns = (file.kpi.patterns[0]._replace(**changed), Pattern("b", lesson="two\nlines"))
+    wanted = file.kpi._replace(patterns=patterns, updated_at=DAY, sessions_count=1)
+
+    after = file.updated(wanted)
+
+    assert KpiFile(after, "kpi.yml", Settings()).kpi == wanted
+    plain = yaml.safe_load(after)
+    assert plain["z"] == plain["patterns"][0]["z"] == unknown

@@ -93,7 +93,9 @@ def test_broken_settings_stop_writes_but_not_reading(proven, root):
         proven.close(report())
 
 
-@pytest.mark.parametrize("name", ["agent-memory/x", "agent-memory/debug/x", "toolkit/x"])
+@pytest.mark.parametrize(
+    "name", ["agent-memory/x", "agent-memory/debug/x", "agent-memory/_decisions", "toolkit/x"]
+)
 @pytest.mark.parametrize("damage", ["a dangling link", "a link to itself"])
 def test_a_link_where_a_folder_would_be(proven, root, name, damage):
     DAMAGE[damage](root / name)

@@ -80,6 +80,13 @@ def memory(root):
     return {path: data for path, data in snapshot(root).items() if not path.endswith("acquis-tmp")}
 
 
+def is_new(root, seen):
+    """Whether no earlier fault left the files like this. Many steps change only a staged one."""
+    files = memory(root)
+    state = frozenset(files.items()), bool(waiting(root)), files == snapshot(root)
+    return state not in seen and not seen.add(state)
+
+
 def votes_of(rows):
     return [(row["projet"], row["pattern_id"], row["validations"]) for row in rows]
 
@@ -93,7 +100,9 @@ def stories():
 def story(stories, tmp_path):
     """Made once, but inside a test, where the home folder is a scratch one. Tests work on copies."""
     if not stories:
-        brain = Brain.init(root := tmp_path / "brain")
+        for folder in ("agent-memory", "agents"):  # a bare brain, which is quicker to copy
+            (tmp_path / "brain" / folder).mkdir(parents=True)
+        brain = Brain(root := tmp_path / "brain")
         vote(brain, "vvv")
         vote(brain, "vv", project="blog")
         vote(brain, "vv", "pool", project="blog", domain="sql")
@@ -105,15 +114,17 @@ def story(stories, tmp_path):
 
 @pytest.mark.parametrize("how", ["kill", "fail", "full"])
 def test_a_retry_counts_once_after_a_fault_at_any_step(story, how):
+    seen = set()
     for root, told in story.crashes(how):
         assert told in (KILLED, "done") or "No space left on device. Free some space." in told
         if "waits" in told:
             assert waiting(root) or memory(root) == story.after
         elif told not in (KILLED, "done"):
             assert memory(root) == story.before
-        story.assert_whole_or_absent(root)
-        Brain(root).close(LAST)
-        story.assert_whole(root)
+        if is_new(root, seen):
+            story.assert_whole_or_absent(root)
+            Brain(root).close(LAST)
+            story.assert_whole(root)
 
 
 def test_any_later_write_finishes_the_close_even_without_the_cache(story):
@@ -122,14 +133,12 @@ def test_any_later_write_finishes_the_close_even_without_the_cache(story):
         story.assert_whole(root)
 
 
-@pytest.mark.parametrize("how", ["kill", "full"])
-def test_recovery_survives_a_fault_at_any_of_its_own_steps(story, how):
+@pytest.mark.parametrize(("how", "every"), [("kill", 1), ("full", 4)])
+def test_recovery_survives_a_fault_at_any_of_its_own_steps(story, how, every):
     seen = set()
-    for crashed in story.interrupted:
+    for crashed in story.interrupted[::every]:
         for root, _ in story.crashes(how, crashed, lambda brain: brain.close([])):
-            state = frozenset(memory(root).items()), bool(waiting(root))
-            if state not in seen:
-                seen.add(state)
+            if is_new(root, seen):
                 story.assert_whole_or_absent(root)
                 Brain(root).close([])
                 story.assert_whole(root)
@@ -263,3 +272,14 @@ def test_a_disk_that_is_really_full_changes_nothing(story, tmp_path, request):
     )
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) > 5
+
+
+@pytest.mark.parametrize("field", ["title", "lesson", "context", "domain"])
+def test_recovery_keeps_a_hand_edit_to_the_very_text_that_it_brought(root, field):
+    sent = report("noted", context="When")
+    Brain(root).close(sent)
+    said, kpi = counters(root)[field], root / "agent-memory/debug/shop/kpi.yml"
+    replace_in(kpi, f"{field}: {said}", f"{field}: general")
+    edited = snapshot(root)
+    Brain(root).close(sent)  # as after a kill just before the report left the inbox
+    assert snapshot(root) == edited

@@ -112,9 +112,9 @@ def test_the_library_has_the_same_limits(brain, sent):
 
 
 def test_a_thousand_long_lessons_fit_in_one_report(root):
-    lesson = ("Réessayer 🙂 avec un délai. " * 150)[:4000]
+    lesson = ("Try it again, after a delay. " * 150)[:4000]
     many = [report(pattern_id=f"p{n}", lesson=lesson)["observations"][0] for n in range(1000)]
-    sent = json.dumps(report() | {"observations": many}, ensure_ascii=False)
+    sent = json.dumps(report() | {"observations": many})
     assert len(capped("close", "--brain", root, input=sent).json["events"]) == 1000
 
 

@@ -25,7 +25,7 @@ from acquis.results import Problem
 from acquis.rules import decide
 from acquis.rules.tally import recount, tallies
 from acquis.safety import find_secrets
-from acquis.store.inbox import Inbox
+from acquis.store.inbox import Inbox, parse_saved
 
 _T = TypeVar("_T")
 
@@ -57,9 +57,11 @@ class Inspection:
         for path in (paths.PROJECTS, paths.LOCAL_PROJECTS):
             self._read(path, parse_claims)
         for path in Inbox(layout).waiting():
-            if self._read(path, lambda _, path: Inbox(layout).read(path)):
+            if self._read(path, parse_saved):
                 self._warn(path, None, "this report is not applied yet. Run `acquis promote`.")
-        return sorted(self._problems, key=lambda problem: (problem.path, problem.line or 0))
+        return sorted(
+            dict.fromkeys(self._problems), key=lambda problem: (problem.path, problem.line or 0)
+        )
 
     def _read(self, path: str, parse: Callable[[bytes | None, str], _T]) -> _T | None:
         """A file parsed and searched for secrets; None if it is missing or broken."""

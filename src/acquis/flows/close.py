@@ -22,6 +22,12 @@ from acquis.store.lock import Busy, locked
 from acquis.store.projects import resolve_project
 from acquis.store.repository import git_user
 
+# Sent again without its session's id, a report would be another session's, and count twice.
+_KEPT = (
+    f"Nothing is lost: the report waits in {INBOX} and the next write applies it, "
+    "so do not send it again."
+)
+
 
 def close(
     work: Workspace,
@@ -44,20 +50,19 @@ def close(
 
     inbox = Inbox(work.layout)
     paths = inbox.put_all(reports)
-    kept = f"Nothing is lost: the report waits in {INBOX}, and the next write applies it."
     try:
         with locked(work.layout, wait=wait):
             outcomes = drain(work, set(paths), progress)
     except AcquisError as error:
         if isinstance(error, Busy) and not wait:
-            return Receipt(notes=(*dict.fromkeys(notes), f"Another acquis is writing. {kept}"))
-        raise AcquisError(f"{error} {kept}") from error
+            return Receipt(notes=(*dict.fromkeys(notes), f"Another acquis is writing. {_KEPT}"))
+        raise AcquisError(f"{error} {_KEPT}") from error
 
     own = [outcomes.get(path) or inbox.take_receipt(path) for path in paths]
     if failures := [outcome for outcome in own if isinstance(outcome, AcquisError)]:
         causes = " ".join(dict.fromkeys(map(str, failures)))
         share = f" ({len(failures)} of {len(own)} reports wait.)" if len(own) > 1 else ""
-        raise AcquisError(f"{causes} {kept}{share}") from failures[0]
+        raise AcquisError(f"{causes} {_KEPT}{share}") from failures[0]
     receipt = joined([*(r for r in own if isinstance(r, Receipt)), Receipt(notes=tuple(notes))])
     return replace(receipt, similar=tuple(_similar(work, reports, receipt.events)))
 

@@ -113,8 +113,9 @@ class YamlEditor:
             new = "- " + dash.join(self.render(item) for item in value)
         else:
             new = self.render(value, flow=flow, style=getattr(old, "style", None))
-        if start == end:  # `key:` with nothing after it
-            start = end = self._text.index(":", self._end(key)) + 1
+        if start == end:  # `key:` with nothing after it, or only a tag or an anchor
+            start = self._text.index(":", self._end(key)) + 1
+            end = max(start, end)
             new = " " + new
         self._splices.append((start, end, new))
 

@@ -60,12 +60,7 @@ class Inbox:
         return path
 
     def read(self, path: str) -> Accepted:
-        try:
-            fields = json.loads(self._layout.read(path) or b"")
-            fields["observations"] = tuple(Observation(**o) for o in fields["observations"])
-            return _sound(Accepted(**fields))
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
+        return parse_saved(self._layout.read(path), path)
 
     def remove(self, path: str) -> None:
         """Durably, or an old report could come back and undo a later correction."""
@@ -105,10 +100,20 @@ class Inbox:
         return self._layout.cache("receipts", os.path.basename(path))
 
 
+def parse_saved(data: bytes | None, path: str) -> Accepted:
+    try:
+        fields = json.loads(data or b"")
+        fields["observations"] = tuple(Observation(**o) for o in fields["observations"])
+        return _sound(Accepted(**fields))
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
+
+
 def _sound(report: Accepted) -> Accepted:
     """A file put here by hand must not stop every later write, nor name a folder elsewhere."""
     texts = [text for observation in report.observations for text in vars(observation).values()]
-    "".join([*report[:5], report.author, *report.checked, *report.claim, *texts]).encode()
+    texts += [*report[:5], report.author, *report.checked, *report.claim]
+    "".join(texts).encode()  # which raises unless all are text that a file can hold
     names = [report.agent, report.project, *(seen.pattern_id for seen in report.observations)]
     if (
         not all(name and name == canonical(name) for name in names)
