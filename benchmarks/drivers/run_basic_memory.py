@@ -27,8 +27,8 @@ def main(action: str, folder: Path) -> None:
         notes.mkdir()
         for name, title, lesson in json.loads((folder / "lessons.json").read_text()):
             (notes / f"{name}.md").write_text(f"# {title}\n\n{lesson}\n", encoding="utf-8")
-        subprocess.run([COMMAND, "reindex", "--search"], check=True)
-        return
+        # On a busy machine a few notes fail on its own database's lock; another pass takes them.
+        sys.exit(all(subprocess.call([COMMAND, "reindex", "--search"]) for _ in range(3)))
     questions = json.loads((folder / "questions.json").read_text())
     if action == "cold":
         os.execv(COMMAND, [COMMAND, "tool", "search-notes", questions[0]])

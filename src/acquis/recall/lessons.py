@@ -52,12 +52,12 @@ class Reader:
             if key not in found and (lesson := self.lesson(key, path)):
                 found[key] = lesson, relevance * (1 + _EVIDENCE_WEIGHT * lesson.strength)
                 if len(found) == limit:
-                    cutoff = relevance
+                    cutoff = min(score for _, score in found.values())
         return sorted(found.values(), key=lambda pair: (-pair[1], pair[0].key))[:limit]
 
     def lesson(self, key: str, matched: str = "") -> Lesson | None:
         """The pattern at its highest layer. `matched` chooses among several files with that id."""
-        return self._lesson(key, self.scope.entries(key), self.scope.held(key), matched)
+        return self.scope.remembered(Reader._looked_up, self._place, key, matched)
 
     def everything(self) -> list[Lesson]:
         entries: dict[str, list[Entry]] = {}
@@ -68,6 +68,10 @@ class Reader:
             held.setdefault(holding.pattern.key, []).append(holding)
         found = (self._lesson(k, entries.get(k, ()), held.get(k, ())) for k in entries | held)
         return [lesson for lesson in found if lesson]
+
+    @staticmethod
+    def _looked_up(scope: Scope, place: Place | None, key: str, matched: str) -> Lesson | None:
+        return Reader(scope, place)._lesson(key, scope.entries(key), scope.held(key), matched)
 
     def _by_relevance(self, scores: Mapping[int, float]) -> Iterator[tuple[str, str, float]]:
         """Documents, best first. Equals come by path, so that the order of indexing never shows."""

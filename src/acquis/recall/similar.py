@@ -95,7 +95,7 @@ def _duplicates(scope: Scope) -> list[Similar]:
         if score >= _LIKELY:
             pairs[min(number, -other), max(number, -other)] = score
 
-    lesson = cache(Reader(scope, None).lesson)
+    lesson = Reader(scope, None).lesson
     found = []
     for (first, second), score in pairs.items():
         if (one := lesson(keys[first])) and (two := lesson(keys[second])):
