@@ -192,4 +192,5 @@ def test_the_command(brain, root):
     assert shown.startswith("WARNING") and "[bold]Use a lease." in shown and "\x1b" not in shown
     assert "No pattern matches" in acquis("recall", "two", "zeppelins", *who).stdout
     assert "--limt" in acquis("recall", "push", "--limt", "3", *who, expect=2).stderr
+    assert "Did you mean 'debug'?" in acquis("recall", "push", *who, "--agent", "debgu").stderr
     assert "Usage" in acquis("recall", "-h").stdout

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from acquis.errors import InvalidInput
+from acquis.errors import InvalidInput, did_you_mean
 from acquis.index import Index
 from acquis.index.view import Scope
+from acquis.layout import Layout
 from acquis.model import Place
 from acquis.recall import semantic
 from acquis.recall.briefing import for_task, overview
@@ -28,7 +29,7 @@ def search(
     everyone: bool = False,
     warn: Callable[[str], None] | None = None,
 ) -> list[Hit]:
-    """The patterns that best answer a query, best first. `warn` hears why meaning was left out."""
+    """The patterns that best answer a query, best first. `warn` hears what limited the search."""
     if limit < 1:
         raise InvalidInput(f"limit: {limit} is too low. Ask for 1 or more.")
     place = None if everyone else Place(agent, project)
@@ -41,7 +42,10 @@ def search(
         found = reader.best(_blended(scope, scores, cosines) if cosines else scores, limit)
         return _named_first(reader, query, found)[:limit]
 
-    return [_hit(lesson, score) for lesson, score in consult(read)]
+    hits = [_hit(lesson, score) for lesson, score in consult(read)]
+    if place and warn and not hits and (slip := _mistyped(index.layout, place)):
+        warn(slip)
+    return hits
 
 
 def brief(
@@ -79,6 +83,16 @@ def _named_first(
     named = next((lesson for lesson, _ in found if lesson.key == key), None) or reader.lesson(key)
     others = [pair for pair in found if pair[0].key != key]
     return [(named, found[0][1] if found else 1.0), *others] if named else found
+
+
+def _mistyped(layout: Layout, place: Place) -> str:
+    """A remark on a name that no folder has, when one is close to it."""
+    known = [other.key for other in layout.places()]
+    for position, (what, typed) in enumerate(zip(("agent", "project"), place.key, strict=True)):
+        names = {key[position] for key in known}
+        if typed not in names and (hint := did_you_mean(typed, names)):
+            return f"the {what} {typed!r} has no memory.{hint}"
+    return ""
 
 
 def _hit(lesson: Lesson, score: float) -> Hit:
