@@ -156,6 +156,11 @@ class Vote(NamedTuple):
     said: str = ""  # the hash of the observation, to know it when it is sent again
     replaces: str = ""  # earlier wordings, space-separated, that a person has since edited
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether its check was seen passing. A checked `partial` is one that was seen failing."""
+        return self.checked and self.outcome == "validated"
+
 
 class Entry(NamedTuple):
     """One file of the toolkit."""

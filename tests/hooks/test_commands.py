@@ -104,3 +104,9 @@ def test_a_chain_passes_when_each_link_has(last_seen):
 def test_any_line_is_read_and_proves_only_what_it_holds(pieces):
     reading = commands.read("".join(pieces))
     assert set(reading.proves) <= set(reading.seen)
+
+
+def test_a_check_that_names_its_folder_is_told_from_the_same_command_elsewhere(last_seen):
+    runs = [("cd api && npm test", False), ("cd web && npm test", True)]
+    assert last_seen("cd ./api && npm test", *runs) is False
+    assert last_seen("cd web && npm test", *runs) is True

@@ -99,6 +99,7 @@ def test_a_thread_is_named_once_and_only_by_a_spec_of_this_brain(claude, root, s
         spec.write_text("A spec.\n")
     claude.run(f"cat agents/a.md {root}/agents/missing.md")
     claude.run(f"cat {root}/agents/b.md {root}/agents/c.md")
+    claude.run(f"ls {root}/agents/b.md; cat README.md")
     assert caller(claude).agent == "default"
     claude.run(f"cat {root}/agents/b.md")
     claude.run(f"cat {root}/agents/c.md")
@@ -279,3 +280,10 @@ def test_codex_outcomes_come_from_the_transcript_however_late(root, shop):
         "make test": True,
         "make lint": False,
     }
+
+
+def test_a_command_that_timed_out_still_brings_its_lesson(claude, brain):
+    claude.start()
+    teach(brain)
+    failure = {"tool_input": {"command": "pay"}, "error": f"Timed out\n{PROBLEM}"}
+    assert JITTER in claude.tool("PostToolUseFailure", "Bash", **failure)

@@ -198,6 +198,14 @@ def test_checks_decide_what_a_validation_is_worth(brain, root):
     assert counters(root)["validations"] == 1
 
 
+def test_a_refuted_claim_cannot_be_sent_again_without_its_check(brain, root):
+    brain.close(report(session="s", check="make test"), checks={"make test": False})
+    assert "stays partial" in brain.close(report(session="s")).notes[0]
+    assert counters(root)["validations"] == 0
+    brain.close(report(session="s", check="make test"), checks={"make test": True})
+    assert counters(root)["validations"] == 1
+
+
 def test_only_listed_projects_are_recorded(brain, root):
     (root / "acquis.toml").write_text('only_projects = ["billing"]\n')
     before = snapshot(root)

@@ -156,3 +156,13 @@ def test_a_bad_call_says_what_to_mend_and_changes_nothing(call, root, tool, argu
     before = snapshot(root)
     assert message in call(tool, fails=True, **arguments)
     assert snapshot(root) == before
+
+
+def test_the_clients_variable_names_the_session_when_a_call_does_not(call, root, shop, monkeypatch):
+    claude = Player(root, shop)
+    claude.start()
+    claude.run("make test", 1)
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", claude.session)
+    assert "last seen failing" in call("report", observations=[SEEN])
+    assert "is unknown" in call("report", observations=[SEEN | {"check": "make other"}])
+    assert counters(root, folder="default/shop")["validations"] == 0

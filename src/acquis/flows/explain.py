@@ -114,7 +114,7 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
             agent=agent,
             project=project,
             outcome=vote.outcome,
-            checked=vote.checked,
+            checked=vote.is_confirmed,
             author=vote.author,
             note=notes.get(vote, ""),
             score=score(so_far, work.settings),
@@ -125,7 +125,7 @@ def _standing(
     work: Workspace, holding: Holding, state: State, votes: Sequence[Testimony]
 ) -> Standing:
     place, pattern, _ = holding
-    checked = sum(vote.checked and vote.outcome == "validated" for vote in votes)
+    checked = sum(vote.checked for vote in votes)
     return Standing(
         agent=place.agent,
         project=place.project,

@@ -29,7 +29,7 @@ class Accepted(NamedTuple):
     stack: str
     at: str
     observations: tuple[Observation, ...]
-    checked: tuple[str, ...] = ()  # the ids whose check was seen passing
+    checked: tuple[str, ...] = ()  # the ids whose check was seen, passing or failing
     author: str = ""
     claim: tuple[str, ...] = ()  # on the project's folder, by a repository new to the brain
     notes: tuple[str, ...] = ()  # for the receipt
@@ -115,7 +115,7 @@ def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
         stack=cleaner.name(given.get("stack"), "stack"),
         at=_time(given.get("at"), now, cleaner),
         observations=tuple(observations),
-        checked=tuple(key for key, passed in checked.items() if passed),
+        checked=tuple(key for key, passed in checked.items() if passed is not None),
         notes=tuple(dict.fromkeys([*notes, *cleaner.notes])),
     )
 

@@ -118,7 +118,7 @@ class Trail:
     def _entry(self, entry: NewEntry, *, french: bool) -> str:
         vote, mark = entry.vote, _RESULTS[entry.vote.outcome][2]
         result = f"{mark if self._saved.can_hold(mark) else ''} {_RESULTS[vote.outcome][french]}"
-        if vote.checked:
+        if vote.is_confirmed:
             result += ", contrôlé" if french else ", checked"
         if entry.corrects:
             was = _RESULTS[entry.corrects][french].lower()

@@ -29,6 +29,7 @@ _IDLE = {"cd", "pushd", "popd", "pwd", "export", "source", ".", "set", "true", "
 _IDLE |= {"echo", "printf", "cat", "head", "tail", "tee", "ls"}
 # These fail in the course of looking around, when there is nothing to fix.
 _LOOKING = {"grep", "rg", "find", "which", "command", "test", "[", "diff", "sed", "wc", "stat"}
+_READERS = {"cat", "sed", "head", "less", "bat", "nl"}
 _MAX_CHARACTERS = 200_000
 
 Command = list[str]
@@ -50,21 +51,30 @@ def read(line: str) -> Reading:
     proves = _keys(decisive)
     work = [command for command in decisive if command[0] not in _LOOKING]
     task = " ".join(word for word in work[-1] if not word.startswith("-")) if work else ""
-    return Reading(seen, proves, [_together(proves)] if proves else [], task and digest(task))
+    blames = [_together(proves)] if proves else []
+    placed = _placed(steps)
+    seen, proves, blames = (
+        keys + [placed[key] for key in keys if key in placed] for keys in (seen, proves, blames)
+    )
+    return Reading(seen, proves, blames, task and digest(task))
 
 
 def verdict(check: str, outcomes: Mapping[str, bool | None]) -> bool | None:
     """Whether a report's `check` was last seen passing, failing, or neither."""
-    if not (keys := read(check).seen):
+    steps = _steps(check)
+    if not (keys := _keys(command for command, _ in steps)):
         return None
-    results = [outcomes.get(key) for key in keys]
+    placed = _placed(steps)
+    results = [outcomes.get(placed.get(key, key), outcomes.get(key)) for key in keys]
     if all(results):
         return True
     return False if False in results or outcomes.get(_together(keys)) is False else None
 
 
-def words(line: str) -> list[str]:
-    return [word for command, _ in _steps(line) for word in command]
+def files_read(line: str) -> list[str]:
+    """The arguments of the commands that print a file."""
+    readers = (command for command, _ in _steps(line) if _READERS.intersection(command[:1]))
+    return [word for command in readers for word in command[1:]]
 
 
 def _steps(line: str) -> list[tuple[Command, str]]:
@@ -123,6 +133,17 @@ def _does_something(command: Command) -> bool:
 
 def _keys(commands: Iterable[Command]) -> list[str]:
     return [digest(" ".join(command)) for command in commands if _does_something(command)]
+
+
+def _placed(steps: list[tuple[Command, str]]) -> dict[str, str]:
+    """A second hash for each command after a `cd`: `npm test` in one folder is not that in another."""
+    placed, folder = dict[str, str](), ""
+    for command, _ in steps:
+        if command[:1] == ["cd"]:
+            folder = "".join(command[1:]).removeprefix("./").rstrip("/")
+        elif folder:
+            placed |= {key: digest(f"{folder} {key}") for key in _keys([command])}
+    return placed
 
 
 def _together(keys: list[str]) -> str:

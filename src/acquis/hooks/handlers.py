@@ -9,8 +9,6 @@ from acquis.hooks.journal import MAIN, Journal
 from acquis.layout import AGENTS, INBOX, Layout
 from acquis.model import Settings
 
-_READERS = {"cat", "sed", "head", "less", "bat", "nl"}
-
 
 def handle(layout: Layout, event: Event) -> Reply:
     if not (handler := _HANDLERS.get(event.name)):
@@ -130,8 +128,7 @@ def _after_tool(journal: Journal, event: Event) -> Reply:
         if outcomes.note_command(journal, event):
             output = event.text("error").partition("\n")[2] or event.text("tool_response")
             return event.context(_lessons(journal, event, f"{line}\n{output}"))
-        if _READERS.intersection(words := commands.words(line)):
-            return event.context(_adopt_spec(journal, event, words))
+        return event.context(_adopt_spec(journal, event, commands.files_read(line)))
     return {}
 
 

@@ -20,7 +20,9 @@ def note_command(journal: Journal, event: Event) -> bool:
         passed = None if event.client == CODEX else _claude_status(event)
         _note(journal, event, call, event.text("tool_input", "command"), passed)
     run = journal.runs[call]
-    return run["passed"] is False and bool(run["task"] or not run["proves"])
+    # A command that timed out proves nothing either way, but a lesson may still help.
+    stopped = event.name == "PostToolUseFailure" and not event.fields.get("is_interrupt")
+    return (run["passed"] is False or stopped) and bool(run["task"] or not run["proves"])
 
 
 def note_notification(journal: Journal, prompt: str) -> None:

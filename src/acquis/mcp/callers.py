@@ -25,8 +25,7 @@ class Callers:
         call = said.get(_CLAUDE_CALL) or said.get(_CODEX_CALL)
         if call and (caller := caller_of(self._layout, call)) and caller.project:
             return caller
-        # Any program started from Claude Code's shell inherits the variable, hence the condition.
-        inherited = os.environ.get(SESSION_VARIABLES[CLAUDE_CODE]) if _CLAUDE_CALL in said else None
+        inherited = os.environ.get(SESSION_VARIABLES[CLAUDE_CODE])
         journal = Journal(self._layout, said.get("sessionId") or inherited or self._own_session)
         if not journal.project:
             journal.leaves_trace = False

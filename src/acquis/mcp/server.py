@@ -105,13 +105,13 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
         raise InvalidInput("observations: give a list of objects, each with an outcome.")
     observations = [{k: v for k, v in item.items() if k not in _NOT_THE_MODELS} for item in sent]
     commands = [item["check"] for item in observations if isinstance(item.get("check"), str)]
-    receipt = brain.close(
-        {**caller.identity(), "observations": observations},
-        cwd=caller.cwd,
-        checks=caller.checks(commands),
-    )
+    checks = caller.checks(commands)
+    report = {**caller.identity(), "observations": observations}
+    receipt = brain.close(report, cwd=caller.cwd, checks=checks)
     caller.reported(receipt)
     lines = receipt_lines(receipt) or ["Nothing new to record."]
+    if caller.journal.runs and checks.keys() != set(commands):
+        lines.append("A check's outcome is unknown. It counts when run with no pipe or `|| true`.")
     if ignored := sorted(_NOT_THE_MODELS.intersection(set(arguments).union(*sent))):
         lines.append(f"Ignored, because they are not the reporter's to set: {', '.join(ignored)}.")
     return "\n".join(lines)

@@ -14,6 +14,7 @@ from acquis.rules.tally import Tally, weight
 class Ballot(NamedTuple):
     pattern: Pattern  # with its text, not yet recounted
     entry: NewEntry | None  # None if the trail has this very observation
+    is_refuted: bool = False  # a bare claim of success, after this session's check was seen failing
 
 
 def cast(
@@ -28,6 +29,9 @@ def cast(
     earlier = votes.standing.get(report.session)
     said = digest(repr([value for value in vars(observation).values() if value]))[:8]
     checked = observation.pattern_id in report.checked
+    was_refuted = earlier and earlier.outcome == "partial" and earlier.checked
+    if was_refuted and observation.outcome == "validated" and not checked:
+        return Ballot(pattern, None, is_refuted=True)
     repeated = False
     if earlier and earlier.outcome == observation.outcome:
         repeated = earlier.said in (said, "") and earlier.checked >= checked

@@ -28,6 +28,10 @@ from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, ta
 from acquis.scribes import Counted, Shelved, Step, event
 from acquis.scribes.ballot import cast, takes_text
 
+_REFUTED = (
+    "{} stays partial: its check failed in this session, and has not been seen passing since."
+)
+
 
 class Folder(NamedTuple):
     place: Place
@@ -64,12 +68,15 @@ class MetabolismScribe(NamedTuple):
         observations = {self.decided.resolve(o.pattern_id): o for o in report.observations}
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
         entries: dict[str, NewEntry] = {}
+        refuted = set()
         for key, observation in observations.items():
             shared = toolkit.get(key)
             pattern = patterns.get(key) or self._new(key, observation, kpi.stack, shared)
-            patterns[key], entry = cast(
+            patterns[key], entry, is_refuted = cast(
                 report, observation, pattern, votes[key], shared, sequence, self.settings
             )
+            if is_refuted:
+                refuted.add(key)
             if entry:
                 entries[key], votes[key] = entry, tally((*votes[key].lines, entry.vote))
         if entries:
@@ -82,8 +89,10 @@ class MetabolismScribe(NamedTuple):
         if entries or kpi != file.kpi:
             kpi = kpi._replace(updated_at=latest([kpi.updated_at, report.at[:10]]))
         changed = [p for key, p in patterns.items() if key in observations or p != known.get(key)]
-        step = self._receipt(report, place, known, [patterns[key] for key in observations], entries)
+        heard = [patterns[key] for key in observations if key not in refuted]
+        step = self._receipt(report, place, known, heard, entries)
         return step._replace(
+            notes=[*step.notes, *map(_REFUTED.format, sorted(refuted))],
             edits=[*edits, *entered, _rewrite(file, kpi)],
             signals=[Counted(Holding(place, pattern, kpi.stack)) for pattern in changed],
         )
@@ -179,7 +188,7 @@ class MetabolismScribe(NamedTuple):
         return Step(events=events, notes=notes)
 
     def _progress(self, pattern: Pattern, vote: Vote | None) -> str:
-        outcome = f"{vote.outcome}{' and checked' * vote.checked}, " if vote else ""
+        outcome = f"{vote.outcome}{' and checked' * vote.is_confirmed}, " if vote else ""
         return f"{outcome}balance {balance(pattern, self.settings)} of {pattern.threshold}"
 
 
