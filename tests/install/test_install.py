@@ -175,3 +175,18 @@ def test_doctor_names_what_has_gone_missing(wire, root):
         "no brain at",
     ):
         assert problem in found
+
+
+def test_installing_again_in_a_clone_that_has_a_brain_keeps_the_pin(root):
+    acquis("install", "claude-code", "--brain", root)
+    os.mkdir("agent-memory")
+    again = acquis("install", "claude-code", "--json").json
+    assert (again["brain"], again["changes"]) == (str(root), [])
+
+
+def test_doctor_finds_hooks_switched_off_at_another_scope(wire):
+    wire("claude-code", "project")
+    settings = paths("claude-code")[1]
+    settings.parent.mkdir(exist_ok=True)
+    settings.write_text('{"disableAllHooks": true}')
+    assert "error: Hooks are switched off." in findings()

@@ -35,12 +35,14 @@ def install(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
     """Wire Acquis into a coding agent's client.
 
     Claude Code and Codex get hooks and the MCP server; Gemini CLI and Cursor get the server. They
-    are pinned to the brain in use now, which is created if need be. Other settings are kept.
+    are pinned to the brain in use now, which is created if need be, and keep that one until
+    --brain or ACQUIS_BRAIN names another. Other settings are kept.
     """
     from acquis.clients import install as installer
 
-    layout = Layout(shell.brain.path)
-    done = installer.install(client, scope, layout, project_root("."), os.environ, dry_run=dry_run)
+    project, named = project_root("."), shell.named_brain or os.environ.get("ACQUIS_BRAIN")
+    layout = Layout(named or installer.brain_to_pin(client, scope, project, os.environ))
+    done = installer.install(client, scope, layout, project, os.environ, dry_run=dry_run)
     state = "would be" if dry_run and done.changes else "is" if done.changes else "is already"
     shell.show(done, lambda: _show(done, f"{client} {state} wired to {done.brain}", dry_run))
 
@@ -89,6 +91,7 @@ def mcp(shell: Shell, cwd: str | None) -> None:
     from acquis.mcp.server import serve
 
     layout = Layout(hooks.brain_for(["--brain", shell.named_brain or ""]))
+    cwd = cwd or os.environ.get("CLAUDE_PROJECT_DIR")
     serve(layout, os.path.abspath(cwd if cwd and os.path.isdir(cwd) else "."))
 
 

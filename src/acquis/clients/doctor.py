@@ -10,7 +10,7 @@ from typing import Literal
 from acquis.clients import tomledit, wiring
 from acquis.clients.catalog import CLIENTS, SCOPES, Files, Scope, files, hook_groups
 from acquis.clients.jsonedit import JsonFile
-from acquis.clients.pinned import Pin, our_hooks, read_pin
+from acquis.clients.pinned import Pin, our_hooks, server_pin
 from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
 from acquis.hooks import local
@@ -84,18 +84,11 @@ class _Setup:
         self.client, self.scope, self.files = client, scope, found
         self._user, self._project = user, project
         self._server = wiring.server_entry(client, found.server, wiring.read(found.server).text)
-        self._settings = {}
-        if found.hooks:
-            self._settings = JsonFile(wiring.read(found.hooks).text, found.hooks).value
-        self._hooks = list(our_hooks(self._settings))
+        settings = JsonFile(wiring.read(found.hooks).text, found.hooks).value if found.hooks else {}
+        self._hooks = list(our_hooks(settings))
         self.pins: list[Pin] = [pin for *_, pin in self._hooks]
         if self._server:
-            arguments = self._server.get("args")
-            words = [
-                self._server.get("command"),
-                *(arguments if isinstance(arguments, list) else ()),
-            ]
-            self.pins.append(read_pin([str(word) for word in words]))
+            self.pins.append(server_pin(self._server))
 
     def command(self, verb: str) -> str:
         return f"acquis {verb} {self.client}{' --scope project' * (self.scope == 'project')}"
@@ -147,10 +140,8 @@ class _Setup:
             yield self.error(f"{self.files.hooks} lacks the hooks for {', '.join(missing)}.")
         if not fired:
             return
-        if self.client == CLAUDE_CODE and self._settings.get("disableAllHooks"):
-            yield self.error(
-                "Hooks are switched off.", f"Remove disableAllHooks in {self.files.hooks}."
-            )
+        if self.client == CLAUDE_CODE and (path := self._switch()):
+            yield self.error("Hooks are switched off.", f"Remove disableAllHooks in {path}.")
         if max(at or 0 for at in fired.values()) >= os.path.getmtime(self.files.hooks):
             return
         if self.client == CODEX and (blocked := list(self._codex_problems())):
@@ -159,6 +150,15 @@ class _Setup:
             approve = "approve the hooks in /hooks" if self.client == CODEX else "trust the folder"
             message = f"No hook has fired since {self.files.hooks} last changed."
             yield self.warning(message, f"Start a new session, and {approve} if asked.")
+
+    def _switch(self) -> str:
+        """The file that switches off all of Claude Code's hooks here. The nearest one decides."""
+        names = ("settings.local.json", "settings.json")
+        for path in (*(os.path.join(self._project, ".claude", n) for n in names), self._user.hooks):
+            switch = JsonFile(wiring.read(path).text, path).value.get("disableAllHooks")
+            if switch is not None:
+                return path if switch else ""
+        return ""
 
     def _codex_problems(self) -> Iterator[Finding]:
         """Codex skips a hook that is not approved, and says nothing."""

@@ -8,13 +8,15 @@ from difflib import unified_diff
 from acquis.brain import Brain
 from acquis.clients import wiring
 from acquis.clients.catalog import Scope, files
+from acquis.clients.pinned import server_pin
 from acquis.errors import AcquisError
 from acquis.exchange.discover import importable
 from acquis.hooks.event import CODEX
-from acquis.layout import Layout
+from acquis.layout import Layout, find_brain
 from acquis.results import Change, record
 from acquis.safety import redact
 from acquis.store import disk
+from acquis.store.repository import checkout_root
 
 
 @record
@@ -28,6 +30,15 @@ class Installed:
     notes: tuple[str, ...] = ()
 
 
+def brain_to_pin(client: str, scope: Scope, project: str, environ: Mapping[str, str]) -> str:
+    """When none is named: the one pinned already, so that no clone's can quietly take its place."""
+    path = files(client, scope, project, environ).server
+    entry = wiring.server_entry(client, path, wiring.read(path).text)
+    if entry and Layout(pinned := server_pin(entry).brain).exists():
+        return pinned
+    return find_brain()
+
+
 def install(
     client: str,
     scope: Scope,
@@ -39,6 +50,10 @@ def install(
 ) -> Installed:
     rewrites = wiring.plan(client, scope, files(client, scope, project, environ), layout.root)
     notes = list(_advice(client, scope, project, changed=bool(rewrites)))
+    if rewrites and scope == "user" and layout.root == project and checkout_root(project):
+        notes.insert(
+            0, "This repository is now the brain of all your projects. --brain names another."
+        )
     if not layout.exists():
         notes.insert(0, f"{'Would create' if dry_run else 'Created'} the brain.")
         if not dry_run:

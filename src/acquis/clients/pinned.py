@@ -34,6 +34,12 @@ def _as_the_shell_sees(path: str) -> str:
     return path if os.path.exists(path) else os.path.expanduser(os.path.expandvars(path))
 
 
+def server_pin(entry: Mapping[str, Any]) -> Pin:
+    arguments = entry.get("args")
+    words = [entry.get("command"), *(arguments if isinstance(arguments, list) else ())]
+    return read_pin([str(word) for word in words])
+
+
 def hook_pin(handler: object) -> Pin | None:
     """The pin of one of our hooks; None for anybody else's."""
     command = handler.get("command") if isinstance(handler, dict) else None
