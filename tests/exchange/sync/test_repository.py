@@ -366,3 +366,10 @@ def test_two_brains_share_nothing_but_a_toolkit(tmp_path, bare):
         vote(brain, "vvv", project=project)
     assert [len(brain.sync().sent) for brain in [*brains.values()] * 2] == [1, 1, 0, 0]
     assert "proven_in: [debug/blog, debug/shop]" in git(shared, "show", "main:node/jitter.md")
+
+
+def test_memory_that_git_ignores_is_named(one):
+    vote(one, "v")
+    with (one.root / ".git/info/exclude").open("a") as rules:
+        rules.write("*.jsonl\n")
+    assert "agent-memory/_sessions/shop.jsonl" in " ".join(one.sync().notes)

@@ -92,6 +92,12 @@ class Checkout:
             if self.can_touch(path, *trees) and os.path.isfile(self.layout.absolute(path))
         ]
 
+    def ignored(self) -> list[str]:
+        """Files of memory that git ignores, and that a sync therefore leaves out."""
+        listed = self.git.listed("ls-files", "-oi", "--exclude-standard", "--", self._scope)
+        own = filter(None, map(self.own, listed))
+        return [p for p in own if paths.kind_of(p) < paths.Kind.GIT and self.can_touch(p)]
+
     def stored(self, working: list[str], like: Tree) -> Tree:
         """The working files as a tree. `like` is one that probably has most of them."""
         tree = {p: like[p] for p in working if p in like and self._if_same(p, like[p]) is not None}

@@ -16,6 +16,7 @@ from acquis.exchange.sync.pull import finish_pull
 from acquis.exchange.sync.remote import NoRemote
 from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
+from acquis.flows.standing import counted
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
 from acquis.formats.projects import readable_claims
@@ -166,6 +167,7 @@ class _Sync:
             notes += branch.notes
             if branch not in self._shared:
                 notes.append(f"{branch.git.folder} has no remote, so it was only committed.")
+            notes += _left_out(branch.checkout, Privacy(self._work))
             projects = {*map(paths.project_of, branch.checkout.tree(branch.remote.tip))}
             notes += [
                 f"{project} is private here, so nothing more of it is sent; but {branch.remote} "
@@ -183,6 +185,15 @@ class _Sync:
 
 def _is_submodule(tree: Tree) -> bool:
     return TOOLKIT in tree and tree[TOOLKIT].mode == SUBMODULE
+
+
+def _left_out(checkout: Checkout, privacy: Privacy) -> Iterator[str]:
+    ignored = checkout.ignored()
+    if missed := [p for p in ignored if not privacy.covers(p) and p not in privacy.entries]:
+        yield (
+            f"Not shared, because git ignores them: {counted(len(missed), 'file')} of memory, such "
+            f"as {missed[0]}. `git check-ignore -v` names the rule."
+        )
 
 
 def _namesakes(layout: Layout, received: set[str]) -> Iterator[str]:
