@@ -7,7 +7,7 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from support import counters, report, vote
+from support import counters, replace_in, report, vote
 
 from acquis import AcquisError, Brain
 
@@ -83,6 +83,15 @@ def test_reports_wait_for_the_file_to_be_mended_and_keep_their_order(proven, roo
 
     assert (counters(root)["validations"], counters(root)["rejections"]) == (4, 0)
     assert proven.check() == []
+
+
+def test_votes_that_no_counter_stands_for_are_reported(proven, root):
+    replace_in(root / FILES[0], "pattern_id: jitter", "pattern_id: retyped")
+    assert [p.message.partition(",")[0] for p in proven.check()] == [
+        "jitter has votes in the trail"
+    ]
+    (root / FILES[0]).unlink()
+    assert [(p.path, p.message[:7]) for p in proven.check()] == [(FILES[0], "missing")]
 
 
 def test_broken_settings_stop_writes_but_not_reading(proven, root):

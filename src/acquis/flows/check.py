@@ -1,5 +1,6 @@
 """`check`: every problem in a brain's files, read afresh and without the index."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -58,7 +59,9 @@ class Inspection:
             self._read(path, parse_claims)
         for path in Inbox(layout).waiting():
             if self._read(path, parse_saved):
-                self._warn(path, None, "this report is not applied yet. Run `acquis promote`.")
+                self._warn(
+                    path, None, "this report waits. Mend any errors, then run `acquis promote`."
+                )
         return sorted(
             dict.fromkeys(self._problems), key=lambda problem: (problem.path, problem.line or 0)
         )
@@ -108,13 +111,18 @@ class Inspection:
             self._error(error.path, error.line, error.cause)
 
     def _check_folder(self, place: Place) -> None:
-        file = self._read(folder_path(place, paths.KPI), partial(KpiFile, settings=self._settings))
+        kpi_path = folder_path(place, paths.KPI)
+        file = self._read(kpi_path, partial(KpiFile, settings=self._settings))
         trail = self._read(folder_path(place, paths.TRAIL), _whole_trail)
         self._read(folder_path(place, paths.VALIDATED), ValidatedFile)
         for heading in trail.sessions if trail else ():
             self._check_date(heading.date, folder_path(place, paths.TRAIL), heading.line)
-        if not file:
-            return
+        if file:
+            self._check_kpi(place, file, trail)
+        elif trail and trail.votes and not os.path.lexists(self._layout.absolute(kpi_path)):
+            self._warn(kpi_path, None, "missing, though its trail has votes. Restore it from git.")
+
+    def _check_kpi(self, place: Place, file: KpiFile, trail: Trail | None) -> None:
         kpi = file.kpi
         for field, named, folder in zip(("agent", "project"), kpi[:2], place[:2], strict=True):
             if named and canonical(named) != canonical(folder):
@@ -125,6 +133,7 @@ class Inspection:
         for field in ("created_at", "updated_at"):
             self._check_date(getattr(kpi, field), file.path, file.line(field))
         votes = tallies(trail.votes, self._decided) if trail and not trail.is_blank else None
+        unlisted = set(votes or ()) - {self._decided.resolve(p.pattern_id) for p in kpi.patterns}
         for pattern in kpi.patterns:
             key, line = pattern.key, file.line("validations", pattern.key)
             self._check_date(pattern.last_validated, file.path, file.line("last_validated", key))
@@ -137,14 +146,20 @@ class Inspection:
                 )
             elif (
                 votes is not None
+                and (key in votes or not unlisted)  # an id that was retyped keeps its counters
                 and (true := recount(pattern, votes[key], self._settings)) != pattern
             ):
                 lag = f"counted is {list(pattern.counted)} and its vote lines make {list(true.counted)}"
                 self._warn(
                     file.path, line, f"{key} lags behind the trail: {lag}. Run `acquis promote`."
                 )
-        for key in sorted(set(votes or ()) - {pattern.key for pattern in kpi.patterns}):
-            self._warn(file.path, None, f"{key} has votes in the trail, and is not listed here.")
+        for key in sorted(unlisted):
+            remedy = (
+                "Add it back to count them; if you renamed or removed it, they stay as history."
+            )
+            self._warn(
+                file.path, None, f"{key} has votes in the trail, and is not listed. {remedy}"
+            )
 
     def _check_date(self, date: str, path: str, line: int | None) -> None:
         days = readings(date)
