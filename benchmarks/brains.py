@@ -57,7 +57,7 @@ def many_folders(root: Path, lessons: Sequence[Lesson]) -> Path:
 
 
 def long_trail(root: Path, place: Place, lessons: Sequence[Lesson], sessions: int) -> None:
-    """A folder in which each of many sessions voted on one of these lessons, and none graduates."""
+    """A folder in which each of many sessions voted on one of these lessons."""
     names, parts = [f"long-{number}" for number in range(sessions)], []
     for number, session in enumerate(names):
         lesson = lessons[number % len(lessons)]
@@ -67,9 +67,7 @@ def long_trail(root: Path, place: Place, lessons: Sequence[Lesson], sessions: in
         written = Trail(None, TRAIL).appended(place, [entry], "en").decode()
         parts.append(written[written.index("\n## ") :] if parts else written)
     votes = sessions // len(lessons)
-    patterns = [
-        _pattern(lesson, votes, counted=votes) + "    scope: project\n" for lesson in lessons
-    ]
+    patterns = [_pattern(lesson, votes, counted=votes) for lesson in lessons]
     _write_kpi(root, place, patterns, sessions)
     _write(root / folder_path(place, TRAIL), "".join(parts))
     _write_ledger(root, place, names)

@@ -42,8 +42,8 @@ class Commands:
         new = unseen._replace(pattern_id=f"new-{unseen.pattern_id}")
         return self._report(place, serial, self.lessons[1 + number], new)
 
-    def vote(self, number: int, place: Place) -> Command:
-        return self._report(place, next(self._serial), self.lessons[-1 - number % 5])
+    def vote(self, number: int, place: Place, among: list[Lesson]) -> Command:
+        return self._report(place, next(self._serial), among[number % len(among)])
 
     def rebuild(self, _number: int) -> Command:
         return self.acquis("index", "--rebuild")
@@ -83,11 +83,14 @@ def commands(data: Data, scratch: Path) -> Iterator[Figure]:
     yield against_floor("`acquis index --rebuild`", brain.rebuild, 80, rounds=7)
 
     old = Place(HERE.agent, "long-lived")
-    long_trail(brain.root, old, brain.lessons[-5:], sessions=5000)
+    proven, unproven = brain.lessons[-5:], brain.lessons[-10:-5]
+    long_trail(brain.root, old, proven, sessions=5000)
+    for number in range(len(proven)):  # each graduates, as it would have long ago
+        run(brain.vote(number, old, proven))
     seconds = medians(
         _ROUNDS,
-        old=partial(brain.vote, place=old),
-        new=lambda number: brain.vote(number, Place(HERE.agent, f"new-{number}")),
+        old=partial(brain.vote, place=old, among=proven),
+        new=lambda number: brain.vote(number, Place(HERE.agent, f"new-{number}"), unproven),
     )
     what = "`acquis close` after 5,000 sessions, against one into a new folder"
     yield _ratio(what, seconds["old"], seconds["new"], 1.5)

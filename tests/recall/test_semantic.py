@@ -54,7 +54,7 @@ def warnings_of(root):
 def test_without_the_extra_keywords_serve_and_say_so_once(root, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     [said] = warnings_of(root)
-    assert "acquis[semantic]" in said
+    assert "'semantic' extra" in said
     assert Brain(root).index()["vectors"] == 0
 
 

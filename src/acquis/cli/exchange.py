@@ -8,6 +8,7 @@ import click
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
+from acquis.phrases import counted
 from acquis.results import Added, Exported, Imported, Skipped
 
 _SHOWN = 8  # patterns of each file, unless it is a dry run
@@ -65,7 +66,7 @@ def _show_import(done: Imported, dry_run: bool) -> None:
     screen.events(event for event in done.events if event.kind != "recorded")
     for note in done.notes:
         screen.say(note)
-    count, place = _patterns(len(done.patterns)), f"{done.agent}/{done.project}"
+    count, place = counted(len(done.patterns), "pattern"), f"{done.agent}/{done.project}"
     if not done.patterns:
         screen.say(f"Nothing new for {place}.")
     elif dry_run:
@@ -103,12 +104,8 @@ def _show_export(done: Exported, dry_run: bool) -> None:
     for note in done.notes:
         screen.say(note)
     if not (done.written or done.removed):
-        screen.say(f"Nothing to change: {_patterns(len(done.patterns))} exported.")
+        screen.say(f"Nothing to change: {counted(len(done.patterns), 'pattern')} exported.")
     elif dry_run:
         screen.say("This was a dry run: nothing was changed.")
     else:
-        screen.say(f"{_patterns(len(done.patterns))} exported.")
-
-
-def _patterns(count: int) -> str:
-    return f"{count} pattern{'s' * (count != 1)}"
+        screen.say(f"{counted(len(done.patterns), 'pattern')} exported.")

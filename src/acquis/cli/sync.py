@@ -10,7 +10,7 @@ from acquis.cli.shell import Shell, command
 from acquis.exchange.sync.merge.sides import Keep
 from acquis.exchange.sync.remote import NoRemote
 from acquis.exchange.sync.working import Conflicted
-from acquis.flows.standing import counted
+from acquis.phrases import counted
 from acquis.results import Synced
 
 

@@ -7,6 +7,7 @@ from acquis.formats.markdown import inline
 from acquis.formats.yamledit import scalar
 from acquis.model import Entry
 from acquis.names import canonical, digest
+from acquis.phrases import counted
 
 FILE = "SKILL.md"
 
@@ -46,7 +47,7 @@ def skill(entry: Entry) -> str:
 def evidence(entry: Entry) -> str:
     """How far a pattern is proven. Projects are counted, not named: an export may be public."""
     count = len({canonical(label.rpartition("/")[2]) for label in entry.proven_in})
-    return f"Proven in {count} project{'s' * (count > 1)}." if count else ""
+    return f"Proven in {counted(count, 'project')}." if count else ""
 
 
 def signed_for(text: str) -> tuple[str, bool]:

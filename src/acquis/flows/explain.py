@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from acquis.flows.pending import backlog
-from acquis.flows.standing import counted, folder_state, toward_consensus
+from acquis.flows.standing import folder_state, toward_consensus
 from acquis.flows.workspace import Workspace
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, folder_path
 from acquis.model import Entry, Holding, Layer, Text
+from acquis.phrases import counted
 from acquis.results import Explanation, Standing, State, Testimony, Wording
 from acquis.rules import score, validations_needed
 from acquis.rules.tally import tallies, weight

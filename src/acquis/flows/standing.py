@@ -3,13 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from acquis.model import Decided, Holding, Settings
+from acquis.phrases import counted
 from acquis.results import Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, validations_needed
 from acquis.rules.verdict import failing_places, projects, projects_needed
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def more(number: int, noun: str) -> str:

@@ -8,6 +8,7 @@ from acquis.index.view import Scope
 from acquis.layout import KPI, folder_path
 from acquis.model import Entry, Holding, Layer, Pattern, Place, Text
 from acquis.names import canonical
+from acquis.phrases import counted
 
 _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles near ties only
 _BATCH = 16
@@ -111,7 +112,7 @@ class Reader:
 
     def _shared(self, entry: Entry, own: Holding | None) -> Lesson:
         proven, failed = _projects(entry.proven_in), _projects(entry.failed_in)
-        evidence = f"proven in {_count(len(proven), 'project')}" if proven else "unproven"
+        evidence = f"proven in {counted(len(proven), 'project')}" if proven else "unproven"
         if not entry.managed:
             evidence = "written by hand, " + (
                 "proven" if entry.key in self.scope.in_specs else "unproven"
@@ -181,9 +182,5 @@ def _projects(labels: Iterable[str]) -> set[str]:
 
 def _votes(holding: Holding) -> str:
     pattern = holding.pattern
-    rejections = f", {_count(pattern.rejections, 'rejection')}" if pattern.rejections else ""
-    return _count(pattern.validations, "validation") + rejections
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    rejections = f", {counted(pattern.rejections, 'rejection')}" if pattern.rejections else ""
+    return counted(pattern.validations, "validation") + rejections

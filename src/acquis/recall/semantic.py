@@ -18,7 +18,7 @@ from acquis.names import digest
 from acquis.recall.model_files import locate
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
-_NO_EXTRA = "install acquis[semantic], then run 'acquis index', to search by meaning too."
+_NO_EXTRA = "to search by meaning too, install the 'semantic' extra and run 'acquis index'."
 
 
 def cosines(

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
+from acquis.phrases import counted
 from acquis.safety import visible
 
 _STYLE = "".join(
@@ -57,5 +58,5 @@ _templates.filters |= {
     "with_code": _with_code,
     "sentence": lambda text: text[:1].upper() + text[1:],
     "number": "{:,}".format,
-    "counted": lambda number, noun: f"{number:,} {noun}{'s' * (number != 1)}",
+    "counted": counted,
 }

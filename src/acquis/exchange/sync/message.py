@@ -8,12 +8,12 @@ from acquis.errors import BrokenFile
 from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import Tree, difference
 from acquis.exchange.sync.paths import Kind, kind_of, place_of
-from acquis.flows.standing import counted
 from acquis.formats.decisions import parse_decision
 from acquis.formats.markdown import inline
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.model import Vote
+from acquis.phrases import counted
 
 _SUBJECT, _LINES = 72, 50
 _VERBS = {"approve": "Approve", "veto": "Withdraw", "merge": "Merge"}

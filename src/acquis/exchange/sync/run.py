@@ -16,11 +16,11 @@ from acquis.exchange.sync.pull import finish_pull
 from acquis.exchange.sync.remote import NoRemote
 from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
-from acquis.flows.standing import counted
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
 from acquis.formats.projects import readable_claims
 from acquis.layout import PROJECTS, TOOLKIT, Layout
+from acquis.phrases import counted
 from acquis.results import Receipt, Synced
 from acquis.store.commit import ChangedMeanwhile
 from acquis.store.lock import locked
