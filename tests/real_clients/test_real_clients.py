@@ -39,7 +39,9 @@ def fix(client):
 
 def votes(client, folder):
     trail = client.brain / "agent-memory" / folder / "observations.md"
-    return [(vote.outcome, vote.checked) for vote in Trail(trail.read_bytes(), str(trail)).votes]
+    return [
+        (vote.outcome, vote.is_confirmed) for vote in Trail(trail.read_bytes(), str(trail)).votes
+    ]
 
 
 def ledger(client, project):
