@@ -97,8 +97,8 @@ def reword(work: Workspace, pattern_id: str, **typed: str | None) -> None:
         texts.append(work.entry(path).text._replace(**parts))
         edits.append(Edit("person", path, data, with_text(data, path, texts[0])))
     for place, pattern, _ in work.holdings([key])[key]:
-        if path and (pattern.source == "toolkit" or not pattern.text.wording):
-            continue
+        if path and (pattern.source == "toolkit" or pattern.scope or not pattern.text.wording):
+            continue  # it has no text of its own, or its text is a fact about its project
         file = work.kpi(place)
         own = Text(pattern.title, pattern.lesson, pattern.context)._replace(**parts)
         texts.append(own._replace(lesson=own.lesson or pattern.notes))

@@ -50,12 +50,9 @@ def explain(work: Workspace, pattern_id: str) -> Explanation:
     texts = by_path.values()
     text = next((text for text in texts if text.wording), Text())
     by_hand = next((told for told in texts if told.title and not told.lesson), Text())
+    first = entry or (holdings[0].pattern if holdings else None)
     return Explanation(
-        pattern_id=entry.pattern_id
-        if entry
-        else holdings[0].pattern.pattern_id
-        if holdings
-        else key,
+        pattern_id=first.pattern_id if first else key,
         title=text.title or by_hand.title,
         lesson=text.lesson,
         context=text.context or by_hand.context,

@@ -19,10 +19,9 @@ def text_in_force(pattern: Pattern, entry: Entry | None) -> Text:
 
 def is_quarantined(pattern: Pattern, decided: Decided, settings: Settings) -> bool:
     """Whether a private pattern is kept even from its own agent until a person has read it."""
-    text = pattern.text
-    return (
-        settings.review != "none" and gives_orders(text) and not decided.covers(pattern.key, text)
-    )
+    if settings.review == "none" or decided.covers(pattern.key, pattern.text):
+        return False
+    return gives_orders(pattern.text) or gives_orders(_as_words(pattern.key))
 
 
 def wordings(key: str, votes: Tally) -> set[str]:
@@ -46,7 +45,9 @@ def risk(key: str, entry: Entry, domain: str, decided: Decided, settings: Settin
     if settings.review == "none" or decided.covers(key, entry.text):
         return ""
     everything = "the review setting is 'all'" if settings.review == "all" else ""
-    return sensitivity(entry.text, entry.domain) or sensitivity(Text(), domain) or everything
+    return (
+        sensitivity(entry.text, entry.domain) or sensitivity(_as_words(key), domain) or everything
+    )
 
 
 def disagreement(
@@ -65,3 +66,8 @@ def disagreement(
         if len(titles) == 1 or not entry.text.wording:
             return ""
     return f"its votes were cast for another wording than that of {entry.path}"
+
+
+def _as_words(key: str) -> Text:
+    """An agent reads an id too."""
+    return Text(key.replace("-", " ").replace("_", " "))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger, with_session
 from acquis.formats.report import Accepted
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail
 from acquis.layout import ledger_path
 from acquis.model import (
     DEFAULT_STACK,
@@ -26,11 +26,7 @@ from acquis.report import Observation
 from acquis.rules import balance, review, score
 from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, tally
 from acquis.scribes import Counted, Shelved, Step, event
-from acquis.scribes.ballot import cast, takes_text
-
-_REFUTED = (
-    "{} stays partial: its check failed in this session, and has not been seen passing since."
-)
+from acquis.scribes.ballot import Ballot, cast, takes_text
 
 
 class Folder(NamedTuple):
@@ -58,29 +54,22 @@ class MetabolismScribe(NamedTuple):
             edits.append(_rewrite(file, kept))  # before new vote lines can be taken for all of them
             file = KpiFile(edits[0].after, file.path, self.settings)
 
-        kpi = file.kpi
-        if not (kpi.patterns or kpi.stack):
-            kpi = kpi._replace(stack=report.stack or DEFAULT_STACK)
-        if not (file.kpi.agent or file.kpi.patterns or kpi.created_at):
-            kpi = kpi._replace(agent=place.agent, project=place.project, created_at=report.at[:10])
+        kpi = _headed(file.kpi, report, place)
         known = {pattern.key: pattern for pattern in kpi.patterns}
         patterns = join_aliases(known, self.decided)
-        observations = {self.decided.resolve(o.pattern_id): o for o in report.observations}
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
-        entries: dict[str, NewEntry] = {}
-        refuted = set()
-        for key, observation in observations.items():
+        ballots: dict[str, Ballot] = {}
+        for key, seen in {
+            self.decided.resolve(o.pattern_id): o for o in report.observations
+        }.items():
             shared = toolkit.get(key)
-            pattern = patterns.get(key) or self._new(key, observation, kpi.stack, shared)
-            patterns[key], entry, is_refuted = cast(
-                report, observation, pattern, votes[key], shared, sequence, self.settings
-            )
-            if is_refuted:
-                refuted.add(key)
-            if entry:
-                entries[key], votes[key] = entry, tally((*votes[key].lines, entry.vote))
-        if entries:
-            appended = trail.appended(place, list(entries.values()), self.settings.language)
+            pattern = patterns.get(key) or self._new(key, seen, kpi.stack, shared)
+            ballot = cast(report, seen, pattern, votes[key], shared, sequence, self.settings)
+            ballots[key], patterns[key] = ballot, ballot.pattern
+            if ballot.entry:
+                votes[key] = tally((*votes[key].lines, ballot.entry.vote))
+        if entries := [ballot.entry for ballot in ballots.values() if ballot.entry]:
+            appended = trail.appended(place, entries, self.settings.language)
             edits.append(Edit("metabolism-scribe", trail.path, trail.data, appended))
         if entries or not trail.is_blank:
             patterns = self._recounted(patterns, votes)
@@ -88,11 +77,9 @@ class MetabolismScribe(NamedTuple):
         kpi = _with_sessions(kpi._replace(patterns=tuple(patterns.values())), sessions)
         if entries or kpi != file.kpi:
             kpi = kpi._replace(updated_at=latest([kpi.updated_at, report.at[:10]]))
-        changed = [p for key, p in patterns.items() if key in observations or p != known.get(key)]
-        heard = [patterns[key] for key in observations if key not in refuted]
-        step = self._receipt(report, place, known, heard, entries)
-        return step._replace(
-            notes=[*step.notes, *map(_REFUTED.format, sorted(refuted))],
+        changed = [p for key, p in patterns.items() if key in ballots or p != known.get(key)]
+        counted = [ballot._replace(pattern=patterns[key]) for key, ballot in ballots.items()]
+        return self._receipt(report, place, known, counted)._replace(
             edits=[*edits, *entered, _rewrite(file, kpi)],
             signals=[Counted(Holding(place, pattern, kpi.stack)) for pattern in changed],
         )
@@ -163,12 +150,16 @@ class MetabolismScribe(NamedTuple):
         report: Accepted,
         place: Place,
         known: Mapping[str, Pattern],
-        reported: Sequence[Pattern],
-        entries: Mapping[str, NewEntry],
+        ballots: Sequence[Ballot],
     ) -> Step:
         events, notes = [], []
-        for pattern in reported:
-            name, entry, was = pattern.pattern_id, entries.get(pattern.key), known.get(pattern.key)
+        for pattern, entry, is_refuted in ballots:
+            name, was = pattern.pattern_id, known.get(pattern.key)
+            if is_refuted:
+                notes.append(
+                    f"{name} stays partial until its check is seen passing: it failed here."
+                )
+                continue
             if not entry and pattern == was:
                 notes.append(f"{name}: session {report.session} has said this already.")
                 continue
@@ -190,6 +181,13 @@ class MetabolismScribe(NamedTuple):
     def _progress(self, pattern: Pattern, vote: Vote | None) -> str:
         outcome = f"{vote.outcome}{' and checked' * vote.is_confirmed}, " if vote else ""
         return f"{outcome}balance {balance(pattern, self.settings)} of {pattern.threshold}"
+
+
+def _headed(kpi: Kpi, report: Accepted, place: Place) -> Kpi:
+    """A folder's first report says whose it is, and for which stack."""
+    if not (kpi.agent or kpi.patterns or kpi.created_at):
+        kpi = kpi._replace(agent=place.agent, project=place.project, created_at=report.at[:10])
+    return kpi if kpi.patterns or kpi.stack else kpi._replace(stack=report.stack or DEFAULT_STACK)
 
 
 def _with_sessions(kpi: Kpi, in_ledger: int) -> Kpi:
