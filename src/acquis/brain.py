@@ -313,7 +313,7 @@ class Brain:
         if not self._layout.exists():
             raise InvalidInput(
                 f"there is no brain at {self.path}: it has no {MEMORY}/ folder. "
-                "Create one with `acquis init`, or name yours with --brain."
+                f"Create it with `acquis init {self.path}`, or name yours with --brain."
             )
 
     @contextmanager

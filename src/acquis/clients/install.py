@@ -78,7 +78,7 @@ def _advice(client: str, scope: Scope, project: str, *, changed: bool) -> Iterat
         yield "These files now hold paths of this machine: keep them out of commits."
     if found := importable(project):
         more = f" and {len(found) - 3} more" if len(found) > 3 else ""
-        yield f"Found {', '.join(found[:3])}{more}. `acquis import .` turns them into lessons to test."
+        yield f"Found {', '.join(found[:3])}{more}. `acquis import .` puts that advice to the test."
 
 
 def _apply(rewrites: list[wiring.Rewrite], dry_run: bool) -> tuple[Change, ...]:
