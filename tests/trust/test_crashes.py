@@ -227,7 +227,7 @@ def test_data_is_synced_before_its_rename_and_the_rename_before_the_next(story, 
 
 
 ON_A_SMALL_DISK = """
-import os, shutil, sys
+import gc, os, shutil, sys
 from itertools import count
 from pathlib import Path
 from acquis import AcquisError, Brain
@@ -238,6 +238,7 @@ story, disk = Story(Path(sys.argv[1])), Path(sys.argv[2])
 for free_pages in count():
     root = shutil.copytree(story.root, disk / "brain")
     Brain(root).index()
+    gc.collect()  # an earlier brain's open index would otherwise free its pages in mid-close
     room = os.statvfs(disk)
     (disk / "ballast").write_bytes(bytes((room.f_bavail - free_pages) * room.f_bsize))
     try:
