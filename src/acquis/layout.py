@@ -52,6 +52,10 @@ def ledger_path(project: str) -> str:
     return f"{SESSIONS}/{canonical(project)}.jsonl"
 
 
+def agent_of(spec_path: str) -> str:
+    return canonical(spec_path.rpartition("/")[2].removesuffix(".md"))
+
+
 def default_brain() -> str:
     """The brain of a user who has named none."""
     home = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
@@ -126,6 +130,10 @@ class Layout:
             for project in self._folders(f"{base}/{agent}")
         ]
 
+    def all_places(self) -> list[Place]:
+        """The live folders, then the archived ones."""
+        return self.places() + self.places(archived=True)
+
     def find_place(self, agent: str, project: str, *, archived: bool = False) -> Place | None:
         """The folder for these names, however it is spelled."""
         base = ARCHIVE if archived else MEMORY
@@ -141,7 +149,7 @@ class Layout:
     def spec_path(self, agent: str) -> str:
         """An agent's spec, whether or not it exists."""
         key = canonical(agent)
-        same = (path for path in self.spec_paths() if canonical(path[len(AGENTS) + 1 : -3]) == key)
+        same = (path for path in self.spec_paths() if agent_of(path) == key)
         return next(same, f"{AGENTS}/{key}.md")
 
     def spec_paths(self) -> list[str]:

@@ -5,7 +5,7 @@ receive is in `results`. Times are UTC, as `2026-03-02T17:05:00Z`, and dates as 
 sort as text. A `key` is the canonical form of a pattern id, which is how ids are compared.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from acquis.names import canonical, digest
@@ -68,6 +68,11 @@ class Place(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return canonical(self.agent), canonical(self.project)
+
+
+def projects_in(labels: Iterable[str]) -> set[str]:
+    """The distinct projects among some places' labels."""
+    return {canonical(label.rpartition("/")[2]) for label in labels}
 
 
 class Text(NamedTuple):

@@ -11,7 +11,7 @@ from acquis.formats.markdown import inline
 from acquis.formats.saved import decode
 from acquis.formats.spec import block_ids
 from acquis.index import Index
-from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout
+from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
 from acquis.model import DEFAULT_AGENT, Entry, Text
 from acquis.names import canonical, safe_name
 from acquis.results import Exported
@@ -126,8 +126,8 @@ def _skill_at(path: str) -> str | None:
 def _in_spec(layout: Layout, agent: str, plan: _Plan) -> list[str]:
     path = layout.spec_path(agent)
     keys = [canonical(pattern_id) for pattern_id in block_ids(layout.read(path), path)]
-    specs = {canonical(os.path.basename(spec)[:-3]) for spec in layout.spec_paths()}
-    agents = specs | {p.key[0] for p in layout.places() + layout.places(archived=True)}
+    specs = set(map(agent_of, layout.spec_paths()))
+    agents = specs | {p.key[0] for p in layout.all_places()}
     if agents and agent not in agents:  # a slip of the keyboard must not empty the block
         hint = did_you_mean(agent, agents) or f" Use --agent with: {', '.join(sorted(agents))}."
         raise InvalidInput(f"this brain has no agent {agent!r}.{hint}")

@@ -5,8 +5,8 @@ import unicodedata
 
 from acquis.formats.markdown import inline
 from acquis.formats.yamledit import scalar
-from acquis.model import Entry
-from acquis.names import canonical, digest
+from acquis.model import Entry, projects_in
+from acquis.names import digest
 from acquis.phrases import counted
 
 FILE = "SKILL.md"
@@ -46,7 +46,7 @@ def skill(entry: Entry) -> str:
 
 def evidence(entry: Entry) -> str:
     """How far a pattern is proven. Projects are counted, not named: an export may be public."""
-    count = len({canonical(label.rpartition("/")[2]) for label in entry.proven_in})
+    count = len(projects_in(entry.proven_in))
     return f"Proven in {counted(count, 'project')}." if count else ""
 
 

@@ -55,7 +55,7 @@ def _sightings(work: Workspace) -> dict[tuple[str, str], list[Sighting]]:
             for at, session, agent, project in parse_ledger(work.layout.read(path), path):
                 seen[Place(agent, project).key].append(Sighting(at[:10], inline(session)))
     dates = {row["path"]: row["date"] for row in work.index.query(_DATES)}
-    for place in work.places():
+    for place in work.layout.all_places():
         with work.skipping_broken_files():
             trail = work.trail(place)
             seen[place.key] += [Sighting(d, s, trail.path, line) for s, d, line in trail.sessions]
@@ -73,7 +73,7 @@ def _sightings(work: Workspace) -> dict[tuple[str, str], list[Sighting]]:
 
 def _out_of_specs(work: Workspace) -> tuple[list[Pending], list[Pending]]:
     """The proven patterns that `promote` would write in a spec, and those that it has no room for."""
-    agents = {place.key[0] for place in work.places()}
+    agents = {place.key[0] for place in work.layout.all_places()}
     overdue, crowded_out = list[Pending](), list[Pending]()
     for agent in sorted(agents):
         with work.skipping_broken_files():

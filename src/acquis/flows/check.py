@@ -44,7 +44,7 @@ class Inspection:
             self._read(path, parse_decision) for path in layout.files(paths.DECISIONS, ".yml")
         )
         self._decided = decide(decision for decision in decisions if decision)
-        places = [*layout.places(), *layout.places(archived=True)]
+        places = layout.all_places()
         self._check_names(places)
         for done, place in enumerate(places, 1):
             self._check_folder(place)

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from acquis.flows.climb import climb
-from acquis.flows.workspace import Workspace, agent_of
+from acquis.flows.workspace import Workspace
+from acquis.layout import agent_of
 from acquis.model import Place, Progress
 from acquis.scribes import Counted, Signal, Step
 from acquis.scribes.metabolism import MetabolismScribe
@@ -12,7 +13,7 @@ from acquis.store.projects import claim_edits
 
 def promote(work: Workspace, progress: Progress | None = None) -> None:
     work.take(Step(claim_edits(work.draft.read, work.settings, None)))
-    counted = _settle(work, work.places(), progress)
+    counted = _settle(work, work.layout.all_places(), progress)
     shared = {entry.key for entry in work.index.entries() if entry.managed}
     climb(work, counted, shared, [agent_of(path) for path in work.layout.spec_paths()])
 

@@ -33,7 +33,7 @@ class Filter(NamedTuple):
 
 def status(work: Workspace, wanted: Filter, page: slice) -> Status:
     """The rungs that pass the filter; `page` applies to each layer."""
-    admitted = set(filter(wanted.admits, work.places()))
+    admitted = set(filter(wanted.admits, work.layout.all_places()))
     lines, domains = work.index.everywhere(lambda scope: _narrowed(scope, wanted, admitted))
     specs = work.specs()
     layers: dict[Layer, list[Line]] = {"L0": [], "L3b": [], "L3a": []}

@@ -11,7 +11,7 @@ from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.index import Index
-from acquis.layout import KPI, TRAIL, VALIDATED, Layout, folder_path
+from acquis.layout import KPI, TRAIL, VALIDATED, Layout, agent_of, folder_path
 from acquis.model import Decided, Entry, Holding, Place, Settings
 from acquis.names import canonical
 from acquis.results import Event, Problem, Receipt
@@ -83,9 +83,6 @@ class Workspace:
         self.validated(place)
         return Folder(place, self.kpi(place), self.trail(place))
 
-    def places(self) -> list[Place]:
-        return [*self.layout.places(), *self.layout.places(archived=True)]
-
     def find_place(self, agent: str, project: str) -> Place | None:
         find = self.layout.find_place
         return find(agent, project) or find(agent, project, archived=True)
@@ -133,7 +130,3 @@ class Workspace:
         keys |= {entry.key for entry in self.index.entries()}
         hint = did_you_mean(key, keys) or " `acquis status` lists them."
         raise InvalidInput(f"no pattern is called {pattern_id!r}.{hint}")
-
-
-def agent_of(spec_path: str) -> str:
-    return canonical(spec_path.rpartition("/")[2].removesuffix(".md"))

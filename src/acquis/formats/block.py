@@ -1,5 +1,6 @@
 """A block that Acquis keeps inside a file that belongs to a person."""
 
+import re
 from collections.abc import Sequence
 
 from acquis.errors import BrokenFile
@@ -7,6 +8,7 @@ from acquis.formats.markdown import blank_line_after, code_lines
 from acquis.formats.saved import decode
 
 BEGIN, END = "<!-- acquis:begin -->", "<!-- acquis:end -->"
+ROW = re.compile(r"\s*[-*] `([^`]+)`")
 
 
 class BlockFile:
@@ -20,6 +22,11 @@ class BlockFile:
     @property
     def lines(self) -> list[str]:
         return [*map(self._saved.unescaped, self._all[self._span])] if self._span else []
+
+    @property
+    def rows(self) -> dict[str, str]:
+        """The block's list items, by the pattern id that opens each."""
+        return {found[1]: line for line in self.lines if (found := ROW.match(line))}
 
     def with_lines(self, lines: Sequence[str], preamble: str = "") -> bytes:
         """The file with this block, at its end if it had none. `preamble` starts a new file."""

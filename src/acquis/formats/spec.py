@@ -1,6 +1,5 @@
 """The block in an agent's spec: one line for each pattern proven in several projects."""
 
-import re
 from collections.abc import Sequence
 
 from acquis.formats.block import BlockFile
@@ -8,7 +7,6 @@ from acquis.formats.markdown import inline
 from acquis.model import Text
 
 _ADVICE_CHARACTERS = 500
-_LINE = re.compile(r"\s*[-*] `([^`]+)`")
 _INTRODUCTION = {
     "en": "Lessons that held in several projects. Acquis keeps this list; edit them in toolkit/.",
     "fr": "Leçons prouvées sur plusieurs projets. Acquis réécrit cette liste ; voir toolkit/.",
@@ -22,7 +20,7 @@ def block_ids(data: bytes | None, path: str) -> list[str]:
 
 def block_lines(data: bytes | None, path: str) -> dict[str, str]:
     """The block's lines, by pattern id."""
-    return {found[1]: line for line in BlockFile(data, path).lines if (found := _LINE.match(line))}
+    return BlockFile(data, path).rows
 
 
 def spec_line(key: str, text: Text, projects: int, language: str) -> str:

@@ -62,7 +62,7 @@ class Refresh:
     def folders(self, paths: Sequence[str] | None = None) -> None:
         """These `kpi.yml` files, or all of them."""
         if paths is None:
-            places = self._layout.places() + self._layout.places(archived=True)
+            places = self._layout.all_places()
             self.files("kpi", self._stamps(folder_path(place, KPI) for place in places))
         else:
             self.files("kpi", self._stamps(paths), paths)

@@ -65,7 +65,7 @@ class Index:
         return self._ask(lambda view: view.holdings(wanted), Refresh.folders)
 
     def graduated_by(self, agent: str) -> set[str]:
-        places = self.layout.places() + self.layout.places(archived=True)
+        places = self.layout.all_places()
         paths = [folder_path(p, KPI) for p in places if canonical(p.agent) == canonical(agent)]
         return self._ask(lambda view: view.graduated(paths), lambda files: files.folders(paths))
 

@@ -1,12 +1,12 @@
 """What may be offered of a pattern: at which layer, in which words, and on what evidence."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from acquis import rules
 from acquis.index.view import Scope
 from acquis.layout import KPI, folder_path
-from acquis.model import Entry, Holding, Layer, Pattern, Place, Text
+from acquis.model import Entry, Holding, Layer, Pattern, Place, Text, projects_in
 from acquis.names import canonical
 from acquis.phrases import counted
 
@@ -111,7 +111,7 @@ class Reader:
         return self._private(max(held, key=merit), entry)
 
     def _shared(self, entry: Entry, own: Holding | None) -> Lesson:
-        proven, failed = _projects(entry.proven_in), _projects(entry.failed_in)
+        proven, failed = projects_in(entry.proven_in), projects_in(entry.failed_in)
         evidence = f"proven in {counted(len(proven), 'project')}" if proven else "unproven"
         if not entry.managed:
             evidence = "written by hand, " + (
@@ -128,7 +128,7 @@ class Reader:
         failing = True
         if own and rules.is_failing(own.pattern, self.scope.settings):
             evidence = f"failing here: {_votes(own)}"
-        elif self._place and canonical(self._place.project) in _projects(others):
+        elif self._place and canonical(self._place.project) in projects_in(others):
             evidence = "failing here for another agent"
         else:
             failing = False
@@ -174,10 +174,6 @@ class Reader:
             agent=place.agent,
             project=place.project,
         )
-
-
-def _projects(labels: Iterable[str]) -> set[str]:
-    return {canonical(label.rpartition("/")[2]) for label in labels}
 
 
 def _votes(holding: Holding) -> str:

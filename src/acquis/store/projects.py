@@ -34,7 +34,7 @@ def resolve_project(
         if known := _by_remote(repository.remote, claims):
             return known, stack, None
         repository = repository._replace(first_commit=first_commit(repository.root))
-    places = [*layout.places(), *layout.places(archived=True)]
+    places = layout.all_places()
     # A setting names a project as surely as a folder does, and may do so before its first close.
     named = {*settings.private_projects, *settings.only_projects}
     name, claim = choose_project(repository, claims, named | {place.key[1] for place in places})

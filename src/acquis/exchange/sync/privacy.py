@@ -46,7 +46,9 @@ class Privacy:
             )
 
     def _patterns(self) -> list[str]:
-        folders = [folder_path(it) for it in self._work.places() if it.key[1] in self._projects]
+        folders = [
+            folder_path(it) for it in self._work.layout.all_places() if it.key[1] in self._projects
+        ]
         ledgers = map(ledger_path, self._projects)
         named = [*paths.LOCAL, *sorted({*folders, *ledgers, *self._decisions, *self.entries})]
         to_come = (
@@ -80,7 +82,7 @@ class Privacy:
 
     def _held(self, *, private: bool) -> set[str]:
         keys: set[str] = set()
-        for place in self._work.places():
+        for place in self._work.layout.all_places():
             if (place.key[1] in self._projects) == private:
                 with suppress(BrokenFile):
                     keys |= {pattern.key for pattern in self._work.kpi(place).kpi.patterns}

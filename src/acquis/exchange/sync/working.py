@@ -107,7 +107,7 @@ def _contents(work: Workspace, arrival: Arrival) -> Sides[dict[str, bytes]]:
     if error and new[SETTINGS] != old.get(SETTINGS):  # it would stop every close on this machine
         raise paths.on_the_remote(error)
 
-    places = work.places()  # git does not list the private ones
+    places = work.layout.all_places()  # git does not list the private ones
     folders = (folder_path(place, name) for place in places for name in (KPI, TRAIL, VALIDATED))
     held = {*checkout.on_disk(base, theirs), *filter(checkout.can_touch, folders)}
     mine = {path: data for path in held if (data := work.layout.read(path)) is not None}

@@ -3,7 +3,6 @@
 What scribes generate in them is joined without a question, and the rules then set it right.
 """
 
-import re
 from collections.abc import Mapping
 
 from acquis.exchange.sync.merge.comments import merge_yaml
@@ -17,13 +16,12 @@ from acquis.exchange.sync.merge.sides import (
     texts,
     theirs_first,
 )
-from acquis.formats.block import BEGIN, BlockFile
+from acquis.formats.block import BEGIN, ROW, BlockFile
 from acquis.formats.markdown import split_frontmatter
 from acquis.formats.toolkit import parse_entry, with_standing, with_text
 from acquis.model import Entry, Text
 
 _STANDING = {"pattern_id", "status", "reason", "proven_in", "failed_in", "wording"}
-_ROW = re.compile(r"\s*[-*] `([^`]+)`")
 
 
 def merge_plain(versions: Versions, referee: Referee) -> bytes:
@@ -52,8 +50,8 @@ def merge_around_block(versions: Versions, referee: Referee) -> bytes:
     files = versions.each(lambda data: BlockFile(data, path))
     emptied: Versions = files.each(lambda file: file.with_lines([]))
     around = merge_adding(emptied._replace(base=versions.base and emptied.base), referee)
-    rows = merge_keyed(files.each(_rows), theirs_first)
-    introduction = [line for line in files.theirs.lines or files.mine.lines if not _ROW.match(line)]
+    rows = merge_keyed(files.each(lambda file: file.rows), theirs_first)
+    introduction = [line for line in files.theirs.lines or files.mine.lines if not ROW.match(line)]
     return BlockFile(around, path).with_lines([*introduction, *(rows[key] for key in sorted(rows))])
 
 
@@ -117,7 +115,3 @@ def _standing(entries: Sides[Entry]) -> Entry:
         proven_in=labels("proven_in"),
         failed_in=labels("failed_in"),
     )
-
-
-def _rows(file: BlockFile) -> Mapping[str, str]:
-    return {found[1]: line for line in file.lines if (found := _ROW.match(line))}
