@@ -18,9 +18,10 @@ from acquis.formats.report_file import read_reports
 from acquis.formats.settings import SettingsFile
 from acquis.formats.trail import NewEntry, Trail
 from acquis.formats.validated import ValidatedFile
-from acquis.model import Edit, Entry, Pattern, Place, Session, Settings, Text, Vote
+from acquis.model import Edit, Entry, Pattern, Place, Session, Text, Vote
 from acquis.names import canonical
 from acquis.safety import visible
+from acquis.settings import Settings
 from acquis.store.inbox import parse_saved
 from acquis.store.zones import check_zone
 

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.index import Index
 from acquis.layout import MEMORY, Layout, default_brain, find_brain
-from acquis.model import DEFAULT_AGENT, Progress, Settings
+from acquis.model import DEFAULT_AGENT, Progress
 from acquis.names import canonical, safe_name
+from acquis.settings import Settings
 
 if TYPE_CHECKING:
     from acquis import results

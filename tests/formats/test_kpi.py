@@ -9,7 +9,8 @@ from support import report
 
 from acquis import AcquisError, BrokenFile
 from acquis.formats.kpi import KpiFile
-from acquis.model import Pattern, Settings
+from acquis.model import Pattern
+from acquis.settings import Settings
 
 CLEAN = """\
 # Tenu à la main

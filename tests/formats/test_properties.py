@@ -15,9 +15,10 @@ from acquis.formats.markdown import code_lines, read_continued
 from acquis.formats.saved import decode
 from acquis.formats.trail import NewEntry, Trail
 from acquis.formats.votes import vote_line
-from acquis.model import Entry, Kpi, Pattern, Place, Settings, Text, Vote
+from acquis.model import Entry, Kpi, Pattern, Place, Text, Vote
 from acquis.names import canonical, id_from_title
 from acquis.safety import visible
+from acquis.settings import Settings
 
 DAY = "2026-03-02"
 VOTE = Vote("s-1", "jitter", "rejected", "2026-03-02T10:00:00Z")

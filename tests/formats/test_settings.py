@@ -4,7 +4,7 @@ import pytest
 
 from acquis import BrokenFile
 from acquis.formats.settings import SettingsFile
-from acquis.model import Settings
+from acquis.settings import Settings
 
 CLEAN = """\
 author = "Équipe"

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 import acquis
 from acquis.formats.settings import READERS, SettingsFile
-from acquis.model import Settings
+from acquis.settings import Settings
 
 PROJECT = Path(__file__).parents[2]
 DOCS = PROJECT / "docs"

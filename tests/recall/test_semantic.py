@@ -7,8 +7,8 @@ from support import acquis, replace_in
 from acquis import Brain
 from acquis.errors import AcquisError
 from acquis.layout import Layout
-from acquis.model import Settings
 from acquis.recall.model_files import locate
+from acquis.settings import Settings
 
 HERE = {"agent": "debug", "project": "shop"}
 LESSONS = {"disk": "Prune old images when the disk is full", "retry": "Retry payments with jitter"}

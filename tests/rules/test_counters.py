@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquis import rules
-from acquis.model import OUTCOMES, Decided, Decision, Pattern, Settings, Vote
+from acquis.model import OUTCOMES, Decided, Decision, Pattern, Vote
 from acquis.rules.staleness import Calendar, Span, last_day
 from acquis.rules.tally import recount, tallies, tally
+from acquis.settings import Settings
 
 DEFAULTS = Settings()
 

@@ -7,7 +7,7 @@ import pytest
 from acquis.errors import BrokenFile
 from acquis.formats.projects import Claim, parse_claims, with_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
-from acquis.model import Settings
+from acquis.settings import Settings
 from acquis.store.projects import claim_edits, resolve_project, settle_claim
 from acquis.store.repository import detect_stack, git_user, identify, normalise_remote
 

@@ -20,12 +20,13 @@ from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.layout import Layout, folder_path
-from acquis.model import Decided, Place, Progress, Settings
+from acquis.model import Decided, Place, Progress
 from acquis.names import canonical
 from acquis.results import Problem
 from acquis.rules import decide
 from acquis.rules.tally import recount, tallies
 from acquis.safety import find_secrets
+from acquis.settings import Settings
 from acquis.store.inbox import Inbox, parse_saved
 
 _T = TypeVar("_T")

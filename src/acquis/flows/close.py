@@ -12,11 +12,12 @@ from acquis.flows.writing import drain, joined
 from acquis.formats.report import Accepted, Cleaner, accept
 from acquis.formats.report_file import Located
 from acquis.layout import INBOX
-from acquis.model import DEFAULT_AGENT, Progress, Settings, Text
+from acquis.model import DEFAULT_AGENT, Progress, Text
 from acquis.names import canonical
 from acquis.recall.similar import similar
 from acquis.report import Observation
 from acquis.results import Event, Receipt, Similar
+from acquis.settings import Settings
 from acquis.store.inbox import Inbox
 from acquis.store.lock import Busy, locked
 from acquis.store.projects import resolve_project

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from acquis.model import Decided, Holding, Settings
+from acquis.model import Decided, Holding
 from acquis.phrases import counted
 from acquis.results import Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, validations_needed
 from acquis.rules.verdict import failing_places, projects, projects_needed
+from acquis.settings import Settings
 
 
 def more(number: int, noun: str) -> str:

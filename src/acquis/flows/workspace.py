@@ -12,11 +12,12 @@ from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.index import Index
 from acquis.layout import KPI, TRAIL, VALIDATED, Layout, agent_of, folder_path
-from acquis.model import Decided, Entry, Holding, Place, Settings
+from acquis.model import Decided, Entry, Holding, Place
 from acquis.names import canonical
 from acquis.results import Event, Problem, Receipt
 from acquis.scribes import Counted, Signal, Step
 from acquis.scribes.metabolism import Folder
+from acquis.settings import Settings
 from acquis.store.commit import check_inside
 from acquis.store.draft import Draft
 

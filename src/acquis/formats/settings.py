@@ -8,8 +8,8 @@ from acquis.errors import BrokenFile, did_you_mean
 from acquis.formats.saved import decode, line_at
 from acquis.formats.values import field_name, read_count, read_flag, slip_for
 from acquis.layout import LOCAL_SETTINGS, SETTINGS, Layout
-from acquis.model import Settings
 from acquis.names import canonical
+from acquis.settings import Settings
 
 _MAX_CHARACTERS = 50_000
 _MAX_KEYS = 200

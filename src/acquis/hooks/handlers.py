@@ -7,7 +7,7 @@ from acquis.hooks import identity, local
 from acquis.hooks.event import MAX_CONTEXT_BYTES, TOOL_PREFIX, Event, Reply
 from acquis.hooks.journal import MAIN, Journal
 from acquis.layout import AGENTS, INBOX, Layout
-from acquis.model import Settings
+from acquis.settings import Settings
 
 
 def handle(layout: Layout, event: Event) -> Reply:

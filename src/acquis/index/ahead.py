@@ -18,7 +18,7 @@ from acquis.formats.kpi import KpiFile
 from acquis.index import rows
 from acquis.index.freshness import digest_of
 from acquis.layout import Layout
-from acquis.model import Settings
+from acquis.settings import Settings
 
 Parsed = Callable[[str, str], rows.Rows | None]
 """The rows of a path, asked for in order, if they were parsed from content with this digest."""

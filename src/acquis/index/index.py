@@ -9,8 +9,9 @@ from acquis.index import database
 from acquis.index.freshness import Refresh
 from acquis.index.view import Scope, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
-from acquis.model import Decided, Entry, Holding, Place, Progress, Settings
+from acquis.model import Decided, Entry, Holding, Place, Progress
 from acquis.names import canonical
+from acquis.settings import Settings
 
 if TYPE_CHECKING:
     from acquis.results import Problem

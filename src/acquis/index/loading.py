@@ -14,8 +14,9 @@ from acquis.index import rows
 from acquis.index.shelving import shelve
 from acquis.index.view import View
 from acquis.layout import KPI, TOOLKIT, TRAIL, Layout
-from acquis.model import Kpi, Settings, Text
+from acquis.model import Kpi, Text
 from acquis.names import canonical
+from acquis.settings import Settings
 
 
 def load(

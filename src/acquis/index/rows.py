@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from acquis import rules
-from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Settings, Text
+from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text
+from acquis.settings import Settings
 
 Rows = list[Sequence[object]]
 

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 from acquis.errors import BrokenFile
 from acquis.index import rows
 from acquis.layout import AGENTS, KPI, TOOLKIT, folder_path
-from acquis.model import Decided, Entry, Holding, Place, Settings, Text
+from acquis.model import Decided, Entry, Holding, Place, Text
 from acquis.rules import decide
+from acquis.settings import Settings
 
 _T = TypeVar("_T")
 

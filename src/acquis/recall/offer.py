@@ -8,8 +8,9 @@ from collections.abc import Collection
 
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import Place, Settings
+from acquis.model import Place
 from acquis.recall.briefing import Offer, for_task, overview
+from acquis.settings import Settings
 
 
 def relevant(

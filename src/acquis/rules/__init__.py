@@ -4,8 +4,9 @@ Here, what one folder's counters mean. `tally` turns votes into counters, `verdi
 across folders, `decisions` adds up what people decided, and `staleness` finds idle folders.
 """
 
-from acquis.model import Outcome, Pattern, Settings
+from acquis.model import Outcome, Pattern
 from acquis.rules.decisions import decide
+from acquis.settings import Settings
 
 __all__ = ["RECENT", "balance", "decide", "is_failing", "is_ready", "is_stable", "score"]
 

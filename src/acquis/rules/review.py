@@ -1,8 +1,9 @@
 """Which graduations wait for a person, and which wording a pattern's votes were cast for."""
 
-from acquis.model import Decided, Entry, Pattern, Settings, Text
+from acquis.model import Decided, Entry, Pattern, Text
 from acquis.rules.tally import Tally
 from acquis.safety import gives_orders, sensitivity
+from acquis.settings import Settings
 
 ORDERS = "its text tries to give the reader new orders, so it is not offered meanwhile"
 

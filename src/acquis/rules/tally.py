@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from acquis.model import Decided, Outcome, Pattern, Settings, Text, Vote
+from acquis.model import Decided, Outcome, Pattern, Text, Vote
 from acquis.rules import RECENT, score
 from acquis.safety import sensitivity
+from acquis.settings import Settings
 
 _TIE_BREAK = {"validated": 0, "noted": 1, "partial": 2, "rejected": 3}
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Decided, Entry, Holding, Place, Settings
+from acquis.model import Decided, Entry, Holding, Place
 from acquis.names import canonical
 from acquis.rules import balance, is_failing, is_ready, review
 from acquis.rules.tally import Tally
+from acquis.settings import Settings
 
 
 class Case(NamedTuple):

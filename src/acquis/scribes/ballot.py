@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from acquis.formats.report import Accepted
 from acquis.formats.trail import NewEntry
-from acquis.model import Entry, Pattern, Settings, Vote
+from acquis.model import Entry, Pattern, Vote
 from acquis.names import digest
 from acquis.report import Observation
 from acquis.rules import review
 from acquis.rules.tally import Tally, weight
+from acquis.settings import Settings
 
 
 class Ballot(NamedTuple):

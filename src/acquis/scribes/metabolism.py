@@ -18,7 +18,6 @@ from acquis.model import (
     Pattern,
     Place,
     Session,
-    Settings,
     Vote,
 )
 from acquis.names import canonical
@@ -27,6 +26,7 @@ from acquis.rules import balance, review, score
 from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, tally
 from acquis.scribes import Counted, Shelved, Step, event
 from acquis.scribes.ballot import Ballot, cast, takes_text
+from acquis.settings import Settings
 
 
 class Folder(NamedTuple):

@@ -5,8 +5,9 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from acquis.formats.spec import block_lines, with_lines
-from acquis.model import Edit, Place, Settings
+from acquis.model import Edit, Place
 from acquis.scribes import Step, event
+from acquis.settings import Settings
 
 
 class Proven(NamedTuple):

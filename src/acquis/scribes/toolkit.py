@@ -9,11 +9,12 @@ from acquis.formats.toolkit import new_entry, with_standing
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.layout import TOOLKIT
-from acquis.model import Edit, Entry, Holding, Place, Settings, Text
+from acquis.model import Edit, Entry, Holding, Place, Text
 from acquis.names import canonical
 from acquis.rules.verdict import Case, Verdict, projects
 from acquis.safety import sensitivity
 from acquis.scribes import Consensus, Shelved, Signal, Step, event
+from acquis.settings import Settings
 
 _CAVEATS = 3
 _DOUBTFUL = ("partial", "rejected")

@@ -10,8 +10,9 @@ from collections.abc import Callable, Collection
 from acquis.errors import BrokenFile
 from acquis.formats.projects import Claim, parse_claims, readable_claims, with_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
-from acquis.model import Edit, Settings
+from acquis.model import Edit
 from acquis.names import canonical, digest
+from acquis.settings import Settings
 from acquis.store.repository import (
     Repository,
     detect_stack,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from acquis.exchange.sync.merge.files import merge_files
 from acquis.exchange.sync.merge.lines import merge_text
 from acquis.exchange.sync.merge.sides import Referee, Sides
-from acquis.model import Settings
+from acquis.settings import Settings
 
 KPI = "agent-memory/debug/shop/kpi.yml"
 BLOCK = """\

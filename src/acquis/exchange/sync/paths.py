@@ -31,8 +31,9 @@ from acquis.layout import (
     VALIDATED,
     folder_path,
 )
-from acquis.model import Place, Settings
+from acquis.model import Place
 from acquis.names import canonical
+from acquis.settings import Settings
 
 LOCAL = (CACHE, LOCAL_SETTINGS, INBOX, LOCAL_PROJECTS)
 """What never leaves a machine, and is never taken from a remote."""

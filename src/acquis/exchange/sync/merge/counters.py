@@ -5,9 +5,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from acquis.exchange.sync.merge.sides import Referee, Sides, merge_keyed
-from acquis.model import Decided, Kpi, Pattern, Settings, Text, Vote
+from acquis.model import Decided, Kpi, Pattern, Text, Vote
 from acquis.rules import review
 from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies
+from acquis.settings import Settings
 
 
 class Evidence(NamedTuple):

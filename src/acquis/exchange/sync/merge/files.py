@@ -18,10 +18,11 @@ from acquis.formats.ledger import parse_ledger
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, TRAIL, folder_path, ledger_path
-from acquis.model import Decided, Place, Settings
+from acquis.model import Decided, Place
 from acquis.names import canonical
 from acquis.results import Conflict
 from acquis.rules import decide
+from acquis.settings import Settings
 
 _METHODS: dict[Kind, Callable[[Versions, Referee], bytes]] = {
     Kind.TRAIL: logs.merge_trail,

@@ -16,8 +16,9 @@ from acquis.exchange.sync.merge.sides import Referee, Sides, encoded, merge_keye
 from acquis.formats.kpi import KpiFile
 from acquis.formats.saved import decode
 from acquis.formats.yamldoc import YamlDocument
-from acquis.model import Kpi, Pattern, Settings
+from acquis.model import Kpi, Pattern
 from acquis.names import canonical
+from acquis.settings import Settings
 
 _KNOWN_KEYS = {*Pattern._fields, *Kpi._fields, "projet", "seuil_graduation"}
 
