@@ -48,7 +48,7 @@ class Caller(NamedTuple):
 
     def checks(self, commands: Iterable[str]) -> dict[str, bool]:
         """Those of these commands that were last seen passing (True) or failing (False)."""
-        from acquis.hooks.commands import verdict
+        from acquis.session.checks import verdict
 
         outcomes = self.journal.outcomes()
         verdicts = {command: verdict(command, outcomes) for command in commands}

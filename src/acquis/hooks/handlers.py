@@ -122,13 +122,14 @@ def _after_tool(journal: Journal, event: Event) -> Reply:
     elif event.tool == "Read":
         return event.context(_adopt_spec(journal, event, [event.text("tool_input", "file_path")]))
     elif event.tool == "Bash":
-        from acquis.hooks import commands, outcomes
+        from acquis.hooks import outcomes
+        from acquis.session import checks
 
         line = event.text("tool_input", "command")
         if outcomes.note_command(journal, event):
             output = event.text("error").partition("\n")[2] or event.text("tool_response")
             return event.context(_lessons(journal, event, f"{line}\n{output}"))
-        return event.context(_adopt_spec(journal, event, commands.files_read(line)))
+        return event.context(_adopt_spec(journal, event, checks.files_read(line)))
     return {}
 
 

@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from acquis.hooks import commands
 from acquis.hooks.event import CODEX, Event
 from acquis.hooks.journal import Journal
+from acquis.session import checks
 
 _NOTIFIED = {"completed": True, "failed": False}
 
@@ -77,4 +77,4 @@ def _claude_status(event: Event) -> bool | None:
 
 
 def _note(journal: Journal, event: Event, call: str, line: str, passed: bool | None) -> None:
-    journal.note("ran", event.thread, call=call, passed=passed, **commands.read(line)._asdict())
+    journal.note("ran", event.thread, call=call, passed=passed, **checks.read(line)._asdict())

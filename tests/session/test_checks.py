@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from acquis.hooks import commands
 from acquis.hooks.current import Caller
 from acquis.hooks.journal import MAIN, Journal
 from acquis.layout import Layout
+from acquis.session import checks
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def last_seen(tmp_path):
     def verdict(check, *runs):
         journal = Journal(Layout(tmp_path), "s")
         for call, (line, passed) in enumerate(runs):
-            journal.note("ran", call=str(call), passed=passed, **commands.read(line)._asdict())
+            journal.note("ran", call=str(call), passed=passed, **checks.read(line)._asdict())
         return Caller(Journal(Layout(tmp_path), "s"), MAIN).checks([check]).get(check)
 
     return verdict
@@ -102,7 +102,7 @@ def test_a_chain_passes_when_each_link_has(last_seen):
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*"a b;&|()<>'\"\\\n#$!", "&&", "||", "bash -c ", "<<E\n", "E"])))
 def test_any_line_is_read_and_proves_only_what_it_holds(pieces):
-    reading = commands.read("".join(pieces))
+    reading = checks.read("".join(pieces))
     assert set(reading.proves) <= set(reading.seen)
 
 

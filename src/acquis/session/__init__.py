@@ -1,0 +1,1 @@
+"""What happens in an agent's session, whichever client it runs in."""
