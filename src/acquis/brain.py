@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -72,22 +72,24 @@ class Brain:
         *,
         cwd: Path = ".",
         checks: Mapping[str, bool] | None = None,
+        shown: Collection[str] = (),
         wait: bool = True,
         progress: Progress | None = None,
     ) -> results.Receipt:
         """Close a session with its report, or several; all are validated before any is saved.
 
         `cwd` gives the project when a report names none. `checks` says which commands you saw
-        pass or fail. With `wait=False`, a report is left in the inbox if another process is writing.
+        pass or fail, and `shown` which ids the session was offered. With `wait=False`, a report is
+        left in the inbox if another process is writing.
         """
         from acquis.flows.close import close
+        from acquis.formats.report import accept_all
 
         if not self._layout.exists() and _is_ours_to_start(self.path):
             Brain.init(self.path)
+        reports = accept_all(report, {} if checks is None else checks, shown)
         with self._workspace(writing=True, wait=wait) as work:
-            return close(
-                work, report, cwd=os.fspath(cwd), checks=checks or {}, wait=wait, progress=progress
-            )
+            return close(work, reports, cwd=os.fspath(cwd), wait=wait, progress=progress)
 
     def recall(
         self,
@@ -259,17 +261,23 @@ class Brain:
     # Exchange
 
     def sync(
-        self, *, remote: str | None = None, keep: Literal["mine", "theirs"] | None = None
+        self,
+        *,
+        remote: str | None = None,
+        keep: Literal["mine", "theirs"] | None = None,
+        lost: Literal["restore", "delete"] | None = None,
     ) -> results.Synced:
         """Exchange memory with the git remote, which `remote` first sets up.
 
         If two people changed one thing differently, nothing is merged until `keep` names a side.
+        If lessons have gone from this machine's files, nothing is sent until `lost` says whether
+        to restore them here or delete them everywhere.
         """
         from acquis.exchange.sync.run import sync
 
         # A brain of its own, so that other threads do not wait for the network.
         with Brain(self.path, warn=self._warn)._workspace(writing=True) as work:
-            return sync(work, remote=remote, keep=keep)
+            return sync(work, remote=remote, keep=keep, lost=lost)
 
     def import_files(
         self,

@@ -1,21 +1,18 @@
 """Closing sessions: reports are accepted, saved in the inbox, and applied under the lock."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cache
 
-from acquis.errors import AcquisError, InvalidInput
+from acquis.errors import AcquisError
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import drain, joined
-from acquis.formats.report import Accepted, Cleaner, accept
-from acquis.formats.report_file import Located
+from acquis.formats.report import Accepted, Cleaner, last_words
 from acquis.layout import INBOX
 from acquis.model import DEFAULT_AGENT, Progress, Text
 from acquis.names import canonical
 from acquis.recall.similar import similar
-from acquis.report import Observation
 from acquis.results import Event, Receipt, Similar
 from acquis.settings import Settings
 from acquis.store.inbox import Inbox
@@ -32,15 +29,14 @@ _KEPT = (
 
 def close(
     work: Workspace,
-    sent: object,
+    accepted: Sequence[Accepted],
     *,
     cwd: str,
-    checks: Mapping[str, bool],
     wait: bool,
     progress: Progress | None,
 ) -> Receipt:
-    """Apply a report or a list of them. If one is not valid, none is saved."""
-    reports = _last_words(list(_completed(work, _accepted(sent, checks), cwd)))
+    """Save these reports and apply them. If one cannot be saved, none is."""
+    reports = last_words(list(_completed(work, accepted, cwd)))
     notes = [note for report in reports for note in report.notes]
     notes += [
         f"Nothing was recorded for {report.project}: it is not in the only_projects setting."
@@ -74,18 +70,6 @@ def author(settings: Settings) -> str:
     return Cleaner().line((settings.author or git_user() or login or "")[:200], "author")
 
 
-def _accepted(sent: object, checks: Mapping[str, bool]) -> list[Accepted]:
-    now, reports = datetime.now(UTC), []
-    items = sent if isinstance(sent, list | tuple) else [sent]
-    for number, raw in enumerate(items, 1):
-        where = raw.where if isinstance(raw, Located) else f"report {number}" * (len(items) > 1)
-        try:
-            reports.append(accept(raw, now, checks))
-        except InvalidInput as error:
-            raise InvalidInput(f"{where}: {error}" if where else str(error)) from None
-    return reports
-
-
 def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterator[Accepted]:
     """The reports with what they left out: a session, an agent, a project and its stack."""
     here = cache(lambda: resolve_project(work.layout, work.settings, cwd))
@@ -100,23 +84,6 @@ def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterat
             report = report._replace(stack=here()[1])
         session = report.session or f"s-{report.at[:10].replace('-', '')}-{os.urandom(4).hex()}"
         yield report._replace(session=session, agent=agent, author=signed)
-
-
-def _last_words(reports: Sequence[Accepted]) -> list[Accepted]:
-    """Within one input a session's last word on a pattern is its vote, and keeps the earlier text."""
-    last: dict[tuple[str, ...], tuple[int, Observation]] = {}
-    for position, report in enumerate(reports):
-        for seen in report.observations:
-            key = report.session, report.agent, report.project, seen.pattern_id
-            if key in last:
-                earlier = vars(last[key][1])
-                kept = ("title", "lesson", "context", "domain", "scope", "source")
-                seen = replace(seen, **{f: getattr(seen, f) or earlier[f] for f in kept})
-            last[key] = position, seen
-    final: list[list[Observation]] = [[] for _ in reports]
-    for position, seen in last.values():
-        final[position].append(seen)
-    return [r._replace(observations=tuple(kept)) for r, kept in zip(reports, final, strict=True)]
 
 
 def _similar(

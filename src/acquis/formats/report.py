@@ -1,13 +1,13 @@
 """The gate that every report passes: validated, made visible, redacted, and canonically named."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
-from datetime import date, datetime, timedelta
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields, replace
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
-from acquis.formats.report_file import MAX_REPORT_BYTES
+from acquis.formats.report_file import MAX_REPORT_BYTES, Located
 from acquis.formats.values import field_name, read_scope, slip_for
 from acquis.model import OUTCOMES, Outcome
 from acquis.names import id_from_title, safe_name
@@ -30,6 +30,7 @@ class Accepted(NamedTuple):
     at: str
     observations: tuple[Observation, ...]
     checked: tuple[str, ...] = ()  # the ids whose check was seen, passing or failing
+    shown: tuple[str, ...] = ()  # the ids that its session was offered
     author: str = ""
     claim: tuple[str, ...] = ()  # on the project's folder, by a repository new to the brain
     notes: tuple[str, ...] = ()  # for the receipt
@@ -78,6 +79,36 @@ class Cleaner:
     def name(self, value: Any, field: str) -> str:
         typed = self.line(value, field)
         return safe_name(typed, field) if typed else ""
+
+
+def accept_all(sent: object, checks: Mapping[str, bool], shown: Collection[str]) -> list[Accepted]:
+    """A report or a list of them, made safe. If one is not valid, none is accepted."""
+    now, reports = datetime.now(UTC), []
+    items = sent if isinstance(sent, list | tuple) else [sent]
+    for number, raw in enumerate(items, 1):
+        where = raw.where if isinstance(raw, Located) else f"report {number}" * (len(items) > 1)
+        try:
+            reports.append(accept(raw, now, checks)._replace(shown=tuple(shown)))
+        except InvalidInput as error:
+            raise InvalidInput(f"{where}: {error}" if where else str(error)) from None
+    return reports
+
+
+def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
+    """Within one input a session's last word on a pattern is its vote, and keeps the earlier text."""
+    last: dict[tuple[str, ...], tuple[int, Observation]] = {}
+    for position, report in enumerate(reports):
+        for seen in report.observations:
+            key = report.session, report.agent, report.project, seen.pattern_id
+            if key in last:
+                earlier = vars(last[key][1])
+                kept = ("title", "lesson", "context", "domain", "scope", "source")
+                seen = replace(seen, **{f: getattr(seen, f) or earlier[f] for f in kept})
+            last[key] = position, seen
+    final: list[list[Observation]] = [[] for _ in reports]
+    for position, seen in last.values():
+        final[position].append(seen)
+    return [r._replace(observations=tuple(kept)) for r, kept in zip(reports, final, strict=True)]
 
 
 def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection
 
 from acquis.errors import BrokenFile
 from acquis.formats.projects import Claim, parse_claims, readable_claims, with_claims
-from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
+from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, Layout
 from acquis.model import Edit
 from acquis.names import canonical, digest
+from acquis.results import Problem
 from acquis.settings import Settings
 from acquis.store.repository import (
     Repository,
@@ -40,6 +41,17 @@ def resolve_project(
     named = {*settings.private_projects, *settings.only_projects}
     name, claim = choose_project(repository, claims, named | {place.key[1] for place in places})
     return name, stack, claim
+
+
+def unmatched_tables(layout: Layout, settings: Settings) -> list[Problem]:
+    """A warning for each `[projects.NAME]` table that no known project answers to."""
+    known = {place.key[1] for place in layout.all_places()}
+    known |= {claim.project for claim in _known_claims(layout.read)}
+    message = "[projects.{}] matches no project, so it keeps nothing private."
+    return [
+        Problem(path=LOCAL_SETTINGS, line=None, message=message.format(name), severity="warning")
+        for name in sorted(settings.private_projects - known)
+    ]
 
 
 def settle_claim(read: Read, claim: Claim) -> Claim:

@@ -30,7 +30,14 @@ _REPLANS = 3
 _SAFE = "Nothing is lost: this machine's memory is committed, and the next sync sends it."
 
 
-def sync(work: Workspace, *, remote: str | None, keep: Keep | None, push: bool = True) -> Synced:
+def sync(
+    work: Workspace,
+    *,
+    remote: str | None,
+    keep: Keep | None,
+    lost: str | None = None,
+    push: bool = True,
+) -> Synced:
     if keep not in (None, "mine", "theirs"):
         raise InvalidInput(f"keep is {keep!r}. Write 'mine' or 'theirs'.")
     with locked(work.layout, name="sync.lock"):  # one sync at a time, while closes go on
