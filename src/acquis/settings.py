@@ -14,6 +14,7 @@ class Settings(NamedTuple):
     author: str = ""
     only_projects: frozenset[str] = frozenset()
     private_projects: frozenset[str] = frozenset()
+    switched_off: frozenset[str] = frozenset()
     threshold: int = 3
     stack_thresholds: Mapping[str, int] = {}
     rejection_weight: int = 2
@@ -35,5 +36,11 @@ class Settings(NamedTuple):
     def is_private(self, project: str) -> bool:
         return canonical(project) in self.private_projects
 
+    def is_off(self, project: str) -> bool:
+        """Whether Acquis must neither record nor say anything there."""
+        return canonical(project) in self.switched_off
+
     def records(self, project: str) -> bool:
+        if self.is_off(project):
+            return False
         return not self.only_projects or canonical(project) in self.only_projects

@@ -74,3 +74,11 @@ def test_a_slip_is_refused_with_its_line(old, new, said):
 def test_a_later_releases_setting_is_only_a_warning(brain, root):
     (root / "acquis.toml").write_text("\ncolour = true\n")
     assert [(p.line, p.severity) for p in brain.check()] == [(2, "warning")]
+
+
+def test_a_project_that_either_file_switches_off_is_off():
+    shared = read('switched_off = ["Mon Projet"]\nonly_projects = ["mon-projet", "blog"]')
+    both = SettingsFile(b'switched_off = "shop"', "acquis.local.toml").over(shared)
+    names = ("mon-projet", "shop", "blog")
+    assert [both.is_off(name) for name in names] == [True, True, False]
+    assert [both.records(name) for name in names] == [False, False, True]

@@ -39,7 +39,7 @@ def close(
     reports = last_words(list(_completed(work, accepted, cwd)))
     notes = [note for report in reports for note in report.notes]
     notes += [
-        f"Nothing was recorded for {report.project}: it is not in the only_projects setting."
+        _not_recorded(work.settings, report.project)
         for report in reports
         if not work.settings.records(report.project)
     ]
@@ -68,6 +68,12 @@ def author(settings: Settings) -> str:
     """Who votes and decisions are signed by."""
     login = os.environ.get("USER") or os.environ.get("USERNAME")
     return Cleaner().line((settings.author or git_user() or login or "")[:200], "author")
+
+
+def _not_recorded(settings: Settings, project: str) -> str:
+    if settings.is_off(project):
+        return f"Nothing was recorded for {project}: Acquis is switched off for it."
+    return f"Nothing was recorded for {project}: it is not in the only_projects setting."
 
 
 def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterator[Accepted]:

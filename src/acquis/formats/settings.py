@@ -55,6 +55,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "review": _choice("sensitive", "all", "none"),
     "author": _text,
     "only_projects": _names,
+    # Not a key of `[projects.NAME]`, where release 0.1 would take it for a slip and stop recording.
+    "switched_off": _names,
     "threshold": _number(1),
     "rejection_weight": _number(0),
     "stable_window": _number(0, 5),
@@ -87,9 +89,10 @@ class SettingsFile:
         self._refuse_slips()
 
     def over(self, base: Settings) -> Settings:
-        """These settings laid over others. A project that either makes private is private."""
+        """These settings laid over others. A project is private, or off, if either says so."""
         own = {k: self._read(k, v, READERS[k]) for k, v in self._values.items() if k in READERS}
         private = {name for name, flag in self._table("projects").items() if flag}
+        own["switched_off"] = base.switched_off | own.get("switched_off", frozenset())
         return base._replace(
             **own,
             stack_thresholds={**base.stack_thresholds, **self._table("stacks")},
