@@ -28,6 +28,11 @@ def caller(player):
     return hooked_session(player.layout, {"CLAUDE_CODE_SESSION_ID": player.session})
 
 
+def checks(player, *commands):
+    known = caller(player).checks
+    return {command: known[command] for command in commands if command in known}
+
+
 def test_a_session_with_nothing_to_say_is_in_the_ledger_from_its_start(player, root):
     assert player.start() == player.prompt("hello") == player.stop() == ""
     assert ledger(root) == [("s-1", "default")]
@@ -247,9 +252,9 @@ def test_a_background_command_counts_once_it_has_ended(claude):
     claude.run("make test")
     launch = {"tool_input": {"command": "make test"}, "tool_response": {"backgroundTaskId": "b"}}
     claude.tool("PostToolUse", "Bash", "bg", **launch)
-    assert caller(claude).checks(["make test"]) == {}
+    assert checks(claude, "make test") == {}
     claude.prompt("<task-notification>\n<tool-use-id>bg</tool-use-id>\n<status>failed</status>")
-    assert caller(claude).checks(["make test"]) == {"make test": False}
+    assert checks(claude, "make test") == {"make test": False}
 
 
 @pytest.mark.parametrize(
@@ -263,7 +268,7 @@ def test_a_background_command_counts_once_it_has_ended(claude):
 )
 def test_claude_code_outcomes_that_are_unknown(claude, event, result):
     claude.tool(event, "Bash", tool_input={"command": "check"}, **result)
-    assert caller(claude).checks(["check"]) == {}
+    assert checks(claude, "check") == {}
 
 
 def test_codex_outcomes_come_from_the_transcript_however_late(root, shop):
@@ -272,11 +277,11 @@ def test_codex_outcomes_come_from_the_transcript_however_late(root, shop):
     codex.tool(
         "PostToolUse", "Bash", "late", tool_input={"command": "make test"}, tool_response="ok"
     )
-    assert caller(codex).checks(["make test", "make lint"]) == {"make lint": True}
+    assert checks(codex, "make test", "make lint") == {"make lint": True}
     codex.finish("late", "make test", 0)
     codex.finish("never-hooked", "make lint", 2)
     codex.meta()
-    assert caller(codex).checks(["make test", "make lint"]) == {
+    assert checks(codex, "make test", "make lint") == {
         "make test": True,
         "make lint": False,
     }

@@ -56,7 +56,8 @@ def close(shell: Shell, file: str | None, **flags: str | None) -> None:
         receipt = shell.brain.close(
             reports,
             cwd=caller.cwd if caller else ".",
-            checks=caller.checks(_checks(reports)) if caller else None,
+            checks=caller.checks if caller else None,
+            shown=caller.shown if caller else (),
             progress=progress,
         )
     if caller:
@@ -83,8 +84,3 @@ def _filled(report: Located, agent: str | None, overrides: Mapping[str, str]) ->
     default = {} if "agent" in names.values() else {"agent": agent}
     own = {key: value for key, value in report.items() if names[key] not in overrides}
     return Located(report.where, {**default, **own, **overrides})
-
-
-def _checks(reports: list[Located]) -> list[str]:
-    lists = (items for report in reports if isinstance(items := report.get("observations"), list))
-    return [str(seen.get("check")) for items in lists for seen in items if isinstance(seen, dict)]

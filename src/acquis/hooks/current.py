@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,31 @@ if TYPE_CHECKING:
     from acquis.results import Receipt
 
 SESSION_VARIABLES = {CODEX: "CODEX_SESSION_ID", CLAUDE_CODE: "CLAUDE_CODE_SESSION_ID"}
+
+
+class Checks(Mapping[str, bool]):
+    """Whether a command was last seen passing or failing. It is worked out when asked for, as
+    sessions keep only hashes, so going through the mapping gives the commands asked for so far."""
+
+    def __init__(self, outcomes: Mapping[str, bool | None]) -> None:
+        self._outcomes = outcomes
+        self._known: dict[str, bool] = {}
+        self.unknown: list[str] = []
+
+    def __getitem__(self, command: str) -> bool:
+        from acquis.session.checks import verdict
+
+        if (passed := verdict(command, self._outcomes)) is not None:
+            self._known[command] = passed
+        elif command.strip() and command not in self.unknown:
+            self.unknown.append(command)
+        return self._known[command]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._known)
+
+    def __len__(self) -> int:
+        return len(self._known)
 
 
 class Caller(NamedTuple):
@@ -46,13 +71,14 @@ class Caller(NamedTuple):
         project = {} if os.path.isdir(self.cwd) else {"project": self.project}
         return {"session": self.session, "agent": self.agent, **project}
 
-    def checks(self, commands: Iterable[str]) -> dict[str, bool]:
-        """Those of these commands that were last seen passing (True) or failing (False)."""
-        from acquis.session.checks import verdict
+    @property
+    def checks(self) -> Checks:
+        return Checks(self.journal.outcomes())
 
-        outcomes = self.journal.outcomes()
-        verdicts = {command: verdict(command, outcomes) for command in commands}
-        return {command: passed for command, passed in verdicts.items() if passed is not None}
+    @property
+    def shown(self) -> set[str]:
+        """The ids that this session was shown, in any thread."""
+        return self.journal.ever_shown
 
     def reported(self, receipt: "Receipt") -> None:
         """There is no need to ask this agent for a report, and there may be news for the person."""

@@ -37,6 +37,7 @@ class Journal:
         self.leaves_trace = True
         self.names: dict[str, str] = {}  # the agent of each thread that has one of its own
         self.shown: defaultdict[str, set[str]] = defaultdict(set)
+        self.ever_shown: set[str] = set()
         self.runs: dict[str, dict[str, Any]] = {}  # by tool call, oldest first
         self.offsets: dict[str, int] = {}  # how much of each thread's transcript has been read
         self.in_shell = MAIN  # the thread that is running an `acquis` command
@@ -88,6 +89,7 @@ class Journal:
                 self.names[thread] = note["agent"]
             case "shown":
                 self.shown[thread].update(note["ids"])
+                self.ever_shown.update(note["ids"])
                 known = work.covered.union(work.lessons)
                 work.lessons += [lesson for lesson in note["ids"] if lesson not in known]
             case "compacted":

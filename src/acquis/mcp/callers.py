@@ -18,6 +18,7 @@ class Callers:
     def __init__(self, brain: Brain, cwd: str) -> None:
         self._brain, self._layout, self._cwd = brain, Layout(brain.path), cwd
         self._own_session = str(uuid4())  # for a client that names none
+        self._unhooked: dict[str, Journal] = {}
 
     def identify(self, meta: Mapping[str, object]) -> Caller:
         """The hooks know best. Without them there is the client's session, else this process."""
@@ -27,6 +28,8 @@ class Callers:
             return caller
         inherited = os.environ.get(SESSION_VARIABLES[CLAUDE_CODE])
         journal = Journal(self._layout, said.get("sessionId") or inherited or self._own_session)
+        if not journal.project:
+            journal = self._unhooked.setdefault(journal.session, journal)
         if not journal.project:
             journal.leaves_trace = False
             journal.note("opened", project=self._brain.project(self._cwd), cwd=self._cwd)

@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 from acquis import __version__
 from acquis.brain import Brain
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
+from acquis.formats.values import field_name
 from acquis.hooks import local
 from acquis.hooks.current import Caller
 from acquis.hooks.event import SERVER
@@ -25,11 +26,13 @@ from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Lesson
+from acquis.safety import redact, visible
 
 Arguments = Mapping[str, Any]
 
 _NOT_THE_MODELS = {"session", "agent", "project", "stack", "at", "checked", "author", "source"}
 _MAX_REPLY_BYTES = 40_000
+_NAMED_CHARACTERS = 200
 
 
 def serve(layout: Layout, cwd: str) -> None:
@@ -103,18 +106,25 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     sent = arguments.get("observations")
     if not isinstance(sent, list) or not all(isinstance(item, dict) for item in sent):
         raise InvalidInput("observations: give a list of objects, each with an outcome.")
-    observations = [{k: v for k, v in item.items() if k not in _NOT_THE_MODELS} for item in sent]
-    commands = [item["check"] for item in observations if isinstance(item.get("check"), str)]
-    checks = caller.checks(commands)
-    report = {**caller.identity(), "observations": observations}
-    receipt = brain.close(report, cwd=caller.cwd, checks=checks)
+    observations = [
+        {key: value for key, value in item.items() if field_name(key) not in _NOT_THE_MODELS}
+        for item in sent
+    ]
+    report, checks = {**caller.identity(), "observations": observations}, caller.checks
+    receipt = brain.close(report, cwd=caller.cwd, checks=checks, shown=caller.shown)
     caller.reported(receipt)
     lines = receipt_lines(receipt) or ["Nothing new to record."]
-    if caller.journal.runs and checks.keys() != set(commands):
-        lines.append("A check's outcome is unknown. It counts when run with no pipe or `|| true`.")
-    if ignored := sorted(_NOT_THE_MODELS.intersection(set(arguments).union(*sent))):
+    if caller.journal.runs:
+        lines += map(_unknown_check, checks.unknown)
+    given = {field_name(key) for fields in (arguments, *sent) for key in fields}
+    if ignored := sorted(given & _NOT_THE_MODELS):
         lines.append(f"Ignored, because they are not the reporter's to set: {', '.join(ignored)}.")
     return "\n".join(lines)
+
+
+def _unknown_check(command: str) -> str:
+    named = " ".join(redact(visible(command))[0].split())[:_NAMED_CHARACTERS]
+    return f"The outcome of `{named}` is unknown. It counts when run with no pipe or `|| true`."
 
 
 def _result(text: str, *, failed: bool = False) -> types.CallToolResult:
