@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from support import BY_HAND, acquis, replace_in
 
-from acquis.errors import InvalidInput
+from acquis.errors import AcquisError, InvalidInput
 from acquis.index import Index, database
 from acquis.layout import Layout
 from acquis.recall.search import search
@@ -181,3 +181,25 @@ def test_the_commands(root):
         "'agent_memory'"
         in acquis("sql", "SELECT * FROM agent_memry", "--brain", root, expect=2).stderr
     )
+
+
+def test_an_old_sqlite_is_named(index, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    with pytest.raises(AcquisError, match=r"needs SQLite 3\.32 .* has 3\.31\.1\. Install"):
+        found(index)
+
+
+def test_an_sqlite_without_fts5_is_named(root, monkeypatch):
+    connect = sqlite3.connect
+
+    def without_fts5(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_authorizer(
+            lambda _, __, module, *___: sqlite3.SQLITE_DENY if module == "fts5" else 0
+        )
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", without_fts5)
+    with Index(Layout(root)) as index, pytest.raises(AcquisError, match="without FTS5"):
+        found(index)

@@ -7,13 +7,21 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from typing import TypeVar
 
+from acquis.errors import AcquisError
 from acquis.index import schema
 from acquis.layout import Layout
 
 _T = TypeVar("_T")
 
+_LEAST_VERSION = (3, 32)  # for iif()
+# What a build of SQLite may leave out, and a statement that fails without it.
+_EXTENSIONS = {
+    "FTS5": "CREATE VIRTUAL TABLE probe USING fts5(text)",
+    "JSON": "SELECT value FROM json_each('[]')",
+}
 _PATIENCE_MS = 5000
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _UNWRITABLE = (
@@ -43,6 +51,8 @@ class Database:
 
     def run(self, job: Callable[[sqlite3.Connection], _T]) -> _T:
         """The job's result. It starts again after a failure, so it must be safe to repeat."""
+        if sqlite3.sqlite_version_info < _LEAST_VERSION:
+            raise _unfit("")
         for _ in range(3):
             try:
                 result = _run(self._open(), self._inode, job)
@@ -51,12 +61,15 @@ class Database:
             except OSError:
                 break
             except _DAMAGE as error:
+                _require_extensions()  # or a sound file would be taken for a damaged one
                 self._was_busy = error_code(error) in _BUSY
                 if self._is_replaced():
                     continue  # another process found the damage first
                 if self._was_busy or error_code(error) in _UNWRITABLE or not self._discard():
                     break
-        self._memory = self._memory or _connect(":memory:")
+        if not self._memory:
+            _require_extensions()
+            self._memory = _connect(":memory:")
         return _run(self._memory, 0, job)
 
     def close(self) -> None:
@@ -107,6 +120,23 @@ def empty(db: sqlite3.Connection) -> None:
     tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE 'CREATE TABLE%'"
     for (table,) in db.execute(f"{tables} AND name NOT GLOB 'search_*'").fetchall():
         db.execute(f"DELETE FROM {table}" + (" WHERE name != 'origin'" if table == "meta" else ""))
+
+
+def _require_extensions() -> None:
+    with closing(_connect(":memory:")) as db:
+        for name, statement in _EXTENSIONS.items():
+            try:
+                db.execute(statement)
+            except sqlite3.DatabaseError:
+                raise _unfit(f" without {name}") from None
+
+
+def _unfit(lack: str) -> AcquisError:
+    return AcquisError(
+        f"Acquis needs SQLite {'.'.join(map(str, _LEAST_VERSION))} or later, with FTS5 and JSON, "
+        f"and this Python has {sqlite3.sqlite_version}{lack}. Install Acquis on another Python: "
+        "`uv python install` fetches one that has them."
+    )
 
 
 def _connect(path: str) -> sqlite3.Connection:
