@@ -1,10 +1,146 @@
-"""What has stopped by itself, and stays stopped until a person acts. Hooks read this."""
+"""What has stopped by itself, and stays stopped until a person acts.
 
-from acquis.layout import INBOX, Layout
+A hook asks this when a session starts. With an empty inbox it reads only the settings, from the
+index, and the note that a failed sync leaves.
+"""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from acquis.errors import AcquisError, BrokenFile
+from acquis.index.database import Database
+from acquis.index.freshness import Refresh
+from acquis.index.view import View
+from acquis.layout import (
+    CACHE,
+    INBOX,
+    KPI,
+    MEMORY,
+    TRAIL,
+    VALIDATED,
+    Layout,
+    folder_path,
+    ledger_path,
+)
+from acquis.model import Place
+
+_SYNC_NOTE = "sync-stopped.json"
+# A remote that is out of reach is worth a word only after this many syncs, or this many seconds.
+_PASSING_TRIES, _PASSING_SECONDS = 3, 86_400
+
+
+class _SyncNote(NamedTuple):
+    """The latest of some failed syncs in a row."""
+
+    sentence: str
+    may_pass: bool
+    tries: int
+    since: float
 
 
 def stoppages(layout: Layout) -> list[str]:
     """A sentence for each thing that has stopped, with its cause and its remedy."""
-    if layout.files(INBOX, ".json"):
-        return ["Reports wait in the inbox. `acquis check` says why."]
-    return []
+    if not layout.exists():
+        return []
+    return [sentence for sentence in (_recording(layout), sync_stoppage(layout)) if sentence]
+
+
+def sync_stoppage(layout: Layout) -> str:
+    note = _read_note(layout)
+    return note.sentence if note and not note.may_pass else ""
+
+
+def note_sync_stopped(layout: Layout, sentence: str, *, may_pass: bool = False) -> None:
+    """Remember a failed sync. One that `may_pass`, as the network's do, is told only if it lasts."""
+    now, last = time.time(), _read_note(layout)
+    tries, since = (last.tries + 1, last.since) if last else (1, now)
+    if tries >= _PASSING_TRIES or now - since > _PASSING_SECONDS:
+        may_pass = False
+    if may_pass and last and not last.may_pass:
+        sentence, may_pass = last.sentence, False  # being offline has not mended that
+    with suppress(OSError), open(layout.cache(_SYNC_NOTE), "w") as file:
+        json.dump(_SyncNote(sentence, may_pass, tries, since), file)
+
+
+def note_sync_worked(layout: Layout) -> None:
+    with suppress(OSError):
+        os.unlink(layout.cache(_SYNC_NOTE))
+
+
+def _read_note(layout: Layout) -> _SyncNote | None:
+    try:
+        sentence, may_pass, tries, since = json.loads(layout.read(f"{CACHE}/{_SYNC_NOTE}") or b"")
+        return _SyncNote(str(sentence), bool(may_pass), int(tries), float(since))
+    except (BrokenFile, ValueError, TypeError, OverflowError):
+        return None
+
+
+def _recording(layout: Layout) -> str:
+    try:
+        _require_writable(layout, (MEMORY, INBOX, CACHE))
+        _require_sound(layout, [])
+    except AcquisError as error:
+        return f"Recording has stopped: {error}"
+    try:
+        for agent, project in {_sender(layout, path) for path in layout.files(INBOX, ".json")}:
+            _require_open(layout, agent, project)
+    except BrokenFile as error:
+        return f"Recording has stopped for a report that waits in the inbox: {error}"
+    return ""
+
+
+def _sender(layout: Layout, path: str) -> tuple[str, str]:
+    """The agent and project of a waiting report; empty if it has been applied meanwhile."""
+    if (data := layout.read(path)) is None:
+        return "", ""
+    try:
+        report = json.loads(data)
+        return str(report["agent"]), str(report["project"])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
+
+
+def _require_open(layout: Layout, agent: str, project: str) -> None:
+    """Raise what would keep a report out of its folder. One that merely waits is no stoppage."""
+    from acquis.formats.block import BlockFile
+    from acquis.formats.ledger import parse_ledger
+    from acquis.formats.saved import decode
+    from acquis.formats.votes import read_votes
+
+    ledger = ledger_path(project)
+    parse_ledger(layout.read(ledger), ledger)
+    _require_writable(layout, [ledger])
+    place = layout.find_place(agent, project) or layout.find_place(agent, project, archived=True)
+    if place:
+        kpi, trail, validated = (folder_path(place, name) for name in (KPI, TRAIL, VALIDATED))
+        _require_writable(layout, (folder_path(place), kpi, trail))
+        _require_sound(layout, [place])
+        read_votes(decode(layout.read(trail), trail).text, trail)
+        BlockFile(layout.read(validated), validated)
+
+
+def _require_writable(layout: Layout, paths: Iterable[str]) -> None:
+    for absolute in map(layout.absolute, paths):
+        if os.path.exists(absolute) and not os.access(absolute, os.W_OK):
+            raise BrokenFile(absolute, None, "this is read-only. Make it writable.")
+
+
+def _require_sound(layout: Layout, places: list[Place]) -> None:
+    """The settings and these folders' counters. The index spares parsing what has not changed."""
+    kpis = [folder_path(place, KPI) for place in places]
+
+    def broken(db: sqlite3.Connection) -> BrokenFile | None:
+        files = Refresh(layout, db)
+        files.settings()
+        files.folders(kpis)
+        view = View(db)
+        return view.settings_problem() or next((f for f in view.problems() if f.path in kpis), None)
+
+    with closing(Database(layout, wait=False)) as database:
+        if error := database.run(broken):
+            raise error

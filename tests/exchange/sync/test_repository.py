@@ -1,6 +1,7 @@
 """Sync as a user of git: set-up, failures, other work, plain pulls, and a toolkit of its own."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -373,3 +374,39 @@ def test_memory_that_git_ignores_is_named(one):
     with (one.root / ".git/info/exclude").open("a") as rules:
         rules.write("*.jsonl\n")
     assert "agent-memory/_sessions/shop.jsonl" in " ".join(one.sync().notes)
+
+
+@pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs ssh-keygen")
+def test_commits_are_signed_if_git_is_set_to(one, two, remote, scratch_home):
+    key, signers = scratch_home / "key", scratch_home / "signers"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    signers.write_text(f"tester@example.invalid {key.with_suffix('.pub').read_text()}")
+    start = git(remote, "rev-parse", "main").strip()
+    for name, value in {
+        "gpg.format": "ssh",
+        "gpg.ssh.allowedSignersFile": signers,
+        "user.signingKey": key,
+        "commit.gpgSign": "yes",
+    }.items():
+        one.git("config", "--global", name, value)
+    for each in (one, two):
+        vote(each, "v")
+        each.sync()
+    assert git(remote, "log", "--format=%G?", f"{start}..main").split() == ["G"] * 3
+
+    subprocess.run(["ssh-keygen", "-q", "-p", "-P", "", "-N", "a phrase", "-f", key], check=True)
+    vote(two, "v")
+    said = acquis("sync", "--brain", two.root, expect=1).stderr
+    assert "could not sign" in said and "Unlock your key" in said
+    two.git("config", "commit.gpgSign", "false")
+    assert two.sync().sent
+
+
+def test_an_old_git_is_named(one, remote, tmp_path, monkeypatch):
+    (old := tmp_path / "bin/git").parent.mkdir()
+    old.write_text("#!/bin/sh\necho git version 2.28.1\n")
+    old.chmod(0o755)
+    monkeypatch.setenv("PATH", str(old.parent))
+    for attempt in (one.sync, lambda: Brain.init(tmp_path / "new", source=remote)):
+        with pytest.raises(AcquisError, match=r"needs git 2\.29 or later, and this is .* 2\.28\.1"):
+            attempt()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from acquis.errors import AcquisError
 from acquis.safety import redact
 
+_LEAST_VERSION = (2, 29)  # for `fetch --no-write-fetch-head`
 _SECONDS = 300
 _SHA1_DIGITS = 40
 # Inside a git hook these name the hook's repository, and the last four change what a path matches.
@@ -55,6 +57,17 @@ def difference(old: Tree, new: Tree) -> dict[str, Blob | None]:
     return {path: new.get(path) for path in old | new if old.get(path) != new.get(path)}
 
 
+def require_git() -> None:
+    """An older git fails halfway, and in words that blame the remote."""
+    said = Git(os.sep).run("version")
+    found = re.search(r"(\d+)\.(\d+)", said)
+    if found and (int(found[1]), int(found[2])) < _LEAST_VERSION:
+        least = ".".join(map(str, _LEAST_VERSION))
+        raise AcquisError(
+            f"sharing a brain needs git {least} or later, and this is {said}. Install a newer one."
+        )
+
+
 class Git:
     """One repository. A commit is its id, and the empty string where there is none yet."""
 
@@ -62,10 +75,10 @@ class Git:
         self.folder = folder
 
     def run(
-        self, *arguments: str, feed: str = "", network: bool = False, env: Mapping[str, str] = {}
+        self, *arguments: str, feed: str = "", may_ask: bool = False, env: Mapping[str, str] = {}
     ) -> str:
-        """What git prints. It may ask for a password only over the network, and on a terminal."""
-        attended = network and sys.stdin is not None and sys.stdin.isatty()
+        """What git prints. Only with `may_ask`, and on a terminal, can it ask for a password."""
+        attended = may_ask and sys.stdin is not None and sys.stdin.isatty()
         environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
             process = subprocess.Popen(
@@ -141,7 +154,18 @@ class Git:
 
     def commit(self, tree: str, parents: Iterable[str], message: str) -> str:
         options = [word for parent in parents if parent for word in ("-p", parent)]
-        return self.run("commit-tree", *options, tree, feed=message, env=self._signer)
+        if not self._signs:
+            return self.run("commit-tree", *options, tree, feed=message, env=self._identity)
+        try:
+            return self.run(
+                "commit-tree", "-S", *options, tree, feed=message, may_ask=True, env=self._identity
+            )
+        except GitFailed as error:
+            raise AcquisError(
+                "commit.gpgSign is set, and git could not sign a commit. Unlock your key in its "
+                f"agent, or run `git config commit.gpgSign false` in {self.folder}; then sync "
+                f"again. Nothing is lost. {error}"
+            ) from None
 
     def stage(self, changes: Changes, env: Mapping[str, str] = {}) -> None:
         if changes:
@@ -165,7 +189,12 @@ class Git:
         return Blob("0", "0" * len(self.run("hash-object", "--stdin")))
 
     @cached_property
-    def _signer(self) -> dict[str, str]:
+    def _signs(self) -> bool:
+        """Git's plumbing does not read this setting by itself."""
+        return self.run("config", "--type=bool", "--default=false", "commit.gpgSign") == "true"
+
+    @cached_property
+    def _identity(self) -> dict[str, str]:
         """A stand-in identity, for a machine on which git has been given none."""
         return {
             f"GIT_{role}_{part}": value

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from acquis.errors import AcquisError, InvalidInput
 from acquis.exchange.sync.checkout import Checkout
-from acquis.exchange.sync.git import SUBMODULE, Git, GitFailed
+from acquis.exchange.sync.git import SUBMODULE, Git, GitFailed, require_git
 from acquis.exchange.sync.paths import LOCAL
 from acquis.exchange.sync.remote import address, branches
 from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout
@@ -34,6 +34,7 @@ def connect(layout: Layout, url: str) -> None:
 
 def clone(layout: Layout, url: str) -> None:
     """Fill a new or empty folder from a shared brain, or leave it as it was."""
+    require_git()
     url, existed = address(url), os.path.isdir(layout.root)
     if existed and os.listdir(layout.root):
         raise InvalidInput(f"{layout.root} is neither empty nor a brain. Name a new folder.")
@@ -43,7 +44,7 @@ def clone(layout: Layout, url: str) -> None:
     try:
         # A link is written as a small plain file, so that none can lead a read or a write outside.
         options = ("--quiet", "--config", "core.symlinks=false", *first)
-        git.run("clone", *options, "--", url, ".", network=True)
+        git.run("clone", *options, "--", url, ".", may_ask=True)
         tree = git.tree(git.resolve("HEAD"))
         below = (path.partition(f"/{MEMORY}/")[0] for path in tree if f"/{MEMORY}/" in path)
         folders = [folder for folder in below if not folder.endswith(".claude")]
@@ -53,7 +54,7 @@ def clone(layout: Layout, url: str) -> None:
                 "Clone it with git, and use that folder as the brain."
             )
         if TOOLKIT in tree and tree[TOOLKIT].mode == SUBMODULE:
-            git.run("submodule", "--quiet", "update", "--init", "--", TOOLKIT, network=True)
+            git.run("submodule", "--quiet", "update", "--init", "--", TOOLKIT, may_ask=True)
     except AcquisError:
         _remove(layout, os.listdir(layout.root))
         if not existed:

@@ -19,6 +19,10 @@ class NoRemote(AcquisError):
         )
 
 
+class OutOfReach(AcquisError):
+    """The remote did not answer, or was too busy. That often passes by itself."""
+
+
 def address(url: str) -> str:
     """An address as git should be given it: never an option, and a path from anywhere."""
     if not url.strip() or url.lstrip().startswith("-") or not url.isprintable():
@@ -29,7 +33,7 @@ def address(url: str) -> str:
 
 def branches(git: Git, remote: str) -> list[str]:
     """A remote's branches, the default one first."""
-    listed = git.run("ls-remote", "--symref", "--", remote, "HEAD", f"{_HEADS}*", network=True)
+    listed = git.run("ls-remote", "--symref", "--", remote, "HEAD", f"{_HEADS}*", may_ask=True)
     names = re.findall(rf"(?m)^\w+\t{_HEADS}(.+)", listed)
     preferred = [*re.findall(rf"(?m)^ref: {_HEADS}(.+)\tHEAD", listed), "main", "master"]
     return [*dict.fromkeys([*(name for name in preferred if name in names), *names])]
@@ -82,7 +86,7 @@ class Remote:
         options = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
         try:
             target = f"{commit}:{_HEADS}{self.branch}"
-            self._git.run("push", *options, "--", self.name, target, network=True)
+            self._git.run("push", *options, "--", self.name, target, may_ask=True)
         except GitFailed:
             seen = self.tip
             self.fetch()
@@ -111,5 +115,5 @@ class Remote:
     def _fetch(self) -> None:
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
         wanted = f"+{_HEADS}{self.branch}:{self._tracking}"
-        self._git.run("fetch", *options, "--", self.name, wanted, network=True)
+        self._git.run("fetch", *options, "--", self.name, wanted, may_ask=True)
         self.tip = self._git.resolve(self._tracking)

@@ -8,12 +8,12 @@ from acquis.errors import AcquisError, InvalidInput
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.branch import Branch
 from acquis.exchange.sync.checkout import Checkout
-from acquis.exchange.sync.git import SUBMODULE, Blob, GitFailed, Tree, difference
+from acquis.exchange.sync.git import SUBMODULE, Blob, GitFailed, Tree, difference, require_git
 from acquis.exchange.sync.joining import connect
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.pull import finish_pull
-from acquis.exchange.sync.remote import NoRemote
+from acquis.exchange.sync.remote import NoRemote, OutOfReach
 from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
@@ -22,8 +22,10 @@ from acquis.formats.projects import readable_claims
 from acquis.layout import PROJECTS, TOOLKIT, Layout
 from acquis.phrases import counted
 from acquis.results import Receipt, Synced
+from acquis.safety import redact
+from acquis.stoppage import note_sync_stopped, note_sync_worked
 from acquis.store.commit import ChangedMeanwhile
-from acquis.store.lock import locked
+from acquis.store.lock import Busy, locked
 
 _PUSHES = 12
 _REPLANS = 3
@@ -42,12 +44,41 @@ def sync(
         raise InvalidInput(f"keep is {keep!r}. Write 'mine' or 'theirs'.")
     with locked(work.layout, name="sync.lock"):  # one sync at a time, while closes go on
         if remote is not None:
+            require_git()
             connect(work.layout, remote)
-        checkouts = [Checkout.of_toolkit(work.layout), Checkout.of_brain(work.layout)]
-        branches = [Branch(checkout) for checkout in checkouts if checkout]
-        if not branches:
-            raise NoRemote(f"the brain at {work.layout.root} is not kept in git.")
-        return _Sync(work, branches, keep).run(push)
+        try:
+            synced = _Sync(work, _branches(work.layout), keep).run(push)
+        except Exception as error:
+            _note_failure(work, error)
+            raise
+        note_sync_worked(work.layout)
+        return synced
+
+
+def _branches(layout: Layout) -> list[Branch]:
+    require_git()
+    checkouts = [Checkout.of_toolkit(layout), Checkout.of_brain(layout)]
+    if not any(checkouts):
+        raise NoRemote(f"the brain at {layout.root} is not kept in git.")
+    return [Branch(checkout) for checkout in checkouts if checkout]
+
+
+def _note_failure(work: Workspace, error: Exception) -> None:
+    """Nobody watches an automatic sync. The note is shown in sessions, so it quotes no lesson."""
+    if isinstance(error, NoRemote) and not work.settings.auto_sync:
+        note_sync_worked(work.layout)  # a brain that is not meant to be shared has not stopped
+        return
+    if isinstance(error, Conflicted):
+        cause = f"{counted(len(error.conflicts), 'conflict')} with the remote. `acquis sync` "
+        cause += "shows both sides, and `acquis sync --keep mine` or `--keep theirs` chooses."
+    elif isinstance(error, OutOfReach):
+        cause = "the remote is still out of reach. `acquis sync` says why."
+    elif isinstance(error, AcquisError):
+        cause = " ".join(redact(str(error))[0].split())
+    else:
+        cause = "it failed unexpectedly. `acquis sync` shows how."
+    may_pass = isinstance(error, OutOfReach | Busy | ChangedMeanwhile)
+    note_sync_stopped(work.layout, f"Sync has stopped: {cause}", may_pass=may_pass)
 
 
 class _Sync:
@@ -73,7 +104,7 @@ class _Sync:
             if attempt:  # several machines are at it, so step out of their rhythm
                 time.sleep(random.uniform(0, 0.2 * attempt))
                 self._fetch()
-        raise AcquisError(f"other machines kept pushing first. {_SAFE}")
+        raise OutOfReach(f"other machines kept pushing first. {_SAFE}")
 
     def _fetch(self) -> None:
         try:
@@ -86,7 +117,7 @@ class _Sync:
                 self._record()
             if isinstance(error, NoRemote):
                 raise
-            raise AcquisError(f"the remote cannot be reached: {error} {_SAFE}") from error
+            raise OutOfReach(f"the remote cannot be reached: {error} {_SAFE}") from error
 
     def _push(self, branch: Branch, commit: str) -> bool:
         if commit == (before := branch.remote.tip):
