@@ -1,0 +1,20 @@
+"""The recorded sessions, as plain lists of what was typed, run and edited."""
+
+import json
+import lzma
+from collections.abc import Iterator
+
+from benchmarks.data import Data
+
+
+def events(data: Data, *kinds: str) -> Iterator[dict]:
+    """Each event of these kinds, with the `history`, `session` and `project` that it is from."""
+    folder = data.folder.parent / "sessions"
+    files = sorted(folder.glob("*.jsonl.xz"))
+    if not files:
+        raise SystemExit(f"{folder} has no recorded sessions. See docs/benchmarks.md.")
+    for file in files:
+        with lzma.open(file, "rt", encoding="utf-8") as rows:
+            for session in map(json.loads, rows):
+                origin = {key: session[key] for key in ("history", "session", "project")}
+                yield from (event | origin for event in session["events"] if event["kind"] in kinds)

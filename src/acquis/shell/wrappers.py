@@ -1,0 +1,156 @@
+"""Programs that run another command: `sudo`, `timeout`, `uv run`, `bash -c` and the like."""
+
+from collections.abc import Iterator
+
+Words = tuple[str, ...]
+
+_UV_OPTIONS = (
+    "-p -w --python --with --with-requirements --with-editable --from --project --directory "
+    "--package --extra --group --only-group --no-group --env-file --index --index-url"
+)
+# Each wrapper, with those of its options that take the next word as their value.
+_WRAPPERS = {
+    "builtin": "",
+    "bun x": "-p --package",
+    "bundle exec": "",
+    "bunx": "-p --package",
+    "caffeinate": "-t -w",
+    "command": "",
+    "conda run": "-n -p --name --prefix --cwd",
+    "corepack": "",
+    "cross-env": "",
+    "doas": "-u",
+    "env": "-u -C --unset --chdir",
+    "exec": "-a",
+    "gtimeout": "-k -s --kill-after --signal",
+    "hatch run": "",
+    "nice": "-n",
+    "nohup": "",
+    "npm exec": "-p -w --package --workspace",
+    "npx": "-p -w --package --workspace",
+    "pdm run": "-p",
+    "pipenv run": "",
+    "pipx run": "--spec --python",
+    "pixi run": "-e --environment",
+    "pnpm dlx": "--package",
+    "pnpm exec": "",
+    "pnpx": "--package",
+    "poetry run": "",
+    "setsid": "",
+    "stdbuf": "-i -o -e",
+    "sudo": "-u -g -p -C -D --user --group --chdir",
+    "time": "-f -o",
+    "timeout": "-k -s --kill-after --signal",
+    "uv run": _UV_OPTIONS,
+    "uvx": _UV_OPTIONS,
+    "watch": "-n --interval",
+    "xargs": "-I -J -L -n -P -d -E -s -a",
+    "xvfb-run": "-n -s",
+    "yarn dlx": "-p --package",
+    "yarn exec": "",
+}
+_REPEATERS = ("xargs", "watch", "find", "setsid")  # their status is not that of one run
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_MAX_LAYERS = 8
+
+
+def program(words: Words) -> str:
+    """The name of a command's program, without its folder."""
+    return words[0].rpartition("/")[2] if words else ""
+
+
+def is_assignment(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    name = name.removesuffix("+")
+    if name.endswith("]"):
+        name = name.partition("[")[0]
+    return bool(equals) and name.isascii() and name.isidentifier()
+
+
+def layers(words: Words) -> Iterator[Words]:
+    """A command, then the one that it runs, and so on inward."""
+    for _ in range(_MAX_LAYERS):
+        if not words:
+            return
+        yield words
+        words = wrapped(words)
+
+
+def wrapped(words: Words) -> Words:
+    """The command that this one runs. It is empty if this one is no wrapper."""
+    name = program(words)
+    if name.rstrip("0123456789.") in ("python", "py", "pypy"):
+        return _module(words)
+    if name == "find":
+        return _executed_by_find(words)
+    if name == "command" and words[1:2] in (("-v",), ("-V",)):
+        return ()
+    if name in _WRAPPERS:
+        rest = _after_options(words[1:], _WRAPPERS[name])
+        return rest[1:] if name in ("timeout", "gtimeout") else rest
+    if len(words) > 2 and (name := f"{name} {words[1]}") in _WRAPPERS:
+        return _after_options(words[2:], _WRAPPERS[name])
+    return ()
+
+
+def passes_status_on(words: Words) -> bool:
+    """Whether a command's exit status is that of one run of its innermost layer."""
+    return not any(program(layer) in _REPEATERS for layer in layers(words))
+
+
+def inline_script(words: Words) -> str | None:
+    """The script of `bash -c`, or of its like."""
+    options, operands = shell_arguments(words) or ((), ())
+    if operands and "c" in _letters(options):
+        return operands[0]
+    return None
+
+
+def runs_its_input(words: Words) -> bool:
+    """Whether a command is a shell that takes its script from a here-document or a pipe."""
+    if (arguments := shell_arguments(words)) is None:
+        return False
+    options, operands = arguments
+    return not operands or "s" in _letters(options)
+
+
+def shell_arguments(words: Words) -> tuple[Words, Words] | None:
+    """The options and the operands of the shell that a command starts to run something."""
+    for layer in layers(words):
+        if program(layer) in _SHELLS:
+            at = 1
+            while at < len(layer) and layer[at].startswith(("-", "+")):
+                at += 2 if layer[at].endswith(("o", "O")) else 1
+            if "n" not in _letters(layer[1:at]):  # which only checks the syntax
+                return layer[1:at], layer[at:]
+    return None
+
+
+def _letters(options: Words) -> str:
+    return "".join(option for option in options if option[:1] == "-" and option[:2] != "--")
+
+
+def _after_options(words: Words, with_value: str) -> Words:
+    options, at = with_value.split(), 0
+    while at < len(words) and (words[at].startswith("-") or is_assignment(words[at])):
+        at += 2 if words[at] in options else 1
+    return words[at:]
+
+
+def _module(words: Words) -> Words:
+    at = 1
+    while at < len(words) and words[at].startswith("-") and words[at] not in ("-c", "-"):
+        if words[at] == "-m":
+            return words[at + 1 :]
+        if words[at].startswith("-m"):
+            return (words[at][2:], *words[at + 1 :])
+        at += 2 if words[at] in ("-W", "-X") else 1
+    return ()
+
+
+def _executed_by_find(words: Words) -> Words:
+    start = next((at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir")), 0)
+    if not start:
+        return ()
+    end = next((at for at in range(start, len(words)) if words[at] in (";", "+")), len(words))
+    return words[start:end]
