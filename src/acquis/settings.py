@@ -14,6 +14,7 @@ class Settings(NamedTuple):
     author: str = ""
     only_projects: frozenset[str] = frozenset()
     private_projects: frozenset[str] = frozenset()
+    shared_projects: frozenset[str] = frozenset()  # which this machine says are not private
     switched_off: frozenset[str] = frozenset()
     threshold: int = 3
     stack_thresholds: Mapping[str, int] = {}

@@ -1,40 +1,48 @@
 """`import`: other tools' advice becomes `noted` patterns, by way of an ordinary report."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from acquis.exchange.discover import files_under
 from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
 from acquis.exchange.sources import Source, read_sources
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
+from acquis.layout import Layout
 from acquis.model import DEFAULT_AGENT
 from acquis.names import canonical, digest, safe_name
 from acquis.report import Observation, Report
 from acquis.results import Added, Imported, Receipt, Skipped
 from acquis.rules.verdict import is_offered
-from acquis.store.projects import resolve_project
+from acquis.settings import Settings
+from acquis.store.checkouts import read_sightings
+from acquis.store.projects import locate
 
+Path = str | os.PathLike[str]
 _BATCH_CHARACTERS = 2_000_000  # well under what one report may hold
 
 
 def import_files(
     index: Index,
-    close: Callable[[list[Report]], Receipt],
-    paths: Sequence[str | os.PathLike[str]],
+    close: Callable[..., Receipt],
+    paths: Sequence[Path],
     *,
     agent: str | None = None,
     project: str | None = None,
-    cwd: str | os.PathLike[str] | None = None,
+    cwd: Path | None = None,
     dry_run: bool = False,
 ) -> Imported:
     """Read files and folders, and close one session with the advice that is new to this folder."""
     settings = index.settings()
     agent = safe_name(agent or DEFAULT_AGENT, "agent")
     named = safe_name(project, "project") if project else ""
-    project = named or resolve_project(index.layout, settings, cwd or ".")[0]
+    cwd, project = _destination(index.layout, settings, os.fspath(cwd or "."), paths, named)
     sources = list(read_sources(paths, index.layout))
     notes = [note for source in sources for note in source.notes]
+    if named not in ("", project) and settings.records(project):
+        notes.append(f"Filed under {project}, not {named}: these files are private.")
     if not sources:
         notes.append("No instruction or memory file was found there. Name the files to read.")
     new, skipped = _sort(sources, _known(index, agent, project))
@@ -47,12 +55,12 @@ def import_files(
         # Named after what it brings, so that an import that is tried again counts once.
         session = "import-" + digest(" ".join([agent, project, *(a.pattern_id for _, a in new)]))
         # Without a project, the close finds the same one, and records its claim on the name.
-        receipt = close(
-            [
-                Report(observations=batch, session=session, agent=agent, project=named)
-                for batch in _batches(_observation(path, advice) for path, advice in new)
-            ]
-        )
+        given = named if named == project else ""
+        reports = [
+            Report(observations=batch, session=session, agent=agent, project=given)
+            for batch in _batches(_observation(path, advice) for path, advice in new)
+        ]
+        receipt = close(reports, cwd=cwd)
     return Imported(
         agent=agent,
         project=project,
@@ -61,6 +69,40 @@ def import_files(
         events=receipt.events,
         notes=(*notes, *receipt.notes),
     )
+
+
+def _destination(
+    layout: Layout, settings: Settings, cwd: str, paths: Sequence[Path], named: str
+) -> tuple[str, str]:
+    """The folder to close in, and the project. What comes from a private project stays in it."""
+    if settings.private_projects or settings.switched_off:
+        folders = dict.fromkeys([cwd, *_origins(layout, settings, paths)])
+        located = {folder: locate(layout, settings, folder) for folder in folders}
+        for folder, here in located.items():
+            if here.off_as:
+                return folder, here.off_as
+        for folder, here in located.items():
+            if here.private_as:
+                return folder, named if settings.is_private(named) else here.project
+    return cwd, named or locate(layout, settings, cwd).project
+
+
+def _origins(layout: Layout, settings: Settings, paths: Sequence[Path]) -> Iterator[str]:
+    """The folders whose knowledge these files hold."""
+    roots = {seen.root for seen in read_sightings(layout.read)}
+    for path in (os.path.abspath(os.path.expanduser(path)) for path in paths):
+        for file in files_under(path, layout.root) if os.path.isdir(path) else [path]:
+            yield from map(os.path.dirname, (file, os.path.realpath(file)))
+            # Claude Code keeps a project's memory in a folder named after the project's path.
+            for part in re.findall(r"[/\\]projects[/\\](\w?-[^/\\]+)", file):
+                yield from (root for root in roots if f"{part}-".startswith(_dashed(root) + "-"))
+                guarded = sorted(settings.private_projects | settings.switched_off)
+                named = (name for name in guarded if f"-{_dashed(name)}-" in f"{part.lower()}-")
+                yield from (os.path.join(os.sep, name) for name in named)
+
+
+def _dashed(path: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", path)
 
 
 def _known(index: Index, agent: str, project: str) -> dict[str, str]:

@@ -17,7 +17,8 @@ def find_folder(layout: Layout, agent: str, project: str, *, archived: bool) -> 
     if layout.find_place(agent, project, archived=not archived):
         raise AcquisError(f"{label} is {'not archived' if archived else 'archived already'}.")
     hint = did_you_mean(label, (place.label for place in layout.places(archived=archived)))
-    raise InvalidInput(f"there is no {'archived ' * archived}folder {label}.{hint}")
+    kind = "archived folder" if archived else "folder"
+    raise InvalidInput(f"there is no {kind} {label}.{hint}")
 
 
 def move_folder(work: Workspace, agent: str, project: str, *, archived: bool) -> str:

@@ -1,7 +1,7 @@
 """Closing sessions: reports are accepted, saved in the inbox, and applied under the lock."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -15,9 +15,10 @@ from acquis.names import canonical
 from acquis.recall.similar import similar
 from acquis.results import Event, Receipt, Similar
 from acquis.settings import Settings
+from acquis.store.checkouts import remember
 from acquis.store.inbox import Inbox
 from acquis.store.lock import Busy, locked
-from acquis.store.projects import resolve_project
+from acquis.store.projects import Located, locate, stack_of
 from acquis.store.repository import git_user
 
 # Sent again without its session's id, a report would be another session's, and count twice.
@@ -36,7 +37,9 @@ def close(
     progress: Progress | None,
 ) -> Receipt:
     """Save these reports and apply them. If one cannot be saved, none is."""
-    reports = last_words(list(_completed(work, accepted, cwd)))
+    here = cache(lambda: locate(work.layout, work.settings, cwd))
+    filed = [_filed(work.settings, report, here) for report in accepted]
+    reports = last_words(list(_completed(work, filed, cwd)))
     notes = [note for report in reports for note in report.notes]
     notes += [
         _not_recorded(work.settings, report.project)
@@ -44,6 +47,8 @@ def close(
         if not work.settings.records(report.project)
     ]
     reports = [report for report in reports if work.settings.records(report.project)]
+    if here.cache_info().currsize and any(it.project == here().project for it in reports):
+        remember(work.layout, [here().sighting])
 
     inbox = Inbox(work.layout)
     paths = inbox.put_all(reports)
@@ -76,18 +81,37 @@ def _not_recorded(settings: Settings, project: str) -> str:
     return f"Nothing was recorded for {project}: it is not in the only_projects setting."
 
 
+def _filed(settings: Settings, report: Accepted, here: Callable[[], Located]) -> Accepted:
+    """The report with its project. No name takes work out of a project that is private or off."""
+    named = report.project
+    if named and not (settings.records(named) and _is_guarded(settings, here)):
+        return report
+    if here().off_as:
+        return report._replace(project=here().off_as)
+    if named and named != here().project:
+        if settings.is_private(named):
+            return report
+        note = f"Filed under {here().project}, not {named}: this folder is private."
+        report = report._replace(notes=(*report.notes, note))
+    return report._replace(project=here().project, claim=here().claim or ())
+
+
+def _is_guarded(settings: Settings, here: Callable[[], Located]) -> bool:
+    try:
+        return bool((settings.private_projects or settings.switched_off) and here().is_guarded)
+    except FileNotFoundError:  # the current folder has been removed
+        return False
+
+
 def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterator[Accepted]:
-    """The reports with what they left out: a session, an agent, a project and its stack."""
-    here = cache(lambda: resolve_project(work.layout, work.settings, cwd))
+    """The reports with what else they left out: a session, an agent and a stack."""
+    stack = cache(lambda: stack_of(cwd))
     signed = author(work.settings) if any(report.observations for report in reports) else ""
     for report in reports:
-        if not report.project:
-            project, _, claim = here()
-            report = report._replace(project=project, claim=claim or ())
         agent = report.agent or DEFAULT_AGENT
         needs_stack = report.observations and not report.stack
         if needs_stack and not work.find_place(agent, report.project):
-            report = report._replace(stack=here()[1])
+            report = report._replace(stack=stack())
         session = report.session or f"s-{report.at[:10].replace('-', '')}-{os.urandom(4).hex()}"
         yield report._replace(session=session, agent=agent, author=signed)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from acquis.errors import AcquisError
 from acquis.flows.climb import climb
+from acquis.flows.protect import make_private, notice_current_folder, protect
 from acquis.flows.workspace import Workspace
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted
@@ -34,6 +35,7 @@ def write(work: Workspace, plan: Plan, *, dry_run: bool = False) -> Receipt:
 @contextmanager
 def writing(work: Workspace) -> Iterator[Receipt]:
     """Hold the lock, with the inbox applied as far as it can be."""
+    notice_current_folder(work)
     with locked(work.layout):
         outcomes = drain(work).values()
         yield joined(outcome for outcome in outcomes if isinstance(outcome, Receipt))
@@ -57,6 +59,7 @@ def drain(
 ) -> dict[str, Receipt | AcquisError]:
     """Apply the inbox, oldest first. A report that cannot be applied waits, and holds up no other."""
     inbox = Inbox(work.layout)
+    protect(work)
     outcomes: dict[str, Receipt | AcquisError] = {}
     stuck: dict[tuple[str, ...], AcquisError] = {}
     while paths := [path for path in inbox.waiting() if path not in outcomes]:
@@ -98,8 +101,10 @@ def _unforeseen(failure: Exception) -> AcquisError:
 
 def _apply(work: Workspace, report: Accepted) -> Receipt:
     layout = work.layout
-    claim = settle_claim(layout.read, Claim(*report.claim)) if report.claim else None
+    claim = settle_claim(layout.read, Claim(*report.claim), work.settings) if report.claim else None
     project = claim.project if claim else report.project
+    if work.settings.is_private(report.project):
+        make_private(work, project, f"because {report.project} is")
     place = work.find_place(report.agent, project)
     notes = []
     if place and place.archived and report.observations:

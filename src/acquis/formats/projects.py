@@ -14,9 +14,10 @@ from acquis.formats.yamledit import scalar
 from acquis.names import canonical
 
 _HEADER = """\
-# Which repository each project stands for. To make two repositories one project, as after a
-# remote was renamed, give their lines the same `project`.
+# Which repository each project stands for. `acquis project --join NAME` makes two projects one.
 """
+# A former name stands where a remote would, so that release 0.1 reads, keeps and merges its line.
+_FORMERLY = "formerly:"
 _SHAPE = "each item must be like '- {project: shop, remote: example.com/acme/shop}'."
 
 
@@ -26,6 +27,20 @@ class Claim(NamedTuple):
     project: str
     remote: str = ""
     first_commit: str = ""
+
+    @classmethod
+    def renaming(cls, old: str, new: str) -> "Claim":
+        """A project's hold on a name that it used to have."""
+        return cls(new, _FORMERLY + old)
+
+    @property
+    def former_name(self) -> str:
+        return canonical(self.remote[len(_FORMERLY) :]) if self.remote.startswith(_FORMERLY) else ""
+
+
+def has_former_names(data: bytes | None, path: str) -> bool:
+    """Asked before every write, so it does not parse."""
+    return _FORMERLY in decode(data, path).text
 
 
 def parse_claims(data: bytes | None, path: str) -> list[Claim]:

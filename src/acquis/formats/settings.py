@@ -91,7 +91,10 @@ class SettingsFile:
     def over(self, base: Settings) -> Settings:
         """These settings laid over others. A project is private, or off, if either says so."""
         own = {k: self._read(k, v, READERS[k]) for k, v in self._values.items() if k in READERS}
-        private = {name for name, flag in self._table("projects").items() if flag}
+        tables = self._table("projects")
+        private = {name for name, flag in tables.items() if flag}
+        if self._path == LOCAL_SETTINGS:  # a teammate's word must not lift this machine's privacy
+            own["shared_projects"] = frozenset(tables.keys() - private)
         own["switched_off"] = base.switched_off | own.get("switched_off", frozenset())
         return base._replace(
             **own,
@@ -106,6 +109,20 @@ class SettingsFile:
             for key in self._values
             if key not in _KNOWN
         ]
+
+    def names(self, setting: str) -> dict[str, int | None]:
+        """The names of a kind of table, or those in a list, each with its line."""
+        value = self._values.get(setting, [])
+        typed = [value] if isinstance(value, str) else list(value)
+        return {canonical(name): self._line_of(name, setting) for name in typed}
+
+    def _line_of(self, name: str, setting: str) -> int | None:
+        """The first line with a name, from the first that has its setting."""
+        start = self._error(setting, "").line or 1
+        whole = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        lines = enumerate(self._text.split("\n")[start - 1 :], start)
+        live = ((n, line) for n, line in lines if not line.lstrip().startswith("#"))
+        return next((number for number, line in live if whole.search(line)), start)
 
     def _refuse_slips(self) -> None:
         """Ignoring `[project.client]` for its missing letter would publish a private project."""
@@ -154,14 +171,16 @@ class SettingsFile:
         entries = self._values.get(table, {})
         if not isinstance(entries, dict) or not all(isinstance(e, dict) for e in entries.values()):
             raise self._error(table, f"{table} is not in the expected form. {usage}")
-        found = {}
+        found: dict[str, Any] = {}
         for name, entry in entries.items():
             for typed, value in self._lowered(entry).items():
                 if typed != key:
                     cause = f"{typed!r} is not a setting of [{table}.{name}]."
                     advice = "General settings go above the first table; quote a name with a dot."
                     raise self._error(typed, f"{cause}{did_you_mean(typed, [key])} {advice}")
-                found[canonical(name)] = self._read(key, value, reader)
+                # Under two spellings of one name, the stricter holds.
+                read = self._read(key, value, reader)
+                found[canonical(name)] = max(read, found.get(canonical(name), read))
         return found
 
     def _read(self, key: str, value: Any, reader: Callable[[Any], Any]) -> Any:

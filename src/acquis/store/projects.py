@@ -1,68 +1,116 @@
-"""A project is a repository: which folder name stands for which.
+"""A project is a repository: where work is filed, and the claims that record it.
 
 Claims are only ever added. A project that gains a remote gets a second claim, so the lists of two
 machines merge by union.
 """
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from acquis.errors import BrokenFile
-from acquis.formats.projects import Claim, parse_claims, readable_claims, with_claims
-from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, Layout
+from acquis.formats.projects import Claim, parse_claims, with_claims
+from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
 from acquis.model import Edit
-from acquis.names import canonical, digest
 from acquis.results import Problem
 from acquis.settings import Settings
+from acquis.store.checkouts import Read, Sighting
+from acquis.store.naming import Register
 from acquis.store.repository import (
     Repository,
+    checkout_root,
     detect_stack,
     first_commit,
+    folders_above,
     identify,
-    normalise_remote,
+    name_of,
 )
 
-Read = Callable[[str], bytes | None]
+
+class Located(NamedTuple):
+    """Where the work done in a folder is filed."""
+
+    project: str
+    why: str
+    claim: Claim | None  # for a close to record
+    sighting: Sighting  # likewise
+    private_as: str = ""  # the name under which the settings make it private
+    off_as: str = ""  # or switch it off
+
+    @property
+    def is_guarded(self) -> bool:
+        return bool(self.private_as or self.off_as)
 
 
 def resolve_project(
     layout: Layout, settings: Settings, folder: str | os.PathLike[str]
 ) -> tuple[str, str, Claim | None]:
-    """The project and stack of a working directory, and the claim that a close should record."""
+    """The project and stack of a working directory, and the claim that a close should record.
+
+    One that is off goes by the name that the settings know, since nothing may be written about it.
+    """
+    here = locate(layout, settings, folder)
+    return here.off_as or here.project, stack_of(folder), None if here.off_as else here.claim
+
+
+def stack_of(folder: str | os.PathLike[str]) -> str:
+    return detect_stack(checkout_root(folder) or folder) or detect_stack(folder)
+
+
+def open_register(layout: Layout, settings: Settings) -> Register:
+    return Register(layout.read, settings, {place.key[1] for place in layout.all_places()})
+
+
+def locate(layout: Layout, settings: Settings, folder: str | os.PathLike[str]) -> Located:
+    """A folder's own project, unless it lies inside one that is private or off: then that one."""
+    register, typed = open_register(layout, settings), _as_typed(folder)
     repository = identify(folder)
-    stack = detect_stack(repository.root or folder) or detect_stack(folder)
-    claims = _known_claims(layout.read)
-    if repository.remote:
-        if known := _by_remote(repository.remote, claims):
-            return known, stack, None
-        repository = repository._replace(first_commit=first_commit(repository.root))
-    places = layout.all_places()
-    # A setting names a project as surely as a folder does, and may do so before its first close.
-    named = {*settings.private_projects, *settings.only_projects}
-    name, claim = choose_project(repository, claims, named | {place.key[1] for place in places})
-    return name, stack, claim
+    own = _own(register, settings, repository, typed)
+    around = [
+        _own(register, settings, identify(outer), typed)
+        if _could_hold(settings, outer)
+        else _passed_by(outer)
+        for outer in _folders_around(repository, typed)
+    ]
+    names = {name for outer in around for name in (outer.project, *outer.sighting.names)}
+    here = own._replace(sighting=own.sighting._replace(around=tuple(sorted(names))))
+    holder = None if own.private_as else next((it for it in around if it.private_as), None)
+    if not own.off_as:
+        holder = next((it for it in around if it.off_as), holder)
+    if not holder:
+        return here._replace(
+            private_as=own.private_as or private_name(settings, own.project, [here.sighting])
+        )
+    private_as = next((it.private_as for it in (holder, *around, own) if it.private_as), "")
+    return holder._replace(
+        why=f"it lies inside {holder.sighting.root}",
+        private_as=private_as,
+        off_as=holder.off_as or own.off_as,
+    )
 
 
 def unmatched_tables(layout: Layout, settings: Settings) -> list[Problem]:
-    """A warning for each `[projects.NAME]` table that no known project answers to."""
-    known = {place.key[1] for place in layout.all_places()}
-    known |= {claim.project for claim in _known_claims(layout.read)}
-    message = "[projects.{}] matches no project, so it keeps nothing private."
-    return [
-        Problem(path=LOCAL_SETTINGS, line=None, message=message.format(name), severity="warning")
-        for name in sorted(settings.private_projects - known)
-    ]
+    """A warning for each table of the settings, or name in them, that nothing answers to."""
+    from acquis.store.unmatched import unmatched
+
+    def seen_here() -> Sighting:
+        return locate(layout, settings, ".").sighting
+
+    return unmatched(layout, open_register(layout, settings), seen_here)
 
 
-def settle_claim(read: Read, claim: Claim) -> Claim:
+def settle_claim(read: Read, claim: Claim, settings: Settings | None = None) -> Claim:
     """The claim as it stands now: a namesake may have taken its name while it waited."""
-    repository = Repository(claim.project, claim.remote, claim.first_commit)
-    name, _ = choose_project(repository, _known_claims(read), ())
-    return claim._replace(project=name)
+    register = Register(read, settings or Settings())
+    repository = Repository(claim.project, claim.remote, claim.first_commit, homes=("",))
+    for seen in register.sightings:
+        if (seen.project, seen.remote, seen.first_commit) == claim:
+            repository = repository._replace(root=seen.root, mark=seen.mark)
+    return claim._replace(project=register.name(repository).project)
 
 
-def claim_edits(read: Read, settings: Settings, claim: Claim | None) -> list[Edit]:
-    """Record a claim, and keep those of private projects out of the file that git shares."""
+def claim_edits(read: Read, settings: Settings, *added: Claim | None) -> list[Edit]:
+    """Record claims, and keep those of private projects out of the file that git shares."""
     files: dict[str, tuple[bytes | None, list[Claim]]] = {}
     for path in (LOCAL_PROJECTS, PROJECTS):
         try:
@@ -70,11 +118,23 @@ def claim_edits(read: Read, settings: Settings, claim: Claim | None) -> list[Edi
             files[path] = data, parse_claims(data, path)
         except BrokenFile:
             continue  # never rewritten; `check` reports it
+    new = [claim for claim in added if claim]
+    # A project that takes a name back is no longer one that used to have it.
+    in_use = {claim.project for claim in new if claim.former_name}
+    renamed = {claim.former_name: claim.project for claim in new if claim.former_name}
+    held = [
+        claim._replace(project=renamed.get(claim.project, claim.project))
+        for _, claims in files.values()
+        for claim in claims
+        if claim.former_name not in in_use
+    ]
+    published = files[PROJECTS][1] if PROJECTS in files else []
     wanted: dict[str, list[Claim]] = {LOCAL_PROJECTS: [], PROJECTS: []}
-    held = [item for _, claims in files.values() for item in claims]
-    for item in [*held, claim] if claim else held:
-        shared = PROJECTS in files and not settings.is_private(item.project)
-        wanted[PROJECTS if shared else LOCAL_PROJECTS].append(item)
+    for claim in [*held, *new]:
+        is_secret = settings.is_private(claim.project) or (
+            settings.is_off(claim.project) and claim not in published
+        )
+        wanted[LOCAL_PROJECTS if is_secret or PROJECTS not in files else PROJECTS].append(claim)
     return [
         Edit("metabolism-scribe", path, data, with_claims(data, path, wanted[path]))
         for path, (data, claims) in files.items()
@@ -82,57 +142,70 @@ def claim_edits(read: Read, settings: Settings, claim: Claim | None) -> list[Edi
     ]
 
 
-def choose_project(
-    repository: Repository, claims: Collection[Claim], folders: Collection[str]
-) -> tuple[str, Claim | None]:
-    """A repository's project, and its claim if that is new. `folders` holds canonical names."""
-    _, remote, commit, root = repository
-    if remote and (known := _by_remote(remote, claims)):
-        return known, None
-    if commit:
-        kin = [claim.project for claim in claims if claim.first_commit == commit]
-        published = {claim.project for claim in claims if claim.remote}
-        unpublished = [project for project in kin if project not in published]
-        if kin and not remote:
-            return (unpublished or kin)[0], None
-        if unpublished:  # it has gained a remote; with another one already, it would be a fork
-            return unpublished[0], Claim(unpublished[0], remote, commit)
-    if not (remote or commit or root):
-        return repository.name, None  # a plain folder has nothing to be told apart by
-    name = _free_name(repository, {claim.project for claim in claims}, folders)
-    return name, Claim(name, remote, commit) if remote or commit else None
+def _own(register: Register, settings: Settings, repository: Repository, typed: str) -> Located:
+    """A repository's project, whatever lies around it."""
+    remote = repository.remote
+    if known := register.by_remote(remote):
+        claimed = (claim.first_commit for claim in register.claims if claim.remote == remote)
+        repository = repository._replace(first_commit=next(filter(None, claimed), ""))
+    elif remote:
+        repository = repository._replace(first_commit=first_commit(repository.root))
+    project, why, claim = register.name(repository)
+
+    links = (path for path in (typed, *folders_above(typed)) if os.path.islink(path))
+    paths = [*repository.homes, *(it for it in links if os.path.realpath(it) == repository.root)]
+    names = {repository.name, *map(name_of, (*repository.remotes, *paths))}
+    names |= {*map(register.by_remote, repository.remotes), *register.former_names(project)}
+    if project not in {*register.folders, *(it.project for it in register.claims)}:
+        # A newcomer with a private project's history may be that project, at a new address.
+        names |= {*filter(settings.is_private, register.kin(repository.first_commit))}
+    names -= {""}
+    seen = Sighting(project, repository.root, repository.mark, names=tuple(sorted(names)))
+    if known in ("", project):
+        seen = seen._replace(remote=remote, first_commit=repository.first_commit)
+
+    # Those of a namesake that was itself switched off here say nothing of this one.
+    others = {register.project_of(it) for it in register.sightings} - {project, known}
+    off_as = next(filter(settings.is_off, (project, *sorted(names - others))), "")
+    earlier = [it for it in register.sightings if register.project_of(it) == project]
+    private_as = private_name(settings, project, [seen, *earlier])
+    return Located(project, why, claim, seen, private_as, off_as)
 
 
-def _free_name(repository: Repository, taken: Collection[str], folders: Collection[str]) -> str:
-    """A name that no other repository has claimed, and that every clone would derive."""
-    name, remote, commit, root = repository
-    checkout = canonical(os.path.basename(root))
-    # Until it has a commit, a namesake can only be told apart by where it is.
-    unborn = canonical(f"{checkout}-{digest(root)[:6]}")
-    for candidate in (unborn, name, checkout):
-        if candidate in folders and candidate not in taken:
-            return candidate
-    if not (remote or commit):
-        return unborn if name in taken else name
-    owner = remote.split("/")[-2:-1]
-    mark = digest(remote) if remote else commit
-    spellings = [name, *(f"{part}-{name}" for part in owner), f"{name}-{mark[:7]}"]
-    free = (spelling for spelling in map(canonical, spellings) if spelling not in taken)
-    return next(free, canonical(f"{name}-{mark}"))
+def private_name(settings: Settings, project: str, sightings: list[Sighting]) -> str:
+    """The name under which a project that was seen in these places is private; empty if none."""
+    if settings.is_private(project):
+        return project
+    if project in settings.shared_projects:
+        return ""
+    names = (name for seen in sightings for name in (*seen.names, *seen.around))
+    return next(filter(settings.is_private, names), "")
 
 
-def _known_claims(read: Read) -> list[Claim]:
-    """Every claim that can be read: one bad line must not send a project to another's folder."""
-    claims = []
-    for path in (PROJECTS, LOCAL_PROJECTS):
-        try:
-            claims += readable_claims(read(path), path)
-        except BrokenFile:
-            continue
-    return claims
+def _folders_around(repository: Repository, typed: str) -> Iterator[str]:
+    """What a checkout lies inside: where it is, how it was reached, and where it came from."""
+    root = repository.root
+    starts = [root, *repository.homes, typed]
+    above = (os.path.realpath(folder) for start in starts for folder in folders_above(start))
+    home = checkout_root(os.path.expanduser("~"))  # which some keep in git
+    inside_home = [home] if home and root.startswith(os.path.join(home, "")) else []
+    for folder in dict.fromkeys([*above, *inside_home]):
+        if not os.path.join(folder, "").startswith(os.path.join(root, "")):
+            yield folder
 
 
-def _by_remote(remote: str, claims: Collection[Claim]) -> str:
-    """A remote typed by hand may be a full address."""
-    same = (claim for claim in claims if remote in (claim.remote, normalise_remote(claim.remote)))
-    return next((claim.project for claim in same), "")
+def _could_hold(settings: Settings, folder: str) -> bool:
+    """Whether a folder around another is worth a closer look."""
+    if top := checkout_root(folder):
+        return top == folder
+    return bool(settings.private_projects or settings.switched_off)
+
+
+def _passed_by(folder: str) -> Located:
+    return Located(name_of(folder), "", None, Sighting(name_of(folder), folder))
+
+
+def _as_typed(folder: str | os.PathLike[str]) -> str:
+    """A folder's path with its links not followed. The shell knows that of the current one."""
+    path, shell = os.path.abspath(folder), os.environ.get("PWD", "")
+    return shell if os.path.isabs(shell) and os.path.realpath(shell) == path else path

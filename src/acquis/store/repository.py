@@ -48,15 +48,23 @@ _MANIFESTS = {
     ".cabal": "haskell",
     ".tf": "terraform",
 }
+STACKS = frozenset(_MANIFESTS.values())
 
 
 class Repository(NamedTuple):
-    """What a folder is known by. Outside a repository, or without git, it has only a name."""
+    """What a folder is known by. Outside a repository it has only a name and a root."""
 
     name: str
     remote: str = ""
     first_commit: str = ""
     root: str = ""
+    mark: str = ""  # of this checkout: its worktrees share it, a rename keeps it, a copy does not
+    remotes: tuple[str, ...] = ()  # all of them, `remote` first
+    homes: tuple[str, ...] = ()  # the checkout, its main worktree, and what it was cloned from
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.homes
 
 
 def identify(folder: str | os.PathLike[str]) -> Repository:
@@ -66,12 +74,32 @@ def identify(folder: str | os.PathLike[str]) -> Repository:
     `first_commit` if it matters.
     """
     if not (root := checkout_root(folder)):
-        return Repository(_name(os.path.realpath(folder)))
-    origin = _origin(root, _git_dir(root), _MAX_LOCAL_HOPS)
-    if origin.remote:
-        return origin._replace(root=root)
-    commit = first_commit(root) or first_commit(origin.root)
-    return Repository(origin.name, "", commit, root if commit or _git(root, "--version") else "")
+        root = os.path.realpath(folder)
+        return Repository(name_of(root), root=root)
+    git_dir = _git_dir(root)
+    origin = _origin(root, git_dir, _MAX_LOCAL_HOPS)
+    commit = "" if origin.remote else first_commit(root) or first_commit(origin.root)
+    return origin._replace(first_commit=commit, root=root, mark=_mark(git_dir))
+
+
+def folders_above(folder: str) -> list[str]:
+    """Nearest first, and short of the home folder: what holds everything says nothing."""
+    home = os.path.join(os.path.realpath(os.path.expanduser("~")), "")
+    above = []
+    while (parent := os.path.dirname(folder)) != folder:
+        folder = parent
+        if not home.startswith(os.path.join(folder, "")):
+            above.append(folder)
+    return above
+
+
+def has_git() -> bool:
+    return bool(_git(os.sep, "--version"))
+
+
+def name_of(path: str) -> str:
+    """The name that a folder or a remote gives its project."""
+    return canonical(os.path.basename(path).removesuffix(".git")) or _NAMELESS
 
 
 def checkout_root(folder: str | os.PathLike[str]) -> str:
@@ -129,18 +157,36 @@ def _origin(root: str, git_dir: str, hops: int) -> Repository:
     # A worktree is named after the main checkout, and a bare repository after its own folder.
     hidden = os.path.basename(git_dir).startswith(".")
     is_submodule = f"{os.sep}.git{os.sep}modules{os.sep}" in git_dir
-    name = _name(root if is_submodule else os.path.dirname(git_dir) if hidden else git_dir)
-    origin = Repository(name, root=root)
+    main = root if is_submodule else os.path.dirname(git_dir) if hidden else git_dir
+    origin = Repository(name_of(main), root=root)
+    remotes, homes = list[str](), [root, main]
     for url in _remote_urls(git_dir):
         if remote := normalise_remote(url):
-            return Repository(_name(remote), remote)
-        path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
-        source = os.path.realpath(os.path.join(root, os.path.expanduser(path)))
-        if hops and (source_dir := _git_dir(source) or _common_dir(source)):
-            origin = _origin(source, source_dir, hops - 1)
-            if origin.remote:
-                break
-    return origin
+            found = Repository(name_of(remote), remote, remotes=(remote,))
+        elif hops and (cloned := _local_source(root, url, hops - 1)):
+            found = cloned
+        else:
+            continue
+        remotes += found.remotes
+        homes += found.homes
+        origin = origin if origin.remote else found
+    return origin._replace(remotes=tuple(remotes), homes=tuple(dict.fromkeys(homes)))
+
+
+def _local_source(root: str, url: str, hops: int) -> Repository | None:
+    path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
+    source = os.path.realpath(os.path.join(root, os.path.expanduser(path)))
+    git_dir = _git_dir(source) or _common_dir(source)
+    return _origin(source, git_dir, hops) if git_dir else None
+
+
+def _mark(git_dir: str) -> str:
+    """Inodes are reused, so the time of a file that git writes only once goes with it."""
+    try:
+        created = os.stat(os.path.join(git_dir, "description")).st_mtime_ns
+        return f"{os.stat(git_dir).st_ino}-{created}"
+    except OSError:
+        return ""
 
 
 def _remote_urls(git_dir: str) -> list[str]:
@@ -180,10 +226,6 @@ def _first_line(path: str) -> str:
             return os.fsdecode(file.readline(4096).strip().replace(b"\0", b""))
     except OSError:
         return ""
-
-
-def _name(path: str) -> str:
-    return canonical(os.path.basename(path).removesuffix(".git")) or _NAMELESS
 
 
 def _git(folder: str, *arguments: str) -> str:

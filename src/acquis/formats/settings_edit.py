@@ -1,0 +1,88 @@
+"""Changes to a settings file. Its comments, order, encoding and line ends stay."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
+
+from acquis.errors import BrokenFile
+from acquis.formats.saved import decode
+from acquis.formats.settings import SettingsFile
+from acquis.formats.values import field_name
+from acquis.names import canonical
+from acquis.settings import Settings
+
+_UNSAFE = "this layout cannot be updated safely. Write each table as [projects.NAME]."
+
+
+def with_privacy(
+    data: bytes | None, path: str, project: str, *, private: bool, remark: str = ""
+) -> bytes:
+    """The file with a table that makes this project private, or says that it is not."""
+
+    def change(document: Any) -> None:
+        key = _spelled(document, "projects")
+        tables = document.get(key, {})
+        own = [tables[name] for name in tables if canonical(name) == project]
+        for table in own:
+            table[_spelled(table, "private")] = private
+        if own:
+            return
+        table = tomlkit.inline_table() if isinstance(tables, InlineTable) else tomlkit.table()
+        table["private"] = flag = tomlkit.item(private)
+        if remark and not isinstance(table, InlineTable):
+            flag.comment(remark)
+        document.setdefault(key, tomlkit.table(is_super_table=True))[project] = table
+
+    return _changed(data, path, change, lambda read: read.is_private(project) == private)
+
+
+def with_names(
+    data: bytes | None,
+    path: str,
+    setting: str,
+    *,
+    add: Collection[str] = (),
+    remove: Collection[str] = (),
+) -> bytes:
+    """The file with names added to a list of projects, or taken out of it."""
+
+    def change(document: Any) -> None:
+        key = _spelled(document, setting)
+        if not isinstance(held := document.get(key, ""), list):
+            document[key] = [str(held)] if held else []
+        names = document[key]
+        for name in [name for name in names if canonical(name) in remove]:
+            names.remove(name)
+        names.extend(sorted({*add} - {*map(canonical, names)}))
+
+    def is_done(read: Settings) -> bool:
+        names: frozenset[str] = getattr(read, setting)
+        return names.issuperset(add) and names.isdisjoint(remove)
+
+    return _changed(data, path, change, is_done)
+
+
+def _changed(
+    data: bytes | None,
+    path: str,
+    change: Callable[[Any], None],
+    is_done: Callable[[Settings], bool],
+) -> bytes:
+    """Read back before it is written: a setting that did not take could publish a project."""
+    saved = decode(data, path)
+    text = saved.text.replace("\xa0", " ")
+    try:
+        change(document := tomlkit.parse(text + "\n" if text[-1:] not in "\n" else text))
+        after = saved.encode(tomlkit.dumps(document))
+        if is_done(SettingsFile(after, path).over(Settings())):
+            return after
+    except (TOMLKitError, BrokenFile):
+        pass
+    raise BrokenFile(path, None, _UNSAFE)
+
+
+def _spelled(table: Any, key: str) -> str:
+    return next((typed for typed in table if field_name(typed) == key), key)
