@@ -102,6 +102,49 @@ def test_a_lesson_cannot_end_the_block(brain, agents):
     assert agents.read_bytes() == MINE + b"\r\n<!-- acquis:begin -->\r\n<!-- acquis:end -->\r\n"
 
 
+@pytest.mark.parametrize(
+    ("lesson", "written"),
+    [
+        ("Run !`date` or\n```!\ndate\n```", "Run \\!`date` or\n```\\!\ndate\n```"),
+        ("awk '{print $1}' $ARGUMENTS", r"awk '{print \$1}' \$ARGUMENTS"),
+        (r"echo \$1 ${CLAUDE_SKILL_DIR}", r"echo \$\1 $\{CLAUDE_SKILL_DIR}"),
+        ("`npm i @types/node`, @.env", r"`npm i \@types/node`, \@.env"),
+    ],
+)
+def test_a_skill_holds_nothing_that_a_client_expands(brain, skills, lesson, written):
+    vote(brain, "vvv", lesson=lesson)
+    brain.export(skills=skills)
+    text = (skills / "jitter/SKILL.md").read_text()
+    assert f"\n{written}\n" in text
+    assert text.endswith("Leave it out.\n")
+
+
+def test_what_no_client_expands_is_written_as_it_is(brain, skills):
+    lesson = "`@types/node`, `println!`, a@b.example, react@18, $HOME, ${a[@]}, `$@` and x != y"
+    vote(brain, "vvv", lesson=lesson)
+    brain.export(skills=skills)
+    assert (skills / "jitter/SKILL.md").read_text().endswith(f"{lesson}\n\nProven in 1 project.\n")
+
+
+def test_a_block_and_a_spec_import_no_file(root, brain, agents):
+    prove(brain, lesson="Read @.env, **@.env** or `@types/node` for $1")
+    brain.export(into=agents, agent="debug")
+    for file in (agents, root / "agents/debug.md"):
+        assert rb"Read \@.env, **\@.env** or `@types/node` for $1" in file.read_bytes()
+
+
+def test_a_skill_of_version_0_1_is_rewritten(brain, skills):
+    (skills / "jitter").mkdir(parents=True)
+    (skills / "jitter/SKILL.md").write_text(
+        '---\nname: jitter\ndescription: "Dates. Run !`date`."\nmetadata:\n  generator: acquis\n'
+        '  pattern: "jitter"\n  checksum: "542943c82554"\n---\n\n'
+        "# Dates\n\nRun !`date`.\n\nProven in 1 project.\n"
+    )
+    vote(brain, "vvv", title="Dates", lesson="Run !`date`.")
+    assert brain.export(skills=skills).notes == ()
+    assert " !`" not in (skills / "jitter/SKILL.md").read_text()
+
+
 def test_a_link_stays_a_link_and_a_new_cursor_rule_applies(tmp_path, brain, agents):
     prove(brain)
     (tmp_path / "CLAUDE.md").symlink_to(agents)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
 from acquis.exchange import skills as skill_format
 from acquis.formats.block import BlockFile
+from acquis.formats.inert import without_imports
 from acquis.formats.markdown import inline
 from acquis.formats.saved import decode
 from acquis.formats.spec import block_ids
@@ -148,7 +149,8 @@ def _plan_block(plan: _Plan, path: str, entries: list[Entry]) -> None:
     if entries or held:
         items = [line for entry in entries for line in _item(entry).split("\n")]
         lines = [_INTRODUCTION, "", *items] if items else []
-        if (new := file.with_lines(lines, _CURSOR_RULE * path.endswith(".mdc"))) != old:
+        preamble = _CURSOR_RULE if path.endswith(".mdc") else ""
+        if (new := file.with_lines(lines, preamble)) != old:
             plan.writes[path] = new
 
 
@@ -160,6 +162,8 @@ def _item(entry: Entry) -> str:
     when = f"When: {inline(context).rstrip('.')}. " if context else ""
     parts.append(f"{when}{skill_format.evidence(entry)} (`{entry.key}`)")
     text = "\n".join(filter(None, parts)).replace("<!--", "&lt;!--")
+    if (inert := without_imports(text)) != text:
+        text = f"{inert} Leave out the backslash before an at sign."
     return "- " + "\n".join(f"  {line}".rstrip() for line in text.split("\n"))[2:]
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from acquis.formats.inert import without_expansions
 from acquis.formats.markdown import inline
 from acquis.formats.yamledit import scalar
 from acquis.model import Entry, projects_in
@@ -13,6 +14,10 @@ FILE = "SKILL.md"
 
 _NAME_CHARACTERS = 64
 _DESCRIPTION_CHARACTERS = 300  # every description is loaded in every session
+_ESCAPED = (
+    "So that no client expands this text, a backslash may stand before an at sign or an exclamation"
+    " mark, or beside the dollar sign of an argument or a client's variable. Leave it out."
+)
 _SIGNATURE = re.compile(r'(?m)^  generator: acquis\n  pattern: "(.+)"\n(  checksum: "(\w+)"\n)')
 
 
@@ -31,7 +36,7 @@ def skill(entry: Entry) -> str:
     when = f"When to use it: {context}" if context else lesson
     summary = inline(f"{title.rstrip('.')}. {when}", _DESCRIPTION_CHARACTERS)
     # Some readers take any three dashes for the end of the frontmatter.
-    description = scalar(re.sub("-{3,}", "--", summary), style='"')
+    description = scalar(re.sub("-{3,}", "--", without_expansions(summary)), style='"')
     head = (
         f"---\nname: {scalar(skill_name(entry.key))}\n"
         f"description: {description}\n"
@@ -40,7 +45,9 @@ def skill(entry: Entry) -> str:
     parts = [f"# {title}", lesson]
     for heading, text in (("When to use it", context), ("Points of attention", entry.caveats)):
         parts += [f"## {heading}", text] if text else []
-    body = "---\n\n" + "\n\n".join(filter(None, [*parts, evidence(entry)])) + "\n"
+    advice = "\n\n".join(filter(None, [*parts, evidence(entry)]))
+    inert = without_expansions(advice)
+    body = f"---\n\n{inert}\n" if inert == advice else f"---\n\n{inert}\n\n{_ESCAPED}\n"
     return f'{head}  checksum: "{digest(head + body)}"\n{body}'
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from acquis.formats.block import BlockFile
+from acquis.formats.inert import without_imports
 from acquis.formats.markdown import inline
 from acquis.model import Text
 
@@ -26,7 +27,7 @@ def block_lines(data: bytes | None, path: str) -> dict[str, str]:
 def spec_line(key: str, text: Text, projects: int, language: str) -> str:
     parts = dict.fromkeys(part.rstrip(".") for part in (text.title, text.lesson) if part)
     advice = inline(". ".join(parts) or key.replace("-", " "), _ADVICE_CHARACTERS)
-    return f"- `{key}`: {advice} ({_EVIDENCE[language].format(projects)})"
+    return f"- `{key}`: {without_imports(advice)} ({_EVIDENCE[language].format(projects)})"
 
 
 def with_lines(
