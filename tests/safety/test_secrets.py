@@ -1,5 +1,8 @@
 """Fake secrets are put together here, so that no scanner takes this file for a leak."""
 
+import random
+from string import ascii_letters, digits
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -66,6 +69,34 @@ def test_a_token_is_redacted_whole(token, frame):
         ("client_secret: '{}'", BODY),
         ("AccountKey={};Suffix=core", BODY + "=="),
         ("https://hooks.slack.com/services/{}", "T0001/B0002/" + BODY),
+        ("AZURE_OPENAI_KEY={}", HEX),
+        ("curl 'https://maps.example/geocode?q=Lyon&key={}&lang=fr'", BODY),
+        ("DB_PASSWORD={}", "xK9mP" + ".qL2vN8w"),
+        ("DB_PASSWORD={}", "correct" + ".horse.battery"),
+        ("DB_PASSWORD={}", "пароль" + "длинный"),
+        ('DB_PASSWORD="{}"', "Tiger" + "(moon)9"),
+        ("SECRET_KEY = '{}'", "a[" + BODY + '"(x'),
+        ('password: "{}"', "[Pass" + "]word!"),
+        ('os.environ["API_KEY"] = "{}"', BODY[:20]),
+        ('os.getenv("DB_PASSWORD", "{}")', "hunter2"),
+        ('config.setPassword("{}");', "hunter2"),
+        ('requests.get(url, auth=("me", "{}"))', "swordfish"),
+        ('curl -d "{{\\"password\\": \\"{}\\"}}"', "swordfish"),
+        ("<password>{}</password>", "swordfish"),
+        ("curl -su admin:{} https://example.com", "swordfish"),
+        ("curl -s \\\n  -u 'admin:{}' \\\n  https://example.com", "sword fish"),
+        ("redis-cli -h cache -a {} ping", "swordfish"),
+        ("echo '{}' | docker login -u me --password-stdin", "swordfish"),
+        ("any-tool -u me -p {}", "hunter2"),
+        ("app:{}@tcp(db:3306)/shop", "swordfish"),
+        ("CREATE USER app WITH PASSWORD '{}';", "swordfish"),
+        ("create user app identified by '{}';", "swordfish"),
+        ("- name: DB_PASSWORD\n  value: {}\n- name: PORT", "swordfish"),
+        ('{{"name": "API_TOKEN", "value": "{}"}}', HEX),
+        ("The password for the staging box is {}, for now.", "hunter2"),
+        ("The staging key is {}.", HEX),
+        ("It worked with {} in the box.", BODY),
+        ("TOKEN={} make", BODY * 20),
         ("key:\n{}\nthen restart", f"{BEGIN}\n{BODY}\n{BODY}\nAb==\n{END}"),
         ("key: {}\nthen restart", f"{BEGIN}\nProc-Type: 4,ENCRYPTED\n\n{BODY}\n{BODY}\nAb=="),
         ('"key": "{}", "id": 1', f"{BEGIN}\\n{BODY}\\n{END}"),
@@ -75,29 +106,66 @@ def test_a_secret_is_known_by_its_place(frame, secret):
     assert redact(frame.format(secret))[0] == frame.format("[redacted]")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Fixed in {COMMIT} and {COMMIT[:7]}; request {UUID}; sha256:{HEX}{HEX}",
-        f"Idempotency token: {UUID}",
-        "Use a Bearer token, not basic authentication. Bearer authentication is simpler.",
-        "Authorization: Bearer $TOKEN, Bearer <token> or Bearer YOUR_ACCESS_TOKEN",
-        "postgres://user:password@localhost, mysql://root:${DB_PASSWORD}@db, x://u:<pass>@h",
-        "http://localhost:8080/users/@me and ssh://git@example.com:2222/a/b@v1",
-        "password = os.environ['DB_PASSWORD']; token = process.env.GITHUB_TOKEN",
-        "password: string; apiKey: config.apiKey; secret = load_secret(name)",
-        "API_KEY=your-api-key-here PASSWORD=changeme TOKEN=xxxxxxxxxxxx SECRET=$SECRET",
-        "token: ${{ secrets.GITHUB_TOKEN }}",
-        "The password is required. Password: minimum 8 characters. The password is base64-encoded.",
-        "login(password=new_password, access_token=refreshTokenV2, max_token=100000)",
-        "PWD=/home/me/shop and private_key: ~/.ssh/id_ed25519",
-        "Use sk-learn-compatible-estimators-everywhere and task-runner-for-the-whole-repository",
-        f"The file starts with {BEGIN} and ends with {END}.",
-        "mysql -u root -p shop, or mysql --port=3306",
-    ],
-)
+ORDINARY = [
+    f"Fixed in {COMMIT} and {COMMIT[:7]}; request {UUID}; sha256:{HEX}{HEX}",
+    f"Idempotency token: {UUID}",
+    "Use a Bearer token, not basic authentication. Bearer authentication is simpler.",
+    "Authorization: Bearer $TOKEN, Bearer <token> or Bearer YOUR_ACCESS_TOKEN",
+    "postgres://user:password@localhost, mysql://root:${DB_PASSWORD}@db, x://u:<pass>@h",
+    "http://localhost:8080/users/@me and ssh://git@example.com:2222/a/b@v1",
+    "password = os.environ['DB_PASSWORD']; token = process.env.GITHUB_TOKEN",
+    "password: string; apiKey: config.apiKey; secret = load_secret(name)",
+    "API_KEY=your-api-key-here PASSWORD=changeme TOKEN=xxxxxxxxxxxx SECRET=$SECRET",
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    "The password is required. Password: minimum 8 characters. The password is base64-encoded.",
+    "login(password=new_password, access_token=refreshTokenV2, max_token=100000)",
+    "PWD=/home/me/shop and private_key: ~/.ssh/id_ed25519",
+    "Use sk-learn-compatible-estimators-everywhere and task-runner-for-the-whole-repository",
+    f"The file starts with {BEGIN} and ends with {END}.",
+    "mysql -u root -p shop, or mysql --port=3306",
+    "GOOGLE_APPLICATION_CREDENTIALS=service-account.json SSH_PRIVATE_KEY=id_ed25519",
+    f"CREDENTIALS=keys/shop-{HEX[:12]}.json DB_PASSWORD_FILE=/run/secrets/db2",
+    "docker run --name mysql -p3306:3306, or docker run --name mongo -p 127.0.0.1:27017:27017",
+    "find /var/lib/mysql -print; mysql -P3306 -p",
+    r"mysql -u app -p\$APP_PASSWORD, mysql -p\${APP_PASSWORD} or mysql -p$(cat pw)",
+    'mysql -u app -p"$APP_PASSWORD"\nmysql -ppassword\nThen redis-cli -a "$PW" ping',
+    "postgres://user:secret@db, postgres://shop:shop@db, curl -u user:pass, user:pw@tcp(db)",
+    "DB_PASSWORD=secret API_TOKEN=TOKEN_GOES_HERE SECRET_KEY=some-long-random-string",
+    "CREATE USER app WITH PASSWORD '<new password>';",
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password",
+    f"The token bug came with {COMMIT}. The cache key is {HEX}. KMS_KEY_ID={UUID}",
+    f"See https://docs.example/d/{BODY}/edit, request req_{BODY}, and dist/{BODY}.js",
+    f"ssh-ed25519 AAAA{BODY} has the fingerprint SHA256:{BODY}",
+    "--- PASS: TestTokenRefresh401 (0.02s), with --pwd D:/shop2",
+    "Postgres16 checks it, and the password is hashed with argon2id.",
+]
+
+
+@pytest.mark.parametrize("text", ORDINARY)
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == (text, ())
+
+
+def test_check_finds_no_secret_in_what_the_scribes_wrote(brain):
+    """Files quote, fold and label a text, and put hashes and sessions beside it."""
+    observations = [
+        {"pattern_id": f"reset-{n}-password", "title": text, "lesson": text, "outcome": "validated"}
+        for n, text in enumerate(ORDINARY)
+    ]
+    for project in ("shop", "blog"):
+        for number in range(3):
+            session = f"{BODY}{number}"
+            brain.close({"project": project, "session": session, "observations": observations})
+    assert len(brain.context(project="new").patterns) > 1
+    assert [problem for problem in brain.check() if "secret" in problem.message] == []
+
+
+@pytest.mark.parametrize("size", [24, 32, 48])
+@pytest.mark.parametrize("frame", ["ACME_KEY={}", "Our token for Acme, {}, expires in May."])
+def test_a_secret_of_no_known_shape_is_known_by_how_random_it_is(frame, size):
+    chance = random.Random(size)
+    secrets = ["".join(chance.choices(ascii_letters + digits, k=size)) for _ in range(200)]
+    assert sum(secret in redact(frame.format(secret))[0] for secret in secrets) <= 6
 
 
 def test_secrets_are_found_with_their_lines():
@@ -110,7 +178,20 @@ def test_a_hidden_character_cannot_split_a_token(hidden):
     assert redact(visible(hidden.join(TOKENS[0])))[0] == "[redacted]"
 
 
-PIECES = [*TOKENS[::4], BEGIN, END, BODY, "password", "token", "Bearer ", "x://", *"=:@ \n\"'[]-a1"]
+PIECES = [
+    *TOKENS[::4],
+    BEGIN,
+    END,
+    BODY,
+    "password",
+    "token",
+    "Bearer ",
+    "x://",
+    "curl -u ",
+    "_KEY",
+    HEX,
+    *"=:@ \n\"'[]-a1",
+]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)

@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+MARK = "[redacted]"
+
+Span = tuple[int, int, str]
+"""Where a secret starts and ends, and its kind."""
+
 
 class Sign(NamedTuple):
     """A pattern, and lower-case fragments of which each of its matches holds at least one.
@@ -24,6 +29,10 @@ class Sign(NamedTuple):
 
     def is_in(self, lowered: str) -> bool:
         return any(self.matches(lowered, lowered))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 @cache
