@@ -60,6 +60,14 @@ def test_one_checkout_never_counts_as_two(alone, repository, remote, commits, ch
     assert (alone.folders(), "jitter" in alone.spec()) == (["shop"], False)
 
 
+def test_a_checkout_that_was_never_sighted_is_known_by_its_name_and_history(alone, repository):
+    alone.work(shop := repository("shop", "acme/shop"), "vvv")
+    (alone.root / ".acquis/checkouts.json").unlink()
+    template = shutil.copytree(shop, shop.with_name("blog"))
+    git(template, "remote", "set-url", "origin", "example.com:acme/blog")
+    assert [alone.work(template), alone.work(_moved(shop))] == ["blog", "shop"]
+
+
 def test_a_clone_of_the_new_address_follows(me, teammate, repository):
     me.work(shop := repository("shop", "acme/shop"))
     me.work(_moved(shop))

@@ -24,6 +24,7 @@ SECTIONS = {
     "Look": {"status": "look", "why": "look", "audit": "upkeep", "ui": "ui"},
     "Decide": dict.fromkeys(("review", "approve", "withdraw", "edit", "merge"), "decide"),
     "Keep in order": {
+        "project": "project",
         **dict.fromkeys(("promote", "check", "archive", "restore"), "upkeep"),
         **dict.fromkeys(("index", "sql"), "index"),
     },

@@ -17,7 +17,7 @@ from acquis.scribes.metabolism import MetabolismScribe
 from acquis.store.commit import ChangedMeanwhile, move
 from acquis.store.inbox import Inbox
 from acquis.store.lock import locked
-from acquis.store.projects import claim_edits, settle_claim
+from acquis.store.projects import claim_edits, former_names, settle_claim
 
 Plan = Callable[[Workspace], None]
 _ATTEMPTS = 3
@@ -42,6 +42,20 @@ def writing(work: Workspace) -> Iterator[Receipt]:
 
 
 def commit_plan(work: Workspace, plan: Plan) -> Receipt:
+    """Plan and commit, once the projects are in order: a sync may just have changed them."""
+    return joined([_put_projects_in_order(work), _commit(work, plan)])
+
+
+def _put_projects_in_order(work: Workspace) -> Receipt:
+    protect(work)
+    if not (renamed := former_names(work.layout, work.settings)):
+        return Receipt()
+    from acquis.flows.joining import finish_joins
+
+    return finish_joins(work, renamed)
+
+
+def _commit(work: Workspace, plan: Plan) -> Receipt:
     """Plan on the files as they are, and again if a person saves one meanwhile."""
     for attempts_left in reversed(range(_ATTEMPTS)):
         plan(work := work.afresh())
@@ -59,7 +73,8 @@ def drain(
 ) -> dict[str, Receipt | AcquisError]:
     """Apply the inbox, oldest first. A report that cannot be applied waits, and holds up no other."""
     inbox = Inbox(work.layout)
-    protect(work)
+    _put_projects_in_order(work)
+    renamed = former_names(work.layout, work.settings)
     outcomes: dict[str, Receipt | AcquisError] = {}
     stuck: dict[tuple[str, ...], AcquisError] = {}
     while paths := [path for path in inbox.waiting() if path not in outcomes]:
@@ -67,6 +82,7 @@ def drain(
             session: tuple[str, ...] = (path,)
             try:
                 report = inbox.read(path)
+                report = report._replace(project=renamed.get(report.project, report.project))
                 session = report.session, report.agent, report.project
                 if session in stuck:  # a correction must not overtake what it corrects
                     raise stuck[session]
@@ -125,4 +141,4 @@ def _apply(work: Workspace, report: Accepted) -> Receipt:
             work, work.take(scribe.record(report, work.folder(place), ledger, work.entries(keys)))
         )
 
-    return commit_plan(work, plan)
+    return _commit(work, plan)

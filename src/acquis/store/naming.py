@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from acquis.errors import BrokenFile
 from acquis.formats.projects import Claim, readable_claims
-from acquis.layout import LOCAL_PROJECTS, PROJECTS
+from acquis.layout import LOCAL_PROJECTS, PROJECTS, ledger_path
 from acquis.names import canonical, digest
 from acquis.settings import Settings
 from acquis.store.checkouts import Read, Sighting, read_sightings
@@ -33,7 +33,7 @@ class Register:
     """The claims, the former names and the sightings. `folders` are the projects with memory."""
 
     def __init__(self, read: Read, settings: Settings, folders: Collection[str] = ()) -> None:
-        listed = _known_claims(read)
+        self._read, listed = read, _known_claims(read)
         self.renamed = _renamings(listed, settings)
         self.claims = [
             claim._replace(project=self.follow(claim.project))
@@ -44,7 +44,7 @@ class Register:
         self.folders = {*map(self.follow, folders)}
         self._claimed = {claim.project for claim in self.claims}
         # A setting names a project as surely as a folder does, and may do so before its first close.
-        self._named = {*settings.private_projects, *settings.only_projects, *settings.switched_off}
+        self.named = {*settings.private_projects, *settings.only_projects, *settings.switched_off}
 
     def follow(self, project: str) -> str:
         """The name that a project has today."""
@@ -92,6 +92,10 @@ class Register:
             return Named((unpublished or kin)[0], why)
         if unpublished:  # it has gained a remote; with another one already, it would be a fork
             return Named(unpublished[0], why, Claim(unpublished[0], remote, commit))
+        if moved := next((it for it in kin if self._may_have_moved(it, repository)), ""):
+            return Named(
+                moved, f"it has the name and history of {moved}", Claim(moved, remote, commit)
+            )
         if not (remote or commit):
             name = self._free_name(repository) if has_git() else self.follow(repository.name)
             return Named(name, "git knows no remote and no commit here, so its folder names it")
@@ -106,6 +110,16 @@ class Register:
         own = [seen for seen in self.sightings if seen.is_of(repository)]
         own.sort(key=lambda seen: seen.is_anonymous)
         return next(filter(None, map(self.project_of, own)), "")
+
+    def _may_have_moved(self, project: str, repository: Repository) -> bool:
+        """With no other checkout here to tell a fork by, the same name makes it the same project."""
+        names = {project, *(name_of(it.remote) for it in self.claims if it.project == project)}
+        if names.isdisjoint(map(name_of, (repository.remote, repository.root))):
+            return False
+        roots = (seen.root for seen in self.sightings if self.project_of(seen) == project)
+        with suppress(BrokenFile):
+            return not any(map(os.path.isdir, roots)) and bool(self._read(ledger_path(project)))
+        return False
 
     def _plain(self, folder: Repository) -> Named:
         name, why = self.follow(folder.name), "it is in no repository, so its folder names it"
@@ -132,7 +146,7 @@ class Register:
         # Until it has a commit, a namesake can only be told apart by where it is.
         unborn = _by_place(root)
         for candidate in map(self.follow, (unborn, name, canonical(os.path.basename(root)))):
-            if (candidate in self.folders or candidate in self._named) and self._is_free(candidate):
+            if (candidate in self.folders or candidate in self.named) and self._is_free(candidate):
                 return candidate
         if not (remote or commit):
             return self.follow(name if self._is_free(self.follow(name)) else unborn)

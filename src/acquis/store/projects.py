@@ -6,10 +6,11 @@ machines merge by union.
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from acquis.errors import BrokenFile
-from acquis.formats.projects import Claim, parse_claims, with_claims
+from acquis.formats.projects import Claim, has_former_names, parse_claims, with_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
 from acquis.model import Edit
 from acquis.results import Problem
@@ -36,6 +37,8 @@ class Located(NamedTuple):
     sighting: Sighting  # likewise
     private_as: str = ""  # the name under which the settings make it private
     off_as: str = ""  # or switch it off
+    remote: str = ""
+    is_around: bool = False  # the folder is not the project's own, but lies inside it
 
     @property
     def is_guarded(self) -> bool:
@@ -86,7 +89,17 @@ def locate(layout: Layout, settings: Settings, folder: str | os.PathLike[str]) -
         why=f"it lies inside {holder.sighting.root}",
         private_as=private_as,
         off_as=holder.off_as or own.off_as,
+        is_around=True,
     )
+
+
+def former_names(layout: Layout, settings: Settings) -> dict[str, str]:
+    """Each name that a project no longer has, and its present one."""
+    for path in (PROJECTS, LOCAL_PROJECTS):
+        with suppress(BrokenFile):
+            if has_former_names(layout.read(path), path):
+                return Register(layout.read, settings).renamed
+    return {}
 
 
 def unmatched_tables(layout: Layout, settings: Settings) -> list[Problem]:
@@ -128,11 +141,12 @@ def claim_edits(read: Read, settings: Settings, *added: Claim | None) -> list[Ed
         for claim in claims
         if claim.former_name not in in_use
     ]
-    published = files[PROJECTS][1] if PROJECTS in files else []
+    shared = files[PROJECTS][1] if PROJECTS in files else []
+    published = {renamed.get(claim.project, claim.project) for claim in shared}
     wanted: dict[str, list[Claim]] = {LOCAL_PROJECTS: [], PROJECTS: []}
     for claim in [*held, *new]:
         is_secret = settings.is_private(claim.project) or (
-            settings.is_off(claim.project) and claim not in published
+            settings.is_off(claim.project) and claim.project not in published
         )
         wanted[LOCAL_PROJECTS if is_secret or PROJECTS not in files else PROJECTS].append(claim)
     return [
@@ -169,7 +183,7 @@ def _own(register: Register, settings: Settings, repository: Repository, typed: 
     off_as = next(filter(settings.is_off, (project, *sorted(names - others))), "")
     earlier = [it for it in register.sightings if register.project_of(it) == project]
     private_as = private_name(settings, project, [seen, *earlier])
-    return Located(project, why, claim, seen, private_as, off_as)
+    return Located(project, why, claim, seen, private_as, off_as, remote)
 
 
 def private_name(settings: Settings, project: str, sightings: list[Sighting]) -> str:
