@@ -4,6 +4,7 @@ import pytest
 
 from acquis import BrokenFile
 from acquis.formats.settings import SettingsFile
+from acquis.formats.settings_edit import with_names, with_privacy
 from acquis.settings import Settings
 
 CLEAN = """\
@@ -82,3 +83,23 @@ def test_a_project_that_either_file_switches_off_is_off():
     names = ("mon-projet", "shop", "blog")
     assert [both.is_off(name) for name in names] == [True, True, False]
     assert [both.records(name) for name in names] == [False, False, True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "tables",
+    [
+        "projects = {a = {private = true}}",
+        "projects.a.private = true\nthreshold = 4",
+        "[projects]\na = {private = true}",
+        '[Projects.a]\nprivate = true\n[stacks.go]\n[Projects."Next.JS"]\nPrivate = "non"',
+    ],
+)
+def test_an_edit_keeps_the_rest_in_any_layout(tables, encoding):
+    start = "# Réglages\r\nbudget = 3  # peu\r\n"
+    data = (start + tables.replace("\n", "\r\n")).encode(encoding)
+    before = read(data.decode(encoding))
+    data = with_privacy(data, "acquis.toml", "next.js", private=True, remark="why")
+    text = with_names(data, "acquis.toml", "switched_off", add={"b"}).decode(encoding)
+    assert text.startswith(start)
+    assert read(text) == before._replace(private_projects={"a", "next.js"}, switched_off={"b"})

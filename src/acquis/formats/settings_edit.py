@@ -22,19 +22,22 @@ def with_privacy(
 ) -> bytes:
     """The file with a table that makes this project private, or says that it is not."""
 
-    def change(document: Any) -> None:
+    def change(document: Any) -> str:
         key = _spelled(document, "projects")
         tables = document.get(key, {})
         own = [tables[name] for name in tables if canonical(name) == project]
         for table in own:
             table[_spelled(table, "private")] = private
         if own:
-            return
-        table = tomlkit.inline_table() if isinstance(tables, InlineTable) else tomlkit.table()
-        table["private"] = flag = tomlkit.item(private)
-        if remark and not isinstance(table, InlineTable):
-            flag.comment(remark)
-        document.setdefault(key, tomlkit.table(is_super_table=True))[project] = table
+            return tomlkit.dumps(document)
+        if isinstance(tables, InlineTable):
+            tables[project] = {"private": private}
+            return tomlkit.dumps(document)
+        # At the end of the text: tomlkit would put it among dotted keys, and above other settings.
+        flag = tomlkit.item(private)
+        table = {"private": flag.comment(remark) if remark else flag}
+        text = tomlkit.dumps(document).rstrip("\n")
+        return "\n\n".join(filter(None, [text, tomlkit.dumps({key: {project: table}})]))
 
     return _changed(data, path, change, lambda read: read.is_private(project) == private)
 
@@ -49,7 +52,7 @@ def with_names(
 ) -> bytes:
     """The file with names added to a list of projects, or taken out of it."""
 
-    def change(document: Any) -> None:
+    def change(document: Any) -> str:
         key = _spelled(document, setting)
         if not isinstance(held := document.get(key, ""), list):
             document[key] = [str(held)] if held else []
@@ -57,6 +60,7 @@ def with_names(
         for name in [name for name in names if canonical(name) in remove]:
             names.remove(name)
         names.extend(sorted({*add} - {*map(canonical, names)}))
+        return tomlkit.dumps(document)
 
     def is_done(read: Settings) -> bool:
         names: frozenset[str] = getattr(read, setting)
@@ -68,15 +72,14 @@ def with_names(
 def _changed(
     data: bytes | None,
     path: str,
-    change: Callable[[Any], None],
+    change: Callable[[Any], str],
     is_done: Callable[[Settings], bool],
 ) -> bytes:
     """Read back before it is written: a setting that did not take could publish a project."""
     saved = decode(data, path)
     text = saved.text.replace("\xa0", " ")
     try:
-        change(document := tomlkit.parse(text + "\n" if text[-1:] not in "\n" else text))
-        after = saved.encode(tomlkit.dumps(document))
+        after = saved.encode(change(tomlkit.parse(text if text[-1:] in "\n" else f"{text}\n")))
         if is_done(SettingsFile(after, path).over(Settings())):
             return after
     except (TOMLKitError, BrokenFile):
