@@ -6,8 +6,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from acquis.hooks.local import python_module
 from acquis.model import Place
+from acquis.session.local import python_module
 from benchmarks.brains import HERE, long_trail, many_folders
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration

@@ -3,9 +3,13 @@
 import json
 import time
 from itertools import count
+from unittest import mock
 
-from acquis.hooks import answer, chores, local
+from acquis import clients
+from acquis.clients.callers import in_shell
+from acquis.hooks import answer
 from acquis.layout import Layout
+from acquis.session import chores, local
 
 _calls = count(1)
 
@@ -22,6 +26,7 @@ class Player:
     def __init__(self, root, cwd, client="claude-code", session="s-1", **thread):
         self.layout, self.cwd, self.client = Layout(root), cwd, client
         self.session, self.thread = session, thread
+        self.chores = chores.run  # in place of a detached process, which would outlive the test
         self.transcript = cwd.parent / f"{session}{thread.get('agent_id', '')}.jsonl"
 
     def subagent(self, agent_type):
@@ -34,7 +39,20 @@ class Player:
         return json.dumps(sent)
 
     def send(self, name, **fields):
-        return answer(self.layout, self.client, self.event(name, **fields).encode())
+        """The hook's reply, once its chores are done too."""
+        sent = self.event(name, **fields).encode()
+        with mock.patch.multiple(chores, start=self.chores, _SETTLING_SECONDS=0):
+            return answer(self.layout, clients.adapter_for(self.client), sent)
+
+    @property
+    def caller(self):
+        """The session as its agent's shell finds it."""
+        return in_shell(self.layout, self.environment)
+
+    @property
+    def environment(self):
+        variable = "CODEX_SESSION_ID" if self.client == "codex" else "CLAUDE_CODE_SESSION_ID"
+        return {variable: self.session}
 
     def hears(self, name, **fields):
         """The text that the model is given."""
@@ -44,7 +62,7 @@ class Player:
         )
 
     def start(self, source="startup"):
-        local.claim(self.layout, chores.AUDIT)  # or a detached process would outlive the test
+        local.claim(self.layout, chores.AUDIT, time.time())
         return self.hears(
             "SubagentStart" if "agent_id" in self.thread else "SessionStart", source=source
         )
@@ -60,8 +78,16 @@ class Player:
             event, tool_name=name, tool_use_id=call or f"call-{next(_calls)}", **fields
         )
 
-    def edit(self):
-        self.tool("PostToolUse", "apply_patch" if self.client == "codex" else "Edit")
+    def edit(self, path="a.py"):
+        if self.client == "codex":
+            patch = f"*** Begin Patch\n*** Update File: {path}\n*** End Patch"
+            return self.tool("PostToolUse", "apply_patch", tool_input={"command": patch})
+        return self.tool("PostToolUse", "Edit", tool_input={"file_path": str(path)})
+
+    def read(self, path):
+        if self.client == "codex":
+            return self.run(f"sed -n 1,200p {path}")
+        return self.tool("PostToolUse", "Read", tool_input={"file_path": str(path)})
 
     def run(self, line, code=0, output=""):
         call = f"call-{next(_calls)}"

@@ -8,10 +8,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import acquis, vote
+from hooks.player import eventually
+from support import acquis, git, vote
 
-from acquis.hooks import local
-from acquis.hooks.journal import Journal
+from acquis import clients
+from acquis.hooks import answer
+from acquis.session import local
 
 
 @pytest.mark.parametrize(
@@ -58,23 +60,39 @@ def test_broken_settings_stop_the_recording_and_not_the_briefing(claude, brain, 
     assert not (root / ".acquis/hooks/sessions").exists()
 
 
-def test_the_prompt_hook_imports_nothing_heavy(claude, brain, root):
+@pytest.mark.parametrize("hook", ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"])
+def test_a_hook_imports_nothing_heavy(player, brain, root, shop, hook):
+    git(shop, "init")
     vote(brain, "v", agent="default")
-    claude.start()
+    player.start()
     script = "import sys; from acquis.__main__ import main; main(); print(*sys.modules)"
-    command = [sys.executable, "-c", script, "hook", "claude-code", "--brain", root]
-    event = claude.event("UserPromptSubmit", prompt="rename the button")
+    command = [sys.executable, "-c", script, "hook", player.client, "--brain", root]
+    call = {"tool_name": "Bash", "tool_input": {"command": f"cd {shop} && make"}}
+    event = player.event(hook, prompt="rename the button", **call)
     done = subprocess.run(command, input=event, capture_output=True, text=True, check=True)
-    heavy = {"click", "yaml", "dataclasses", "logging", "subprocess", "filelock", "acquis.brain"}
-    assert "acquis.recall.offer" in done.stdout
-    assert heavy.isdisjoint(done.stdout.split())
+    loaded = set(done.stdout.split())
+    heavy = {"click", "yaml", "dataclasses", "logging", "subprocess", "acquis.brain"}
+    assert loaded & {*heavy, "acquis.safety", "acquis.clients.setup"} == set()
+    assert ("sqlite3" in loaded) is not hook.endswith("ToolUse")
+    assert local.troubles(player.layout) == []
 
 
 def test_parallel_hooks_lose_no_note(claude):
+    def run(number):
+        call = {"tool_name": "Bash", "tool_input": {"command": f"job {number}"}}
+        event = claude.event("PostToolUse", tool_response={}, **call)
+        answer(claude.layout, clients.adapter_for(claude.client), event.encode())
+
     claude.start()
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(claude.run, (f"job {number}" for number in range(64))))
-    assert list(Journal(claude.layout, claude.session).outcomes().values()) == [True] * 64
+        list(pool.map(run, range(64)))
+    assert all(claude.caller.checks[f"job {number}"] for number in range(64))
+
+
+def test_the_ledger_is_written_by_a_process_that_outlives_the_hook(claude, root):
+    acquis("hook", "claude-code", "--brain", root, input=claude.event("SessionStart"))
+    assert eventually(lambda: not local.names(claude.layout, "entries"))
+    assert "s-1" in (root / "agent-memory/_sessions/shop.jsonl").read_text()
 
 
 def test_a_session_goes_on_after_its_state_is_damaged_or_deleted(claude, root):

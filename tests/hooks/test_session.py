@@ -5,10 +5,11 @@ import sqlite3
 
 import pytest
 from hooks.player import Player, eventually
-from support import git, report, snapshot, vote
+from support import git, replace_in, report, snapshot, vote
 
-from acquis.hooks import chores, local
-from acquis.hooks.current import hooked_session
+from acquis.session import chores, local
+from acquis.session.checks import read as read_checks
+from acquis.stoppage import note_sync_stopped
 from acquis.store.lock import locked
 
 JITTER = "When the payment gateway answers 429 Too Many Requests, retry with exponential jitter."
@@ -24,12 +25,8 @@ def ledger(root):
     return [(line["session"], line["agent"]) for line in map(json.loads, lines)]
 
 
-def caller(player):
-    return hooked_session(player.layout, {"CLAUDE_CODE_SESSION_ID": player.session})
-
-
 def checks(player, *commands):
-    known = caller(player).checks
+    known = player.caller.checks
     return {command: known[command] for command in commands if command in known}
 
 
@@ -85,7 +82,7 @@ def test_ways_to_name_the_main_thread(claude, brain, root, monkeypatch, way):
     teach(brain, agent="debug")
     spec = root / "agents/debug.md"
     spec.write_text("You debug.\n")
-    monkeypatch.setenv("ACQUIS_AGENT", "Debug" * (way == "environment"))
+    monkeypatch.setenv("ACQUIS_AGENT", "Debug" if way == "environment" else "")
     claude.thread = {"agent_type": "debug"} if way == "flag" else {}
     heard = claude.start()
     if way == "read":
@@ -95,7 +92,7 @@ def test_ways_to_name_the_main_thread(claude, brain, root, monkeypatch, way):
     elif way == "mention":
         heard = claude.prompt(f"Follow @{spec}.")
     assert JITTER in heard
-    assert caller(claude).agent == "debug"
+    assert claude.caller.agent == "debug"
 
 
 def test_a_thread_is_named_once_and_only_by_a_spec_of_this_brain(claude, root, shop):
@@ -105,10 +102,10 @@ def test_a_thread_is_named_once_and_only_by_a_spec_of_this_brain(claude, root, s
     claude.run(f"cat agents/a.md {root}/agents/missing.md")
     claude.run(f"cat {root}/agents/b.md {root}/agents/c.md")
     claude.run(f"ls {root}/agents/b.md; cat README.md")
-    assert caller(claude).agent == "default"
+    assert claude.caller.agent == "default"
     claude.run(f"cat {root}/agents/b.md")
     claude.run(f"cat {root}/agents/c.md")
-    assert caller(claude).agent == "b"
+    assert claude.caller.agent == "b"
 
 
 def test_a_fixed_failure_leads_to_one_request_that_lists_what_is_known(player, brain):
@@ -171,16 +168,17 @@ def test_requests_are_rationed_across_sessions(root, shop, allowed):
 
 def test_a_report_spares_the_request_and_gives_the_person_one_line(claude, brain):
     claude.fix()
-    caller(claude).reported(brain.close(report()))
+    claude.caller.reported(brain.close(report()))
     assert claude.send("Stop") == {"systemMessage": "Acquis: learned jitter."}
-    caller(claude).reported(brain.close(report()))
+    claude.caller.reported(brain.close(report()))
     assert claude.send("Stop") == {}
-    caller(claude).reported(brain.close(report()))
+    claude.caller.reported(brain.close(report()))
     assert claude.send("Stop") == {"systemMessage": "Acquis: jitter graduated to the toolkit."}
 
 
 def test_the_audit_runs_detached_and_is_told_once_a_day(claude, brain):
     vote(brain, "vvv", domain="security")
+    claude.chores = chores.start
     told = claude.send("SessionStart") or eventually(lambda: claude.send("Stop"))
     assert told == {"systemMessage": "Acquis: 1 lesson waits for review (`acquis review`)."}
     assert claude.send("SessionStart") == claude.send("Stop") == {}
@@ -193,6 +191,7 @@ def test_auto_sync_shares_what_the_session_learned(claude, brain, root, tmp_path
     claude.start()
     teach(brain)
     (root / "acquis.local.toml").write_text("auto_sync = true\n")
+    claude.chores = chores.start
     assert claude.send("SessionEnd") == {}
     assert eventually(lambda: "default/shop/kpi.yml" in git(remote, "log", "--all", "--name-only"))
 
@@ -202,16 +201,16 @@ def test_a_sync_that_fails_is_left_for_doctor(claude):
     assert "automatic sync: " in local.troubles(claude.layout)[0]
 
 
-def test_a_hook_waits_for_no_lock_and_loses_no_session(claude, brain, root, monkeypatch):
+def test_a_hook_waits_for_no_lock_and_loses_no_session(claude, brain, root):
     teach(brain)
     (root / "acquis.local.toml").write_text("# the index has yet to see this file\n")
     index = sqlite3.connect(root / ".acquis/index.db")
     index.execute("BEGIN IMMEDIATE")
-    monkeypatch.setattr(chores, "start", lambda *_: None)
+    claude.chores = lambda *_: None  # as if it were killed
     with locked(claude.layout):
         assert JITTER in claude.start()
     index.close()
-    chores.run(claude.layout, [chores.INBOX])
+    chores.run(claude.layout, [])
     assert ledger(root)[-1] == ("s-1", "default")
     assert local.troubles(claude.layout) == []
 
@@ -240,12 +239,12 @@ def test_no_prompt_command_or_output_is_kept(player, brain, root):
 
 
 def test_a_shell_leaves_the_session_when_it_ends_and_joins_it_when_it_resumes(claude):
-    assert caller(claude) is None
+    assert claude.caller is None
     claude.start()
     claude.send("SessionEnd")
-    assert caller(claude) is None
+    assert claude.caller is None
     claude.start("resume")
-    assert caller(claude).project == "shop"
+    assert claude.caller.project == "shop"
 
 
 def test_a_background_command_counts_once_it_has_ended(claude):
@@ -292,3 +291,51 @@ def test_a_command_that_timed_out_still_brings_its_lesson(claude, brain):
     teach(brain)
     failure = {"tool_input": {"command": "pay"}, "error": f"Timed out\n{PROBLEM}"}
     assert JITTER in claude.tool("PostToolUseFailure", "Bash", **failure)
+
+
+def test_a_stoppage_is_told_once_in_a_session(player, root):
+    player.start()
+    note_sync_stopped(player.layout, "Sync has stopped at a conflict.")
+    told = {"systemMessage": "Acquis: Sync has stopped at a conflict."}
+    assert player.send("Stop") == told
+    assert player.send("Stop") == {}
+    player.session = "s-2"
+    assert player.send("SessionStart") == told
+    (root / "acquis.local.toml").write_text("only_projects = [")
+    player.session = "s-3"
+    assert (
+        "Recording has stopped: acquis.local.toml" in player.send("SessionStart")["systemMessage"]
+    )
+
+
+def test_a_kept_briefing_follows_every_file_that_it_is_made_from(claude, brain, root):
+    teach(brain)
+    assert "1 validation" in claude.start()
+    teach(brain)
+    assert "2 validations" in claude.start()
+    replace_in(root / "agent-memory/default/shop/kpi.yml", "exponential", "EXPONENTIAL")
+    assert "EXPONENTIAL" in claude.start()
+    (root / "toolkit/lint.md").write_text("# Lint\n\nLint before a commit.\n")
+    assert "Lint before" in claude.start()
+    brain.withdraw("jitter")
+    assert "jitter" not in claude.start()
+    (root / "acquis.local.toml").write_text("budget = 1\n")
+    assert claude.start() == ""
+
+
+def test_a_journal_that_the_first_release_began_is_carried_on(claude, shop):
+    ran = {"kind": "ran", "call": "c", "passed": False, **read_checks("make test")._asdict()}
+    notes = [
+        {"kind": "opened", "project": "shop", "cwd": str(shop)},
+        {"kind": "named", "agent": "debug"},
+        {"kind": "shown", "ids": ["jitter"]},
+        {"kind": "reported", "news": ["learned jitter"]},
+        {"kind": "told", "count": 1},
+        ran,
+    ]
+    lines = "".join(json.dumps({"thread": "", **note}) + "\n" for note in notes)
+    local.append(claude.layout, "sessions", "s-1.jsonl", lines)
+    assert (claude.caller.agent, claude.caller.shown) == ("debug", {"jitter"})
+    assert checks(claude, "make test") == {"make test": False}
+    assert claude.run("make test") == ""
+    assert "a failing command now passes" in claude.stop()

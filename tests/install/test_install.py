@@ -11,13 +11,14 @@ import pytest
 from hooks.player import Player
 from support import acquis, git, snapshot, vote
 
-from acquis.clients.catalog import CLIENTS, SCOPES, files
+from acquis.clients import NAMES, SCOPES, setup_for
 from acquis.clients.doctor import diagnose
 from acquis.clients.install import install, uninstall
 from acquis.clients.pinned import hooked_brain
 from acquis.errors import BrokenFile
-from acquis.hooks import local
 from acquis.layout import Layout
+from acquis.session import local
+from acquis.stoppage import note_sync_stopped
 
 THEIRS = {
     "model": "café",
@@ -37,7 +38,7 @@ def wire(root):
 
 
 def paths(client, scope="user"):
-    return [Path(path) for path in files(client, scope, os.getcwd(), os.environ) if path]
+    return [Path(path) for path in setup_for(client).files(scope, os.getcwd(), os.environ) if path]
 
 
 def findings():
@@ -45,7 +46,7 @@ def findings():
 
 
 @pytest.mark.parametrize("scope", SCOPES)
-@pytest.mark.parametrize("client", CLIENTS)
+@pytest.mark.parametrize("client", NAMES)
 @pytest.mark.parametrize("line_end", [None, "\n", "\r\n"], ids=["no files", "LF", "CRLF"])
 def test_install_can_be_previewed_repeated_and_undone(wire, scratch_home, client, scope, line_end):
     for path in paths(client, scope) if line_end else ():
@@ -190,3 +191,21 @@ def test_doctor_finds_hooks_switched_off_at_another_scope(wire):
     settings.parent.mkdir(exist_ok=True)
     settings.write_text('{"disableAllHooks": true}')
     assert "error: Hooks are switched off." in findings()
+
+
+def test_installing_again_passes_the_off_switch_to_codexs_server(wire):
+    config, _ = paths("codex")
+    config.parent.mkdir()
+    config.write_text('[mcp_servers.acquis]\nenv_vars = ["MINE", "ACQUIS_AGENT"]\n')
+    wire("codex")
+    server = tomllib.loads(config.read_text())["mcp_servers"]["acquis"]
+    assert server["env_vars"] == ["MINE", "ACQUIS_AGENT", "ACQUIS_OFF"]
+
+
+def test_doctor_names_a_stopped_sync_and_a_table_that_keeps_nothing_private(wire, root):
+    wire("gemini")
+    note_sync_stopped(Layout(root), "Sync has stopped at a conflict.")
+    (root / "acquis.local.toml").write_text("[projects.protal]\nprivate = true\n")
+    table, stoppage = findings()
+    assert "protal" in table
+    assert "Sync has stopped at a conflict." in stoppage

@@ -7,8 +7,9 @@ import anyio
 import pytest
 from hooks.player import Player
 from mcp import Client, StdioServerParameters
-from support import counters, snapshot, vote
+from support import counters, git, snapshot, vote
 
+from acquis.clients.callers import McpCallers
 from acquis.layout import Layout
 from acquis.mcp.server import build
 from acquis.mcp.tools import INSTRUCTIONS, TOOLS
@@ -166,3 +167,58 @@ def test_the_clients_variable_names_the_session_when_a_call_does_not(call, root,
     assert "last seen failing" in call("report", observations=[SEEN])
     assert "is unknown" in call("report", observations=[SEEN | {"check": "make other"}])
     assert counters(root, folder="default/shop")["validations"] == 0
+
+
+def test_a_field_is_the_same_however_it_is_spelled(call, brain, root, shop):
+    claude = Player(root, shop)
+    claude.run("make test", 1)
+    seen = {key.title(): value for key, value in SEEN.items()} | {"Source": "toolkit"}
+    unknown = {"title": "Lint", "outcome": "validated", "CHECK": "make lint"}
+    reply = call("report", claude.meta(), observations=[seen, unknown], Session="other")
+    assert "last seen failing" in reply
+    assert "The outcome of `make lint` is unknown" in reply
+    assert "to set: session, source." in reply
+    assert "source" not in counters(root, folder="default/shop")
+
+
+def test_without_hooks_a_server_remembers_what_it_showed(root, shop):
+    callers = McpCallers(Layout(root), str(shop))
+    callers.identify({}, {}).show(["jitter"])
+    assert callers.identify({}, {}).shown == {"jitter"}
+    assert callers.identify({"sessionId": "other"}, {}).shown == set()
+
+
+@pytest.mark.parametrize("switch", ["project", "hook's variable", "server's variable"])
+def test_switched_off_the_tools_say_and_record_nothing(
+    request, brain, root, shop, monkeypatch, switch
+):
+    vote(brain, "v", agent="default")
+    if switch == "project":
+        (root / "acquis.local.toml").write_text('switched_off = ["shop"]\n')
+    else:
+        monkeypatch.setenv("ACQUIS_OFF", "1")
+    if switch == "hook's variable":  # Codex passes a server only the variables listed for it
+        Player(root, shop, "codex").start()
+        monkeypatch.delenv("ACQUIS_OFF")
+    call, before = request.getfixturevalue("call"), snapshot(root)
+    for tool in ("context", "recall", "report"):
+        reply = call(tool, {"sessionId": "s-1"}, query="jitter", observations=[SEEN])
+        assert reply.startswith("Acquis is switched off")
+    assert snapshot(root) == before
+
+
+def test_a_report_follows_the_work_and_never_leaves_a_private_project(call, brain, root, shop):
+    for name in ("blog", "portal"):
+        git(shop, "init", name)
+        (shop / name / "a.py").touch()
+    (root / "acquis.local.toml").write_text("[projects.portal]\nprivate = true\n")
+    claude = Player(root, shop)
+    claude.edit("blog/a.py")
+    call("report", claude.meta(), observations=[SEEN])
+    claude.read("portal/a.py")
+    reply = call("report", claude.meta(), observations=[{"title": "Ports", "outcome": "noted"}])
+    assert "has been in portal" in reply
+    assert [v.project for name in ("jitter", "ports") for v in brain.why(name).votes] == [
+        "blog",
+        "portal",
+    ]

@@ -15,6 +15,7 @@ PACKAGES = Path(__file__).parent / "node_modules"
 class Driver:
     name: str
     program: str
+    outside_a_repository = ()  # the options that it needs to start there
 
     def __init__(self, folder: Path, model: ScriptedModel):
         self.folder, self.model = folder, model
@@ -108,6 +109,9 @@ class ClaudeCode(Driver):
     def shell(self, line):
         return Call("Bash", {"command": line})
 
+    def shell_in(self, folder, line):
+        return self.shell(f"cd {folder} && {line}")
+
     def read(self, path):
         return Call("Read", {"file_path": str(path)})
 
@@ -127,6 +131,7 @@ class Codex(Driver):
 
     name = "codex"
     program = "@openai/codex-*/vendor/*/bin/codex"
+    outside_a_repository = ("--skip-git-repo-check",)
     vetted = ("--dangerously-bypass-hook-trust",)  # Codex's switch for automation
 
     def __init__(self, folder, model):
@@ -176,6 +181,9 @@ class Codex(Driver):
 
     def shell(self, line):
         return self._script("exec_command", {"cmd": line})
+
+    def shell_in(self, folder, line):
+        return self._script("exec_command", {"cmd": line, "workdir": str(folder)})
 
     def read(self, path):
         return self.shell(f"sed -n 1,200p '{path}'")

@@ -9,7 +9,7 @@ import pytest
 from hooks.player import eventually
 from real_clients.drivers import ClaudeCode, Codex
 from real_clients.scripted_model import ScriptedModel
-from support import git
+from support import git, snapshot
 
 from acquis import Brain
 from acquis.formats.trail import Trail
@@ -45,6 +45,7 @@ def votes(client, folder):
 
 
 def ledger(client, project):
+    assert eventually(lambda: not any(client.brain.glob(".acquis/hooks/entries/*")))
     lines = (client.brain / f"agent-memory/_sessions/{project}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
 
@@ -183,6 +184,56 @@ def test_an_install_for_one_project_reaches_no_other(client):
     assert votes(client, "default/shop") == [("validated", True)]
     assert len(ledger(client, "shop")) == 1
     assert not (client.brain / "agent-memory/_sessions/blog.jsonl").exists()
+
+
+@pytest.mark.parametrize("way", ["cd", "read", "edit"])
+def test_a_client_that_starts_above_a_repository_gets_and_reports_its_lessons(client, shop, way):
+    teach(client)
+    arrival = {
+        "cd": client.shell_in(shop, "true"),
+        "read": client.read(shop / "check.sh"),
+        "edit": client.write(shop / "new"),
+    }
+    note = f"{sys.executable} -m acquis close --outcome noted --title 'From the shell'"
+    steps = [arrival[way], client.report(**VALIDATED), client.shell(note), "Done."]
+    heard = client.session(client.folder, "Go", *steps, options=client.outside_a_repository)
+    assert ADVICE not in json.dumps(client.model.requests[0][1])
+    assert ADVICE in heard
+    assert [outcome for outcome, _ in votes(client, "default/shop")] == [
+        "validated",
+        "validated",
+        "noted",
+    ]
+    assert [folder.name for folder in (client.brain / "agent-memory/default").iterdir()] == ["shop"]
+
+
+def test_what_a_session_saw_in_a_private_project_stays_there(client, shop):
+    portal = client.repository("portal")
+    (client.brain / "acquis.local.toml").write_text("[projects.portal]\nprivate = true\n")
+    client.session(shop, "Go", client.read(portal / "check.sh"), client.report(**VALIDATED))
+    assert votes(client, "default/portal") == [("validated", False)]
+    assert not (client.brain / "agent-memory/default/shop").exists()
+
+
+@pytest.mark.parametrize("switch", ["variable", "project"])
+def test_a_session_that_is_switched_off_hears_and_leaves_nothing(client, shop, switch):
+    teach(client)
+    if switch == "variable":
+        client.env["ACQUIS_OFF"] = "1"
+    else:
+        (client.brain / "acquis.local.toml").write_text('switched_off = ["shop"]\n')
+    before = snapshot(client.brain)
+    steps = [
+        *fix(client),
+        client.tool("recall", {"query": "payment"}),
+        client.tool("report", {"observations": [{"title": "New", "outcome": "noted"}]}),
+    ]
+    heard = client.session(shop, "Go", *steps, "Done.")
+    assert "Acquis is switched off" in heard
+    assert ADVICE not in heard
+    assert REQUEST not in heard
+    assert snapshot(client.brain) == before
+    assert not (client.brain / ".acquis/hooks/sessions").exists()
 
 
 @pytest.mark.parametrize("client", [Codex], indirect=True)

@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from acquis import hooks
+from acquis import clients
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
-from acquis.clients.catalog import CLIENTS, SCOPES, Scope, project_root
-from acquis.hooks.event import CLAUDE_CODE, CODEX
+from acquis.clients import NAMES, SCOPES, Scope
 from acquis.layout import Layout
 
 if TYPE_CHECKING:
     from acquis.clients.doctor import Diagnosis
     from acquis.clients.install import Installed
 
-_client_argument = click.argument("client", type=click.Choice(CLIENTS))
+_client_argument = click.argument("client", type=click.Choice(NAMES))
 _scope_option = click.option(
     "--scope",
     type=click.Choice(SCOPES),
@@ -39,8 +38,9 @@ def install(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
     --brain or ACQUIS_BRAIN names another. Other settings are kept.
     """
     from acquis.clients import install as installer
+    from acquis.clients.pinned import project_root
 
-    project, named = project_root("."), shell.named_brain or os.environ.get("ACQUIS_BRAIN")
+    project, named = project_root(), shell.named_brain or os.environ.get("ACQUIS_BRAIN")
     layout = Layout(named or installer.brain_to_pin(client, scope, project, os.environ))
     done = installer.install(client, scope, layout, project, os.environ, dry_run=dry_run)
     state = "would be" if dry_run and done.changes else "is" if done.changes else "is already"
@@ -54,8 +54,9 @@ def install(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
 def uninstall(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
     """Take Acquis out of a client's settings. The brain stays."""
     from acquis.clients import install as installer
+    from acquis.clients.pinned import project_root
 
-    done = installer.uninstall(client, scope, project_root("."), os.environ, dry_run=dry_run)
+    done = installer.uninstall(client, scope, project_root(), os.environ, dry_run=dry_run)
     title = f"{client} {'would be' if dry_run else 'is'} unwired, and your memory is kept"
     nothing = f"{client} was not wired with --scope {scope}"
     shell.show(done, lambda: _show(done, title if done.changes else nothing, dry_run))
@@ -65,19 +66,22 @@ def uninstall(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
 def doctor(shell: Shell) -> int:
     """Say what is wired, when each hook last fired, and what to fix."""
     from acquis.clients.doctor import diagnose
+    from acquis.clients.pinned import project_root
 
-    found = diagnose(project_root("."), os.environ, shell.brain.path)
+    found = diagnose(project_root(), os.environ, shell.brain.path)
     shell.show(found, lambda: _show_diagnosis(found))
     return int(any(problem.severity == "error" for problem in found.problems))
 
 
 @command("acquis hook claude-code < event.json")
-@click.argument("client", type=click.Choice((CLAUDE_CODE, CODEX)))
+@click.argument("client", type=click.Choice(clients.with_hooks()))
 def hook(shell: Shell, client: str) -> int:
     """Answer one event of a client's session, read from standard input.
 
     `install` sets this up. It always exits 0; `doctor` shows its troubles.
     """
+    from acquis import hooks
+
     return hooks.main([client, "--brain", shell.named_brain or ""])
 
 
@@ -90,8 +94,9 @@ def mcp(shell: Shell, cwd: str | None) -> None:
     """
     from acquis.mcp.server import serve
 
-    layout = Layout(hooks.brain_for(["--brain", shell.named_brain or ""]))
-    cwd = cwd or os.environ.get("CLAUDE_PROJECT_DIR")
+    layout = Layout(clients.brain_for(["--brain", shell.named_brain or ""]))
+    named = (adapter.mcp_folder(os.environ) for adapter in clients.adapters())
+    cwd = cwd or next(filter(None, named), None)
     serve(layout, os.path.abspath(cwd if cwd and os.path.isdir(cwd) else "."))
 
 

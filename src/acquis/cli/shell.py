@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from acquis import clients
 from acquis.brain import Brain
 from acquis.cli import screen
 from acquis.layout import Layout
 from acquis.model import Progress
 
 if TYPE_CHECKING:
-    from acquis.hooks.current import Caller
+    from acquis.session.caller import Caller
 
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID")
 _QUIET_SECONDS = 0.5
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
@@ -30,7 +30,7 @@ class Shell:
 
     def __init__(self, named_brain: str | None, as_json: bool) -> None:
         self.named_brain, self.as_json = named_brain, as_json
-        self._in_session = any(name in os.environ for name in _SESSION_VARIABLES)
+        self._in_session = any(adapter.shell_origin(os.environ) for adapter in clients.adapters())
 
     @cached_property
     def brain(self) -> Brain:
@@ -46,9 +46,18 @@ class Shell:
         """The hooked session whose agent runs this command, if there is one."""
         if not self._in_session:
             return None
-        from acquis.hooks.current import hooked_session
+        from acquis.clients.callers import in_shell
 
-        return hooked_session(Layout(self.brain.path), os.environ)
+        if caller := in_shell(Layout(self.brain.path), os.environ):
+            caller.called(folder=os.getcwd())  # `cd portal && acquis close` is seen only here
+        return caller
+
+    @property
+    def silenced(self) -> bool:
+        """Whether this shell's session is to record nothing, by `ACQUIS_OFF` or by its project."""
+        from acquis.session.live import is_switched_off
+
+        return is_switched_off(os.environ) or bool(self.caller and self.caller.silenced)
 
     def agent(self, named: str | None = None) -> str | None:
         """The agent that was named, else the session's, else `ACQUIS_AGENT`."""

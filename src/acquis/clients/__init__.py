@@ -1,1 +1,55 @@
-"""Wires Acquis into the settings of agent clients, takes it out again, and checks the wiring."""
+"""The agent clients. All that is peculiar to one is in its package, in two parts.
+
+The package itself has its `Adapter`, which a session needs. Its module `setup` has its `Setup`,
+which only `install` and `doctor` load. To add a client, write those two and name it here.
+"""
+
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal
+
+from acquis.layout import default_brain
+
+if TYPE_CHECKING:
+    from acquis.clients.adapter import Adapter
+    from acquis.clients.setup import Setup
+
+NAMES = ("claude-code", "codex", "gemini", "cursor")
+SERVER = "acquis"
+
+Scope = Literal["user", "project"]
+SCOPES: tuple[Scope, ...] = ("user", "project")
+
+
+def adapter_for(name: str) -> "Adapter":
+    found: Adapter = import_module(_package(name)).ADAPTER
+    return found
+
+
+def setup_for(name: str) -> "Setup":
+    found: Setup = import_module(f"{_package(name)}.setup").SETUP
+    return found
+
+
+def adapters() -> "list[Adapter]":
+    """The last named comes first: Claude Code's variables reach a client that is run inside it."""
+    return [adapter_for(name) for name in reversed(NAMES)]
+
+
+def with_hooks() -> list[str]:
+    return [name for name in NAMES if adapter_for(name).has_hooks]
+
+
+def brain_for(arguments: Sequence[str]) -> str:
+    """The brain of a hook or an MCP server. It is never one found above the working directory:
+    a cloned repository could supply that."""
+    for word, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        option, _, value = word.partition("=")
+        if option == "--brain" and (value or following):
+            return value or following
+    return os.environ.get("ACQUIS_BRAIN") or default_brain()
+
+
+def _package(name: str) -> str:
+    return f"{__name__}.{name.replace('-', '_')}"

@@ -2,21 +2,22 @@
 
 import os
 import shutil
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
-from typing import Literal
 
-from acquis.clients import tomledit, wiring
-from acquis.clients.catalog import CLIENTS, SCOPES, Files, Scope, files, hook_groups
+from acquis import clients
+from acquis.clients import NAMES, SCOPES, Scope
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import Pin, our_hooks, server_pin
+from acquis.clients.setup import Files, Finding, Wiring, read
 from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
-from acquis.hooks import local
-from acquis.hooks.event import CLAUDE_CODE, CODEX
-from acquis.layout import INBOX, Layout
+from acquis.layout import Layout
 from acquis.results import record
+from acquis.session import local
+from acquis.stoppage import stoppages
+from acquis.store.projects import unmatched_tables
 
 _TROUBLES_SHOWN = 10
 
@@ -33,14 +34,6 @@ class Wired:
 
 
 @record
-class Finding:
-    message: str
-    fix: str = ""
-    client: str = ""
-    severity: Literal["error", "warning"] = "error"
-
-
-@record
 class Diagnosis:
     clients: tuple[Wired, ...]
     problems: tuple[Finding, ...]
@@ -50,19 +43,21 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
     """Examine every client. `brain` is the one that the person's own commands use here."""
     wired: list[Wired] = []
     problems: list[Finding] = []
-    for client, scope in product(CLIENTS, SCOPES):
-        found, user = (files(client, each, project, environ) for each in (scope, "user"))
+    for client, scope in product(NAMES, SCOPES):
+        found, user = (
+            clients.setup_for(client).files(each, project, environ) for each in (scope, "user")
+        )
         if scope == "project" and found.server == user.server:
             continue  # the home folder, taken for a project
         try:
-            setup = _Setup(client, scope, found, user, project)
-            if setup.pins:
-                problems += setup.problems(twice=any(item.client == client for item in wired))
-                wired.append(setup.summary())
+            examined = _Examination(client, scope, found, user, project)
+            if examined.pins:
+                problems += examined.problems(twice=any(item.client == client for item in wired))
+                wired.append(examined.summary())
         except BrokenFile as error:
             problems.append(Finding(message=str(error), client=client))
     if not wired and not problems:
-        fix = f"Run `acquis install CLIENT`, with one of {', '.join(CLIENTS)}."
+        fix = f"Run `acquis install CLIENT`, with one of {', '.join(NAMES)}."
         problems.append(Finding(message="No client is wired.", fix=fix))
     brains = list(dict.fromkeys(item.brain for item in wired))
     if brain and brain not in brains:
@@ -77,21 +72,23 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
     return Diagnosis(clients=tuple(wired), problems=tuple(problems))
 
 
-class _Setup:
+class _Examination:
     """What one client's settings say, at one scope."""
 
     def __init__(self, client: str, scope: Scope, found: Files, user: Files, project: str) -> None:
         self.client, self.scope, self.files = client, scope, found
-        self._user, self._project = user, project
-        self._server = wiring.server_entry(client, found.server, wiring.read(found.server).text)
-        settings = JsonFile(wiring.read(found.hooks).text, found.hooks).value if found.hooks else {}
+        self._setup = clients.setup_for(client)
+        self._server = self._setup.server(found.server, read(found.server).text)
+        settings = JsonFile(read(found.hooks).text, found.hooks).value if found.hooks else {}
         self._hooks = list(our_hooks(settings))
+        self._wiring = Wiring(scope, project, found, user, [hook[:3] for hook in self._hooks])
         self.pins: list[Pin] = [pin for *_, pin in self._hooks]
         if self._server:
             self.pins.append(server_pin(self._server))
 
     def command(self, verb: str) -> str:
-        return f"acquis {verb} {self.client}{' --scope project' * (self.scope == 'project')}"
+        option = " --scope project" if self.scope == "project" else ""
+        return f"acquis {verb} {self.client}{option}"
 
     def error(self, message: str, fix: str = "") -> Finding:
         fix = fix or f"Run `{self.command('install')}`."
@@ -101,10 +98,7 @@ class _Setup:
         return Finding(message=message, fix=fix, client=self.client, severity="warning")
 
     def summary(self) -> Wired:
-        hooks = {
-            event: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)) if at else None
-            for event, at in self._fired().items()
-        }
+        hooks = {event: local.timestamp(at) if at else None for event, at in self._fired().items()}
         brain = self.pins[0].brain
         return Wired(
             client=self.client, scope=self.scope, brain=brain, mcp=bool(self._server), hooks=hooks
@@ -136,55 +130,21 @@ class _Setup:
 
     def _hook_problems(self) -> Iterator[Finding]:
         fired = self._fired()
-        if missing := [event for event in hook_groups(self.client, "") if event not in fired]:
+        if missing := [event for event in self._setup.hook_groups("") if event not in fired]:
             yield self.error(f"{self.files.hooks} lacks the hooks for {', '.join(missing)}.")
         if not fired:
             return
-        if self.client == CLAUDE_CODE and (path := self._switch()):
-            yield self.error("Hooks are switched off.", f"Remove disableAllHooks in {path}.")
+        yield from self._of_client(self._setup.switched_off(self._wiring))
         if max(at or 0 for at in fired.values()) >= os.path.getmtime(self.files.hooks):
             return
-        if self.client == CODEX and (blocked := list(self._codex_problems())):
-            yield from blocked
+        if causes := self._of_client(self._setup.why_silent(self._wiring)):
+            yield from causes
         else:
-            approve = "approve the hooks in /hooks" if self.client == CODEX else "trust the folder"
             message = f"No hook has fired since {self.files.hooks} last changed."
-            yield self.warning(message, f"Start a new session, and {approve} if asked.")
+            yield self.warning(message, f"Start a new session, and {self._setup.consent} if asked.")
 
-    def _switch(self) -> str:
-        """The file that switches off all of Claude Code's hooks here. The nearest one decides."""
-        names = ("settings.local.json", "settings.json")
-        for path in (*(os.path.join(self._project, ".claude", n) for n in names), self._user.hooks):
-            switch = JsonFile(wiring.read(path).text, path).value.get("disableAllHooks")
-            if switch is not None:
-                return path if switch else ""
-        return ""
-
-    def _codex_problems(self) -> Iterator[Finding]:
-        """Codex skips a hook that is not approved, and says nothing."""
-        path = self._user.server
-        text = wiring.read(path).text
-        features = tomledit.parse(text, path).get("features")
-        if isinstance(features, dict) and features.get("hooks") is False:
-            yield self.error("Hooks are switched off.", f"Remove features.hooks in {path}.")
-        if self.scope == "project":
-            trust = tomledit.table(text, path, "projects", self._project).get("trust_level")
-            if trust != "trusted":
-                yield self.error(
-                    "Codex does not trust this project.", "Start Codex here and trust it."
-                )
-        states = tomledit.table(text, path, "hooks", "state")
-        waiting = []
-        for event, group, position, _ in self._hooks:
-            snake = "".join(f"_{c.lower()}" if c.isupper() else c for c in event).lstrip("_")
-            state = states.get(f"{self.files.hooks}:{snake}:{group}:{position}")
-            if not isinstance(state, dict) or not (
-                state.get("trusted_hash") and state.get("enabled", True)
-            ):
-                waiting.append(event)
-        if waiting:
-            message = f"Codex silently skips hooks that are not approved: {', '.join(waiting)}."
-            yield self.error(message, "Start Codex, type /hooks, and approve them.")
+    def _of_client(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [replace(finding, client=self.client) for finding in findings]
 
 
 def _brain_problems(layout: Layout) -> Iterator[Finding]:
@@ -195,11 +155,11 @@ def _brain_problems(layout: Layout) -> Iterator[Finding]:
     if not os.access(layout.root, os.W_OK):
         yield Finding(message=f"{layout.root} is read-only, so nothing is recorded.")
     try:
-        load_settings(layout)
+        for table in unmatched_tables(layout, load_settings(layout)):
+            yield Finding(message=f"{layout.root}/{table}", severity="warning")
     except BrokenFile as error:
         yield Finding(message=f"{layout.root}/{error}")
-    if waiting := len(layout.files(INBOX, ".json")):
-        message = f"Reports waiting in the inbox of {layout.root}: {waiting}."
-        yield Finding(message=message, fix="Run `acquis check`.", severity="warning")
+    for stopped in stoppages(layout):
+        yield Finding(message=f"{layout.root}: {stopped}", severity="warning")
     for trouble in local.troubles(layout)[-_TROUBLES_SHOWN:]:
         yield Finding(message=trouble, severity="warning")

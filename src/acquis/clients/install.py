@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import unified_diff
 
+from acquis import clients
 from acquis.brain import Brain
-from acquis.clients import wiring
-from acquis.clients.catalog import Scope, files
+from acquis.clients import Scope, wiring
 from acquis.clients.pinned import server_pin
+from acquis.clients.setup import read
 from acquis.errors import AcquisError
 from acquis.exchange.discover import importable
-from acquis.hooks.event import CODEX
 from acquis.layout import Layout, find_brain
 from acquis.results import Change, record
 from acquis.safety import redact
@@ -32,8 +32,9 @@ class Installed:
 
 def brain_to_pin(client: str, scope: Scope, project: str, environ: Mapping[str, str]) -> str:
     """When none is named: the one pinned already, so that no clone's can quietly take its place."""
-    path = files(client, scope, project, environ).server
-    entry = wiring.server_entry(client, path, wiring.read(path).text)
+    setup = clients.setup_for(client)
+    path = setup.files(scope, project, environ).server
+    entry = setup.server(path, read(path).text)
     if entry and Layout(pinned := server_pin(entry).brain).exists():
         return pinned
     return find_brain()
@@ -48,7 +49,8 @@ def install(
     *,
     dry_run: bool = False,
 ) -> Installed:
-    rewrites = wiring.plan(client, scope, files(client, scope, project, environ), layout.root)
+    files = clients.setup_for(client).files(scope, project, environ)
+    rewrites = wiring.plan(client, scope, files, layout.root)
     notes = list(_advice(client, scope, project, changed=bool(rewrites)))
     if rewrites and scope == "user" and layout.root == project and checkout_root(project):
         notes.insert(
@@ -67,13 +69,14 @@ def install(
 def uninstall(
     client: str, scope: Scope, project: str, environ: Mapping[str, str], *, dry_run: bool = False
 ) -> Installed:
-    rewrites = wiring.plan(client, scope, files(client, scope, project, environ), None)
+    files = clients.setup_for(client).files(scope, project, environ)
+    rewrites = wiring.plan(client, scope, files, None)
     return Installed(client=client, scope=scope, changes=_apply(rewrites, dry_run))
 
 
 def _advice(client: str, scope: Scope, project: str, *, changed: bool) -> Iterator[str]:
-    if changed and client == CODEX:
-        yield "Codex skips hooks until they are approved: start it, type /hooks, and approve them."
+    if changed and (next_step := clients.setup_for(client).after_install):
+        yield next_step
     if changed and scope == "project":
         yield "These files now hold paths of this machine: keep them out of commits."
     if found := importable(project):

@@ -8,11 +8,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from acquis.clients.catalog import SCOPES, files, project_root
-from acquis.hooks import brain_for
-from acquis.hooks.current import SESSION_VARIABLES, hooked_session
-from acquis.hooks.local import python_module
+from acquis import clients
+from acquis.clients import SCOPES, brain_for
+from acquis.clients.callers import in_shell
 from acquis.layout import Layout
+from acquis.session.local import python_module
+from acquis.store.repository import checkout_root
 
 
 class Pin(NamedTuple):
@@ -62,13 +63,18 @@ def our_hooks(settings: Any) -> Iterator[tuple[str, int, int, Pin]]:
                     yield event, number, position, pin
 
 
+def project_root() -> str:
+    """What the scope `project` means here: the checkout, else the working directory."""
+    return checkout_root(".") or os.getcwd()
+
+
 def hooked_brain(environ: Mapping[str, str]) -> str | None:
     """The brain whose hooks follow the session that this shell belongs to, if there is one."""
-    for client, variable in SESSION_VARIABLES.items():
-        for scope in reversed(SCOPES) if environ.get(variable) else ():
-            path = files(client, scope, project_root("."), environ).hooks
+    for adapter in clients.adapters():
+        for scope in reversed(SCOPES) if adapter.shell_origin(environ) else ():
+            path = clients.setup_for(adapter.name).files(scope, project_root(), environ).hooks
             with suppress(OSError, ValueError), open(path, "rb") as file:
                 for brain in {pin.brain for *_, pin in our_hooks(json.load(file))}:
-                    if hooked_session(Layout(brain), environ):
+                    if in_shell(Layout(brain), environ):
                         return brain
     return None

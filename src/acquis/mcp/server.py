@@ -3,6 +3,7 @@
 There is no structured output, because clients then show the model that and drop the text.
 """
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,23 +15,25 @@ from mcp.server.stdio import stdio_server
 
 from acquis import __version__
 from acquis.brain import Brain
+from acquis.clients import SERVER
+from acquis.clients.callers import McpCallers
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.formats.values import field_name
-from acquis.hooks import local
-from acquis.hooks.current import Caller
-from acquis.hooks.event import SERVER
-from acquis.hooks.wording import receipt_lines
 from acquis.layout import Layout
-from acquis.mcp.callers import Callers
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Lesson
 from acquis.safety import redact, visible
+from acquis.session import local
+from acquis.session.caller import Caller
+from acquis.session.live import is_switched_off
+from acquis.session.wording import receipt_lines
 
 Arguments = Mapping[str, Any]
 
 _NOT_THE_MODELS = {"session", "agent", "project", "stack", "at", "checked", "author", "source"}
+_SILENCED = "Acquis is switched off here: nothing is recalled or recorded. Go on without it."
 _MAX_REPLY_BYTES = 40_000
 _NAMED_CHARACTERS = 200
 
@@ -48,14 +51,16 @@ def serve(layout: Layout, cwd: str) -> None:
 
 def build(layout: Layout, cwd: str) -> Server[Any]:
     brain = Brain(layout.root)
-    callers = Callers(brain, cwd)
+    callers = McpCallers(layout, cwd)
+    is_off = is_switched_off(os.environ)
 
     def answer(params: types.CallToolRequestParams) -> types.CallToolResult:
         with local.Attempt(layout, f"MCP tool {params.name[:20]}"):
             try:
                 if not (tool := _ANSWERS.get(params.name)):
                     raise InvalidInput(f"No such tool.{did_you_mean(params.name, _ANSWERS)}")
-                caller = callers.identify(params.meta or {})
+                if is_off or (caller := callers.identify(params.meta or {}, os.environ)).silenced:
+                    return _result(_SILENCED)
                 return _result(tool(brain, caller, params.arguments or {}))
             except AcquisError as error:
                 return _result(str(error), failed=True)
@@ -72,7 +77,7 @@ def build(layout: Layout, cwd: str) -> Server[Any]:
     return Server(
         SERVER,
         version=__version__,
-        instructions=INSTRUCTIONS,
+        instructions=None if is_off else INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
@@ -83,7 +88,7 @@ def _context(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     if not isinstance(task, str | None):
         raise InvalidInput("task: this should be text.")
     briefing = brain.context(agent=caller.agent, project=caller.project, task=task)
-    caller.journal.show(caller.thread, briefing.patterns)
+    caller.show(briefing.patterns)
     return briefing.text or "No lesson applies yet."
 
 
@@ -98,7 +103,7 @@ def _recall(brain: Brain, caller: Caller, arguments: Arguments) -> str:
         for h in brain.recall(query, agent=caller.agent, project=caller.project, limit=limit)
     ]
     found = framed(lessons, _MAX_REPLY_BYTES)
-    caller.journal.show(caller.thread, found.patterns)
+    caller.show(found.patterns)
     return found.text or "No lesson matches. If you solve this, `report` what you learned."
 
 
@@ -114,7 +119,11 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     receipt = brain.close(report, cwd=caller.cwd, checks=checks, shown=caller.shown)
     caller.reported(receipt)
     lines = receipt_lines(receipt) or ["Nothing new to record."]
-    if caller.journal.runs:
+    if (confined := caller.confined_to) and confined.project != caller.project:
+        lines.append(
+            f"This session has been in {confined.project}, so its reports go nowhere else."
+        )
+    if caller.has_run_commands:
         lines += map(_unknown_check, checks.unknown)
     given = {field_name(key) for fields in (arguments, *sent) for key in fields}
     if ignored := sorted(given & _NOT_THE_MODELS):

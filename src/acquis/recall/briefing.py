@@ -33,11 +33,13 @@ def overview(
     index: Index, place: Place, *, budget: int | None = None, max_bytes: int | None = None
 ) -> Offer:
     """What an agent should know before it has a task. `budget` defaults to the setting."""
+    return index.within(place, lambda scope: overview_of(scope, place, budget, max_bytes))
 
-    def read(scope: Scope) -> Offer:
-        return framed(_by_usefulness(scope, place), _room(scope, budget, max_bytes))
 
-    return index.within(place, read)
+def overview_of(
+    scope: Scope, place: Place, budget: int | None = None, max_bytes: int | None = None
+) -> Offer:
+    return framed(_by_usefulness(scope, place), _room(scope, budget, max_bytes))
 
 
 def for_task(

@@ -4,13 +4,25 @@ They run on every prompt, so on a fresh index this path imports only light stand
 never loads a model, and never waits for a lock.
 """
 
+import json
+import os
 from collections.abc import Collection
+from contextlib import suppress
 
+from acquis import __version__
 from acquis.index import Index
-from acquis.layout import Layout
+from acquis.index.view import Scope
+from acquis.layout import KPI, TRAIL, Layout, folder_path
 from acquis.model import Place
-from acquis.recall.briefing import Offer, for_task, overview
+from acquis.names import digest
+from acquis.recall.briefing import Offer, for_task, overview_of
+from acquis.recall.lessons import Reader
 from acquis.settings import Settings
+
+# Every file that a reader's briefing is made from, and which index this is.
+_BASIS = """SELECT path, digest FROM files
+    WHERE kind NOT IN ('kpi', 'trail', 'spec') OR path IN (?, ?, ?)
+    UNION ALL SELECT name, value FROM meta WHERE name = 'origin' ORDER BY 1"""
 
 
 def relevant(
@@ -31,9 +43,57 @@ def relevant(
 
 
 def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int) -> Offer:
-    """What to say at the start of a session, within the `budget` setting too."""
+    """What to say at the start of a session, within the `budget` setting too.
+
+    Making it screens every lesson, so it is kept until one of its files changes.
+    """
+    place = Place(agent, project)
+    folder = layout.find_place(agent, project) or place
+    own = folder_path(folder, KPI), folder_path(folder, TRAIL), layout.spec_path(agent)
+
+    def read(scope: Scope) -> Offer:
+        basis = digest(json.dumps([__version__, max_bytes, scope.rows(_BASIS, *own)]))
+        if kept := _kept(layout, place, basis):
+            return kept
+        made = overview_of(scope, place, max_bytes=max_bytes)
+        _keep(layout, place, basis, made)
+        return made
+
     with Index(layout, wait=False) as index:
-        return overview(index, Place(agent, project), max_bytes=max_bytes)
+        return index.within(place, read)
+
+
+def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
+    """The ids that this agent may see here, its own first, and the domains in use."""
+
+    def read(scope: Scope) -> tuple[list[str], list[str]]:
+        lessons = Reader(scope, place).everything()
+        lessons.sort(key=lambda lesson: (lesson.layer != "L3a", -lesson.strength, lesson.key))
+        domains = {x.domain for x in lessons} | {held.pattern.domain for held in scope.held()}
+        return [lesson.pattern_id for lesson in lessons], sorted(domains - {""})
+
+    with Index(layout, wait=False) as index:
+        return index.within(place, read)
+
+
+def _kept(layout: Layout, place: Place, basis: str) -> Offer | None:
+    with suppress(OSError, ValueError, TypeError), open(_path(layout, place), "rb") as file:
+        made_from, text, ids = json.load(file)
+        if made_from == basis:
+            return Offer(text, tuple(ids))
+    return None
+
+
+def _keep(layout: Layout, place: Place, basis: str, made: Offer) -> None:
+    with suppress(OSError):
+        path = _path(layout, place)
+        with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as file:
+            json.dump([basis, *made], file)
+        os.replace(draft, path)
+
+
+def _path(layout: Layout, place: Place) -> str:
+    return layout.cache("hooks", "briefings", digest(place.label))
 
 
 def settings(layout: Layout) -> Settings:

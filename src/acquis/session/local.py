@@ -1,6 +1,7 @@
 """What hooks keep under `.acquis/hooks/`. None of it is memory, and all of it can be deleted.
 
-Hooks run in parallel and never wait, so files here are only created, appended to or removed.
+Hooks run in parallel and never wait, so files here are only created, appended to, replaced whole
+or removed.
 """
 
 import os
@@ -11,7 +12,8 @@ from contextlib import suppress
 from acquis.layout import CACHE, Layout
 
 _DAY = 86_400
-_KEPT_DAYS = {"sessions": 30, "calls": 1, "claims": 2, "notices": 2, "troubles": 7}
+_KEPT_DAYS = {"calls": 1, "claims": 2, "notices": 2, "troubles": 7}
+_KEPT_DAYS |= dict.fromkeys(("sessions", "silenced", "entries", "projects", "briefings"), 30)
 _MAX_TROUBLE_BYTES = 100_000
 
 
@@ -19,8 +21,13 @@ def path(layout: Layout, kind: str, name: str = "") -> str:
     return layout.absolute(f"{CACHE}/hooks/{kind}/{name}")
 
 
-def today() -> str:
-    return time.strftime("%Y-%m-%d")
+def day(at: float) -> str:
+    """The person's own day, by which requests and notices are rationed."""
+    return time.strftime("%Y-%m-%d", time.localtime(at))
+
+
+def timestamp(at: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))
 
 
 def python_module(module: str) -> list[str]:
@@ -33,6 +40,11 @@ def append(layout: Layout, kind: str, name: str, text: str) -> None:
     """Add to a file in a single write, so that parallel writers never mix their lines."""
     with open(layout.cache("hooks", kind, name), "ab", buffering=0, opener=_private) as file:
         file.write(text.encode(errors="replace"))
+
+
+def replace(layout: Layout, kind: str, name: str, text: str) -> None:
+    append(layout, kind, draft := f"{name}.{os.urandom(4).hex()}", text)
+    os.replace(path(layout, kind, draft), path(layout, kind, name))
 
 
 def read(layout: Layout, kind: str, name: str) -> str:
@@ -53,11 +65,11 @@ def take(layout: Layout, kind: str, name: str) -> str:
     return text
 
 
-def claim(layout: Layout, what: str, per_day: int = 1) -> bool:
-    """Take one of today's turns at something, if any is left."""
+def claim(layout: Layout, what: str, at: float, per_day: int = 1) -> bool:
+    """Take one of a day's turns at something, if any is left."""
     for turn in range(per_day):
         with suppress(FileExistsError):
-            open(layout.cache("hooks", "claims", f"{today()}.{what}.{turn}"), "x").close()
+            open(layout.cache("hooks", "claims", f"{day(at)}.{what}.{turn}"), "x").close()
             return True
     return False
 
@@ -106,27 +118,27 @@ def _log(layout: Layout, doing: str, error: Exception) -> None:
     else:
         frame = extract_tb(error.__traceback__)[-1]
         cause = f"{type(error).__name__} in {os.path.basename(frame.filename)}:{frame.lineno}"
-    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    now = time.time()
     with suppress(OSError):
-        if layout.exists() and len(read(layout, "troubles", today())) < _MAX_TROUBLE_BYTES:
-            append(layout, "troubles", today(), f"{now} {doing}: {cause}\n")
+        if layout.exists() and len(read(layout, "troubles", day(now))) < _MAX_TROUBLE_BYTES:
+            append(layout, "troubles", day(now), f"{timestamp(now)} {doing}: {cause}\n")
 
 
 def troubles(layout: Layout) -> list[str]:
     """What went wrong in the last days, oldest first."""
-    days = _names(layout, "troubles")
-    return [line for day in days for line in read(layout, "troubles", day).splitlines()]
+    files = names(layout, "troubles")
+    return [line for file in files for line in read(layout, "troubles", file).splitlines()]
 
 
 def prune(layout: Layout) -> None:
     for kind, days in _KEPT_DAYS.items():
-        for name in _names(layout, kind):
+        for name in names(layout, kind):
             with suppress(OSError):
                 if os.lstat(path(layout, kind, name)).st_mtime < time.time() - days * _DAY:
                     os.remove(path(layout, kind, name))
 
 
-def _names(layout: Layout, kind: str) -> list[str]:
+def names(layout: Layout, kind: str) -> list[str]:
     folder = path(layout, kind)
     return sorted(os.listdir(folder)) if os.path.isdir(folder) and layout.holds(folder) else []
 

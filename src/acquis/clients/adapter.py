@@ -1,0 +1,62 @@
+"""What a session needs to know of its client. The defaults are those of one with only MCP."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from acquis.session.core.events import MAIN, Event
+from acquis.session.core.record import Record
+
+if TYPE_CHECKING:
+    from acquis.session.runner import Answer
+
+Reply = dict[str, Any]
+
+
+class Payload:
+    """What a client sends a hook. Each release adds fields, so an absent or odd one is empty."""
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        self.fields = fields
+
+    def text(self, *path: str) -> str:
+        value: object = self.fields
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value if isinstance(value, str) else ""
+
+
+class Origin(Record):
+    """Where a shell command or an MCP call comes from, as far as its client says."""
+
+    session: str = ""
+    thread: str | None = MAIN  # None when only the hooks can tell
+    call: str = ""  # the id of the tool call, as the hooks know it
+
+
+class Adapter:
+    name: str
+    has_hooks = False
+    report_tool = ""  # what the model calls the MCP tool `report`
+
+    def heading(self, payload: Payload) -> tuple[str, str]:
+        """The name of the hook, empty for one that is not to be answered; and the session."""
+        return "", ""
+
+    def events(self, payload: Payload, at: float, offsets: Mapping[str, int]) -> Iterable[Event]:
+        """What has happened. `offsets` has each thread's last `TranscriptRead`."""
+        return ()
+
+    def reply(self, payload: Payload, answer: "Answer") -> Reply:
+        return {}
+
+    def shell_origin(self, environ: Mapping[str, str]) -> Origin | None:
+        """The session whose agent runs a shell with these variables."""
+        return None
+
+    def mcp_origin(self, meta: Mapping[str, str], environ: Mapping[str, str]) -> Origin | None:
+        """Who makes an MCP call, from its `_meta` and the server's variables."""
+        return None
+
+    def mcp_folder(self, environ: Mapping[str, str]) -> str:
+        """The folder being worked on, if the server's variables name it."""
+        return ""

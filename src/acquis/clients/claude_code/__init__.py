@@ -1,0 +1,70 @@
+"""Claude Code."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from acquis.clients.adapter import Origin, Payload, Reply
+from acquis.clients.common_hooks import CommonHooks, nested
+
+_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
+# PostToolUse also fires when a command goes to the background, or `grep` finds nothing.
+_DOUBTS = ("interrupted", "backgroundTaskId", "exitMeaning", "returnCodeInterpretation")
+
+
+class ClaudeCode(CommonHooks):
+    name = "claude-code"
+    edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+    built_in_agents = frozenset(
+        (
+            "general-purpose",
+            "claude",
+            "explore",
+            "plan",
+            "fork",
+            "bash",
+            "statusline-setup",
+            "claude-code-guide",
+            "workflow-subagent",
+        )
+    )
+
+    def heading(self, payload: Payload) -> tuple[str, str]:
+        if "cursor_version" in payload.fields:
+            return "", ""  # Cursor runs these hooks too, and reads the answers differently
+        return super().heading(payload)
+
+    def edited(self, payload: Payload) -> tuple[str, ...]:
+        paths = (payload.text("tool_input", field) for field in ("file_path", "notebook_path"))
+        return tuple(filter(None, paths))
+
+    def outcome(self, payload: Payload) -> dict[str, Any]:
+        if payload.text("hook_event_name") == "PostToolUseFailure":
+            status, _, output = payload.text("error").partition("\n")
+            if payload.fields.get("is_interrupt"):
+                return {"passed": None, "output": output}
+            if status.startswith("Exit code"):
+                return {"passed": False, "output": output}
+            return {"passed": None, "output": output, "cut_short": True}
+        response = payload.fields.get("tool_response")
+        is_clear = isinstance(response, dict) and not any(map(response.get, _DOUBTS))
+        output = payload.text("tool_response", "stdout")
+        return {"passed": True if is_clear else None, "output": output}
+
+    def one_more_turn(self, payload: Payload, request: str) -> Reply:
+        """A block would be displayed as an error."""
+        return nested(payload, additionalContext=request)
+
+    def shell_origin(self, environ: Mapping[str, str]) -> Origin | None:
+        session = environ.get(_SESSION_VARIABLE)
+        return Origin(session=session, thread=None) if session else None
+
+    def mcp_origin(self, meta: Mapping[str, str], environ: Mapping[str, str]) -> Origin | None:
+        """The server's variable is stale after `/clear`, so the id of the call counts first."""
+        call, session = meta.get("claudecode/toolUseId", ""), environ.get(_SESSION_VARIABLE, "")
+        return Origin(session=session, call=call) if call or session else None
+
+    def mcp_folder(self, environ: Mapping[str, str]) -> str:
+        return environ.get("CLAUDE_PROJECT_DIR", "")
+
+
+ADAPTER = ClaudeCode()

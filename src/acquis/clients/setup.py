@@ -1,0 +1,119 @@
+"""What `install` and `doctor` need to know of a client. The defaults are the commonest ways."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from acquis.clients import SERVER, Scope
+from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL, TOOL_PREFIX
+from acquis.clients.jsonedit import JsonFile
+from acquis.errors import BrokenFile
+from acquis.formats.saved import Saved, decode
+from acquis.results import record
+
+Groups = dict[str, list[dict[str, Any]]]
+_SERVER_PATH = ("mcpServers", SERVER)
+_TOOLS = tuple(TOOL_PREFIX + tool for tool in ("context", "recall", "report"))
+
+
+class Files(NamedTuple):
+    """Where a client looks for MCP servers, and for hooks if we have any for it."""
+
+    server: str
+    hooks: str = ""
+
+
+class Wiring(NamedTuple):
+    """One client's settings at one scope, as `doctor` finds them."""
+
+    scope: Scope
+    project: str
+    files: Files
+    user_files: Files
+    hooks: Sequence[tuple[str, int, int]]  # ours, each by its event, group and position
+
+
+@record
+class Finding:
+    message: str
+    fix: str = ""
+    client: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+
+class Setup:
+    allows_comments = False  # in its JSON
+    server_arguments: tuple[str, ...] = ()
+    server_options: Mapping[str, Any] = {}  # what makes it offer the tools without a question
+    after_install = ""  # what the person has to do then
+    consent = "trust the folder"  # what it may ask for before it runs hooks
+
+    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+        raise NotImplementedError
+
+    def server(self, path: str, text: str) -> dict[str, Any]:
+        """Our MCP server as a settings file has it; empty if it is not there."""
+        return dict(JsonFile(text, path, comments=self.allows_comments).get(_SERVER_PATH, dict))
+
+    def with_server(self, path: str, text: str, entry: Mapping[str, Any]) -> str:
+        settings = JsonFile(text, path, comments=self.allows_comments)
+        settings.put(_SERVER_PATH, entry)
+        return settings.text
+
+    def without_server(self, path: str, text: str) -> str:
+        settings = JsonFile(text, path, comments=self.allows_comments)
+        settings.remove(_SERVER_PATH)
+        return settings.text
+
+    def hook_groups(self, command: str) -> Groups:
+        """The hooks by event."""
+        return {}
+
+    def permit(self, settings: JsonFile, scope: Scope, wanted: bool) -> None:
+        """Add to the file of hooks whatever else the client needs there, or take it out."""
+
+    def switched_off(self, wiring: Wiring) -> Iterator[Finding]:
+        """Settings that keep the hooks from running."""
+        return iter(())
+
+    def why_silent(self, wiring: Wiring) -> Iterator[Finding]:
+        """What explains that no hook has fired since they were installed."""
+        return iter(())
+
+
+def base_folder(scope: Scope, project: str) -> str:
+    return project if scope == "project" else os.path.expanduser("~")
+
+
+def hook_group(command: str, *tools: str, timeout: int = 15, only_if: str = "") -> dict[str, Any]:
+    handler = {"type": "command", "command": command, "timeout": timeout}
+    if only_if:
+        handler["if"] = only_if
+    return {"matcher": "|".join(tools), "hooks": [handler]} if tools else {"hooks": [handler]}
+
+
+def common_hook_groups(command: str, edit_tools: Sequence[str]) -> Groups:
+    """A client may tie its approval to a hash of each hook, so these should not change."""
+    return {
+        "SessionStart": [hook_group(command, timeout=60)],  # it may have to build the index
+        "UserPromptSubmit": [hook_group(command)],
+        "PreToolUse": [hook_group(command, *edit_tools, *_TOOLS)],
+        "PostToolUse": [hook_group(command, SHELL_TOOL, READ_TOOL, *edit_tools)],
+        "SubagentStart": [hook_group(command)],
+        "SubagentStop": [hook_group(command)],
+        "Stop": [hook_group(command)],
+        "SessionEnd": [hook_group(command, timeout=3)],
+    }
+
+
+def read(path: str) -> Saved:
+    """One of a client's settings files; empty if there is none."""
+    if not os.path.lexists(path):
+        return Saved()
+    if not os.path.isfile(path):
+        raise BrokenFile(path, None, "this is not a file, or is a link to nothing. Move it away.")
+    try:
+        with open(path, "rb") as file:
+            return decode(file.read(), path)
+    except OSError as error:
+        raise BrokenFile(path, None, f"cannot be read: {error.strerror}.") from None

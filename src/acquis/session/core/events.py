@@ -1,0 +1,142 @@
+"""What can happen in a session, in the same words for every client."""
+
+from typing import Literal
+
+from acquis.session.core.record import Record
+
+MAIN = ""
+"""The thread of the person's own conversation."""
+
+
+class Event(Record):
+    at: float  # seconds since 1970
+    thread: str = MAIN
+    cwd: str = ""  # where the thread is, if its source says
+    agent: str = ""  # the thread's own name, if the client gives it one
+    main_agent: str = ""  # the name that the environment gives the main thread
+
+
+# What a client tells
+
+
+class Started(Event):
+    """A session or a subagent starts, resumes, or goes on with a summary of what it knew."""
+
+    compacted: bool = False
+
+
+class Prompted(Event):
+    text: str
+    files: tuple[str, ...] = ()  # those that the client reads for it
+
+
+class CommandStarting(Event):
+    line: str
+
+
+class EditStarting(Event):
+    paths: tuple[str, ...]
+
+
+class ToolStarting(Event):
+    """One of Acquis's own MCP tools is about to run."""
+
+    call: str
+
+
+class CommandEnded(Event):
+    call: str
+    line: str
+    passed: bool | None  # None when the client does not say, or not yet
+    output: str = ""
+    folder: str = "."  # where it began, if that is not `cwd`
+    cut_short: bool = False  # by a timeout or a fault, and not by the person
+    late: bool = False  # found afterwards, when the model can no longer be answered
+
+
+class BackgroundEnded(Event):
+    call: str
+    passed: bool | None
+
+
+class FileRead(Event):
+    paths: tuple[str, ...]
+
+
+class FileEdited(Event):
+    paths: tuple[str, ...]
+
+
+class Stopped(Event):
+    """A thread's turn is over."""
+
+    extended: bool = False  # it was a turn that a hook had asked for
+
+
+class Ended(Event):
+    pass
+
+
+class TranscriptRead(Event):
+    """An adapter's bookmark in the thread's transcript."""
+
+    offset: int
+
+
+# What the MCP server and the agent's shell tell
+
+
+class Called(Event):
+    """The agent calls Acquis. A shell also tells the folder that it is in."""
+
+    folder: str = ""
+
+
+class Reported(Event):
+    news: tuple[str, ...]  # for the person
+
+
+# What comes of an effect
+
+
+class Visit(Record):
+    """A path that an event names, and what the agent does there."""
+
+    parts: tuple[str, ...]  # to be joined, each from where the last leads
+    how: Literal["works", "enters", "reads", "names"]
+
+
+class Site(Record):
+    """A checkout, or a folder outside any."""
+
+    root: str
+    folder: str  # the one through which the session came to it
+    project: str = ""  # not looked up for a plain folder that was only glanced at
+    draws: bool = False  # a repository that a session can move to
+    recorded: bool = True
+    private: bool = False
+    off: bool = False
+
+
+class Located(Event):
+    found: tuple[tuple[Visit, Site], ...]  # without the visits that lead nowhere
+    then: Event
+
+
+class Shown(Event):
+    ids: tuple[str, ...]
+    briefing: bool = False
+
+
+class SpecFound(Event):
+    """What `agent` names is the one spec among the files that were read, if there is one."""
+
+    otherwise: str = ""
+
+
+class TurnGranted(Event):
+    pass
+
+
+class Noticed(Event):
+    lines: tuple[str, ...]

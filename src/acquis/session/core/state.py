@@ -1,0 +1,180 @@
+"""What has happened so far in a session: the sum of its notes.
+
+Each hook is a new process, so each appends its notes to a journal, and the next adds them up again.
+A note holds names, folders, ids and hashes: no prompt, command or output.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from acquis.model import DEFAULT_AGENT
+from acquis.session.core.effects import Effect, Keep
+from acquis.session.core.events import MAIN, Event, Site
+from acquis.session.core.record import Record
+
+Note = Mapping[str, Any]
+_NOWHERE = Site(root="", folder="", recorded=False)
+
+
+class Work(Record):
+    """What one agent has done since it last reported, or was asked to."""
+
+    lessons: tuple[str, ...] = ()  # shown since then
+    covered: frozenset[str] = frozenset()  # shown before then
+    failing: frozenset[str] = frozenset()
+    fixed: bool = False
+    applied: bool = False
+
+
+class State:
+    """Only `apply` changes a state, and the core calls it on a copy."""
+
+    def __init__(self) -> None:
+        self.sites: dict[str, Site] = {}  # everywhere that it has been, by root
+        self.site = _NOWHERE  # where it works now
+        self.settled = False  # it has a repository of its own, and is not just looking around
+        self.projects: set[str] = set()  # those that it has worked in
+        self.cwds: dict[str, str] = {}
+        self.ended = False
+        self.names: dict[str, str] = {}  # the agent of each thread that has one of its own
+        self.entered: set[tuple[str, str]] = set()  # in the ledger, by agent and project
+        self.briefed: set[tuple[str, str]] = set()  # by thread and project
+        self.ever_shown: set[str] = set()
+        self.runs: dict[str, Note] = {}  # by tool call, oldest first
+        self.offsets: dict[str, int] = {}  # how much of each thread's transcript has been read
+        self.in_shell = MAIN  # the thread that is running an `acquis` command
+        self.news: list[str] = []
+        self.noticed: set[str] = set()  # hashes of the notices that the person has had
+        self._shown: dict[tuple[str, str], frozenset[str]] = {}
+        self._work: dict[str, Work] = {}
+
+    def copy(self) -> "State":
+        twin = State()
+        for name, value in vars(self).items():
+            setattr(twin, name, value.copy() if isinstance(value, dict | set | list) else value)
+        return twin
+
+    @property
+    def leaves_trace(self) -> bool:
+        """Whether it has a journal: to be recorded, or to remember where it must not be."""
+        return any(
+            site.private or site.off or (site.recorded and site.project in self.projects)
+            for site in self.sites.values()
+        )
+
+    def agent(self, thread: str) -> str:
+        return self.names.get(thread) or self.names.get(MAIN, DEFAULT_AGENT)
+
+    def shown(self, thread: str) -> frozenset[str]:
+        """The ids of this project that a thread has been shown, and can still see."""
+        return self._shown.get((thread, self.site.project), frozenset())
+
+    def work(self, thread: str) -> Work:
+        return self._work.get(self._reporter(thread)) or Work()
+
+    def outcomes(self) -> dict[str, bool | None]:
+        """How each command ended the last time that it ran here, by hash. None is unknown."""
+        outcomes: dict[str, bool | None] = {}
+        for run in self.runs.values():
+            if run["project"] == self.site.project:
+                outcomes.update(dict.fromkeys(run["seen"] + run["blames"]))
+                if (passed := run["passed"]) is not None:
+                    outcomes.update(dict.fromkeys(run["proves" if passed else "blames"], passed))
+        return outcomes
+
+    def apply(self, note: Note) -> None:
+        thread, project = note["thread"], self.site.project
+        match note["kind"]:
+            case "visited":
+                self.sites[note["site"]["root"]] = site = Site(**note["site"])
+                if site.root == self.site.root:
+                    self._work_at(site)
+            case "opened":
+                root = note.get("root", note["cwd"])
+                site = Site(root=root, folder=note["cwd"], project=note["project"])
+                self._work_at(self.sites.setdefault(root, site))
+                self.settled, self.ended = note.get("settled", False), False
+            case "cwd":
+                self.cwds[thread] = note["cwd"]
+            case "ended" | "resumed":
+                self.ended = note["kind"] == "ended"
+            case "named":
+                self.names[thread] = note["agent"]
+            case "entered":
+                self.entered.add((note["agent"], project))
+            case "shown":
+                self._show(thread, note["ids"])
+                if note.get("briefing"):
+                    self.briefed.add((thread, project))
+            case "compacted":
+                self._shown = {key: ids for key, ids in self._shown.items() if key[0] != thread}
+            case "edited":
+                self._change_work(thread, applied=bool(self.work(thread).lessons))
+            case "ran":
+                self.runs.setdefault(note["call"], {**note, "passed": None, "project": project})
+                self._finish(note["call"], note["passed"])
+            case "finished":
+                self._finish(note["call"], note["passed"])
+            case "read":
+                self.offsets[thread] = note["offset"]
+            case "shell":
+                self.in_shell = thread
+            case "asked" | "reported":
+                work = self.work(thread)
+                covered = work.covered.union(work.lessons)
+                self._work[self._reporter(thread)] = Work(covered=covered, failing=work.failing)
+                self.news += note.get("news", ())
+            case "told":
+                del self.news[: note["count"]]
+                self.noticed.update(note.get("notices", ()))
+
+    def _work_at(self, site: Site) -> None:
+        self.projects.add(site.project)
+        self.site = site
+
+    def _reporter(self, thread: str) -> str:
+        """A built-in subagent works for the main thread, which reports for both."""
+        return thread if thread in self.names else MAIN
+
+    def _change_work(self, thread: str, **fields: object) -> None:
+        self._work[self._reporter(thread)] = self.work(thread).replace(**fields)
+
+    def _show(self, thread: str, ids: list[str]) -> None:
+        self._shown[thread, self.site.project] = self.shown(thread).union(ids)
+        self.ever_shown.update(ids)
+        work = self.work(thread)
+        known = work.covered.union(work.lessons)
+        self._change_work(thread, lessons=(*work.lessons, *(x for x in ids if x not in known)))
+
+    def _finish(self, call: str, passed: bool | None) -> None:
+        run = self.runs[call]
+        if passed is None or run["passed"] is not None:
+            return
+        self.runs[call] = {**run, "passed": passed}
+        thread, task = run["thread"], run["task"]
+        failing = self.work(thread).failing
+        if task and not passed:
+            self._change_work(thread, failing=failing | {task})
+        elif task in failing:
+            self._change_work(thread, failing=failing - {task}, fixed=True)
+
+
+class Plan:
+    """One step as it is worked out: the next state, and the effects so far."""
+
+    def __init__(self, state: State, event: Event) -> None:
+        self.state, self.event = state, event
+        self.effects: list[Effect] = []
+        self._given = state
+
+    def do(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def note(self, kind: str, thread: str | None = None, **facts: object) -> None:
+        """Change the state, by a note that the journal gets too."""
+        thread = self.event.thread if thread is None else thread
+        note = {"kind": kind, "thread": thread, "at": round(self.event.at, 3), **facts}
+        if self.state is self._given:
+            self.state = self._given.copy()
+        self.state.apply(note)
+        self.do(Keep(note=note))

@@ -1,0 +1,176 @@
+"""What each event of a session leads to."""
+
+from acquis.names import digest
+from acquis.session.core import effects, events, moving
+from acquis.session.core.effects import Effect
+from acquis.session.core.events import MAIN, Event
+from acquis.session.core.state import Plan, State
+
+
+def step(state: State, event: Event) -> tuple[State, list[Effect]]:
+    """The state after an event, and what is to be done about it. `state` is left as it is."""
+    if isinstance(event, events.Located):
+        plan = Plan(state, event.then)
+        moving.arrive(plan, event.found)
+    elif visits := moving.visits(state, event):
+        known = {} if isinstance(event, events.Started) else state.sites
+        return state, [effects.Locate(visits=visits, known=known, then=event)]
+    else:
+        plan = Plan(state, event)
+
+    if plan.state.site.off:
+        return plan.state, [effects.Silence()]
+    _name(plan)
+    if plan.state.site.recorded:
+        _enter_in_ledger(plan)
+        _follow(plan)
+    else:
+        _only_advise(plan)
+    if plan.state.leaves_trace:
+        return plan.state, plan.effects
+    return plan.state, [effect for effect in plan.effects if not isinstance(effect, effects.Keep)]
+
+
+def _name(plan: Plan) -> None:
+    """A thread is named once: a second name would open a second agent's memory to it."""
+    event = plan.event
+    for thread, agent in ((event.thread, event.agent), (MAIN, event.main_agent)):
+        if agent and thread not in plan.state.names:
+            plan.note("named", thread, agent=agent)
+
+
+def _enter_in_ledger(plan: Plan) -> None:
+    """Done at once, since a client that is killed runs no hook at the end."""
+    state = plan.state
+    agent = state.agent(plan.event.thread)
+    if (agent, state.site.project) not in state.entered:
+        plan.do(effects.EnterInLedger(agent=agent, site=state.site))
+        plan.note("entered", agent=agent)
+
+
+def _only_advise(plan: Plan) -> None:
+    """In a project that is not recorded, a session gets its briefing and memory its guard."""
+    match event := plan.event:
+        case events.Started():
+            plan.do(effects.Brief())
+            if event.thread == MAIN and not event.compacted:
+                plan.do(effects.FetchNotices())
+        case events.EditStarting():
+            plan.do(effects.Guard(paths=event.paths))
+        case events.ToolStarting() if plan.state.leaves_trace:
+            plan.do(effects.Announce(call=event.call))
+        case events.Noticed():
+            _tell(plan, event.lines)
+
+
+def _follow(plan: Plan) -> None:
+    state = plan.state
+    match event := plan.event:
+        case events.Started():
+            _start(plan, event)
+        case events.Prompted():
+            _offer(plan, read=event.files, about=event.text)
+        case events.CommandStarting() if state.in_shell != event.thread:
+            plan.note("shell")
+        case events.EditStarting():
+            plan.do(effects.Guard(paths=event.paths))
+        case events.ToolStarting():
+            plan.do(effects.Announce(call=event.call))
+        case events.CommandEnded():
+            _end_command(plan, event)
+        case events.BackgroundEnded() if event.call in state.runs:
+            plan.note("finished", call=event.call, passed=event.passed)
+        case events.FileRead():
+            _offer(plan, read=event.paths)
+        case events.FileEdited():
+            work = state.work(event.thread)
+            if work.lessons and not work.applied:
+                plan.note("edited")
+            _offer(plan)
+        case events.Stopped():
+            _stop(plan, event)
+        case events.Ended():
+            plan.note("ended")
+            plan.do(effects.DoChores(starting=False))
+        case events.TranscriptRead():
+            plan.note("read", offset=event.offset)
+        case events.Reported():
+            plan.note("reported", news=list(event.news))
+        case events.Shown() if event.ids or event.briefing:
+            plan.note("shown", ids=list(event.ids), briefing=event.briefing)
+        case events.SpecFound() if event.agent and state.names[event.thread] == event.agent:
+            plan.do(effects.Brief())
+        case events.SpecFound():
+            _offer(plan, about=event.otherwise)
+        case events.TurnGranted():
+            work = state.work(event.thread)
+            # The latest were chosen for the task, the first for any task.
+            plan.do(effects.AskForReport(fixed=work.fixed, shown=work.lessons[::-1]))
+            plan.note("asked")
+        case events.Noticed():
+            _tell(plan, event.lines)
+
+
+def _start(plan: Plan, event: events.Started) -> None:
+    if plan.state.ended and event.thread == MAIN:
+        plan.note("resumed")
+    if event.compacted:
+        plan.note("compacted")
+    plan.do(effects.Brief())
+    if event.thread == MAIN and not event.compacted:
+        plan.do(effects.FetchNotices())
+        plan.do(effects.DoChores(starting=True))
+
+
+def _offer(plan: Plan, *, read: tuple[str, ...] = (), about: str = "") -> None:
+    """A briefing for a thread that has become another agent or come to another project; or else
+    the lessons for a text. One reply has room for only one of them."""
+    state, thread = plan.state, plan.event.thread
+    specs = tuple(path for path in read if path.endswith(".md"))
+    if specs and MAIN not in state.names and thread not in state.names:
+        plan.do(effects.FindSpec(paths=specs, otherwise=about))
+    elif len(state.projects) > 1 and (thread, state.site.project) not in state.briefed:
+        plan.do(effects.Brief())
+    elif about:
+        plan.do(effects.Recall(text=about, exclude=state.shown(thread)))
+
+
+def _end_command(plan: Plan, event: events.CommandEnded) -> None:
+    from acquis.session import checks
+
+    if event.call not in plan.state.runs:
+        reading = checks.read(event.line)._asdict()
+        plan.note("ran", call=event.call, passed=event.passed, **reading)
+    elif event.passed is not None:
+        plan.note("finished", call=event.call, passed=event.passed)
+    if event.late:
+        return
+    run = plan.state.runs[event.call]
+    # A command that timed out proves nothing either way, but a lesson may still help.
+    failed = run["passed"] is False or event.cut_short
+    if failed and (run["task"] or not run["proves"]):
+        _offer(plan, about=f"{event.line}\n{event.output}")
+    else:
+        _offer(plan, read=tuple(checks.files_read(event.line)))
+
+
+def _stop(plan: Plan, event: events.Stopped) -> None:
+    """A request to report costs a model turn, so it needs a reason and is rationed."""
+    state, thread = plan.state, event.thread
+    if state.in_shell == thread != MAIN:
+        plan.note("shell", MAIN)
+    work = state.work(thread)
+    reports_for_itself = thread == MAIN or thread in state.names
+    if reports_for_itself and (work.fixed or work.applied) and not event.extended:
+        plan.do(effects.ClaimTurn())
+    if thread == MAIN:
+        plan.do(effects.FetchNotices())
+
+
+def _tell(plan: Plan, lines: tuple[str, ...]) -> None:
+    """The person hears each thing once in a session."""
+    news = tuple(plan.state.news)
+    notices = {key: line for line in lines if (key := digest(line)) not in plan.state.noticed}
+    if news or notices:
+        plan.do(effects.Tell(news=news, notices=tuple(notices.values())))
+        plan.note("told", count=len(news), notices=list(notices))

@@ -1,0 +1,129 @@
+"""The host of a session that is going on: its journal is a file, and its slow work is detached."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from acquis.layout import Layout
+from acquis.model import Place
+from acquis.names import canonical, digest
+from acquis.session import local
+from acquis.session.core.events import Event, Site, Visit
+from acquis.session.core.state import Note, State
+from acquis.session.runner import Answer, Runner
+from acquis.session.sites import Sites
+
+AGENT_VARIABLE, OFF_VARIABLE = "ACQUIS_AGENT", "ACQUIS_OFF"
+
+
+def agent_in(environ: Mapping[str, str]) -> str:
+    return canonical(environ.get(AGENT_VARIABLE, ""))
+
+
+def is_switched_off(environ: Mapping[str, str]) -> bool:
+    return environ.get(OFF_VARIABLE, "").strip().lower() not in ("", "0", "false", "no")
+
+
+class Live:
+    """One session of one brain. Without `hooked`, it is known only to this process."""
+
+    def __init__(
+        self, layout: Layout, session: str, report_tool: str = "", *, hooked: bool = True
+    ) -> None:
+        self.layout, self.session, self._hooked = layout, session, hooked
+        plain = session.isascii() and session.replace("-", "").isalnum() and len(session) < 100
+        self._name = session if plain else digest(session)
+        self._sites = Sites(layout)
+        self._chores: list[str] = []
+        self.runner = Runner(layout, self, self._read_journal(), report_tool)
+        self.runner.silenced = os.path.exists(local.path(layout, "silenced", self._name))
+
+    @property
+    def state(self) -> State:
+        return self.runner.state
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether this brain's hooks keep its journal, or have silenced it."""
+        return self.runner.silenced or bool(self.state.site.project)
+
+    def run(self, happened: Iterable[Event]) -> Answer:
+        try:
+            return self.runner.run(happened)
+        finally:
+            if self._chores:
+                from acquis.session import chores
+
+                with local.Attempt(self.layout, "starting the chores"):
+                    chores.start(self.layout, self._chores)
+                self._chores = []
+
+    def keep(self, note: Note) -> None:
+        self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
+
+    def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None:
+        return self._sites.find(cwd, visit, known)
+
+    def silence(self) -> None:
+        """An empty file tells the session's later hooks, its MCP server and its shell."""
+        self._append("silenced", self._name, "")
+
+    def enter_in_ledger(self, agent: str, site: Site, at: float) -> None:
+        """The entry is saved before the hook answers, and written by the next chores to run."""
+        from acquis.session import chores
+
+        entry = chores.Entry(self.session, agent, site.project, site.folder, at)
+        if self._append("entries", os.urandom(8).hex(), json.dumps(entry)):
+            self._chores.append(chores.LEDGER)
+
+    def announce(self, call: str, thread: str) -> None:
+        """An MCP server outlives `/clear` and serves every subagent. The id of the tool call is all
+        that it shares with the hook, so the hook leaves the rest under that id."""
+        self._append("calls", digest(call), json.dumps([self.session, thread]) + "\n")
+
+    def claim_turn(self, at: float, per_day: int) -> bool:
+        return local.claim(self.layout, "ask", at, per_day)
+
+    def notices(self, at: float) -> list[str]:
+        from acquis.stoppage import stoppages
+
+        lines = [f"Acquis: {sentence}" for sentence in stoppages(self.layout)]
+        if self.state.site.recorded and (
+            audit := local.take(self.layout, "notices", local.day(at))
+        ):
+            lines.append(audit)
+        return lines
+
+    def do_chores(self, place: Place, at: float, *, starting: bool) -> None:
+        from acquis.recall import offer
+        from acquis.session import chores
+
+        with local.Attempt(self.layout, "starting the chores"):
+            auto_sync = offer.settings(self.layout).auto_sync
+            self._chores += chores.due(self.layout, at, auto_sync=auto_sync, starting=starting)
+            if not starting:
+                self._chores.append(chores.briefing_for(place))
+
+    def _read_journal(self) -> State:
+        state = State()
+        for line in local.read(self.layout, "sessions", f"{self._name}.jsonl").splitlines():
+            with suppress(ValueError, LookupError, TypeError):  # cut short by a crash
+                state.apply(json.loads(line))
+        return state
+
+    def _append(self, kind: str, name: str, text: str) -> bool:
+        """Where nothing can be written, lessons are still worth offering."""
+        if self._hooked:
+            with suppress(OSError):
+                local.append(self.layout, kind, name, text)
+                return True
+        return False
+
+
+def announced(layout: Layout, call: str) -> tuple[str, str] | None:
+    """The session and the thread that a hook saw making an MCP call."""
+    with suppress(ValueError, IndexError):
+        session, thread = json.loads(local.take(layout, "calls", digest(call)).splitlines()[-1])
+        return session, thread
+    return None

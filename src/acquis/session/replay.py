@@ -1,0 +1,47 @@
+"""The host of recorded sessions. It keeps all in memory, and starts no process."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from acquis.model import Place
+from acquis.session import local
+from acquis.session.core.events import Site, Visit
+from acquis.session.core.state import Note
+
+
+class Replay:
+    """Sessions of one project, whose folders need not exist on this machine.
+
+    They share the day's requests as live ones do. Give each a `Runner` and a `State` of its own.
+    """
+
+    def __init__(self, project: str) -> None:
+        self._site = Site(root=project, folder=project, project=project, draws=True)
+        self._turns: Counter[str] = Counter()
+
+    def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None:
+        return self._site
+
+    def claim_turn(self, at: float, per_day: int) -> bool:
+        self._turns[local.day(at)] += 1
+        return self._turns[local.day(at)] <= per_day
+
+    def notices(self, at: float) -> list[str]:
+        return []
+
+    # The rest is for other processes, and a replay has none.
+
+    def keep(self, note: Note) -> None:
+        pass
+
+    def silence(self) -> None:
+        pass
+
+    def enter_in_ledger(self, agent: str, site: Site, at: float) -> None:
+        pass
+
+    def announce(self, call: str, thread: str) -> None:
+        pass
+
+    def do_chores(self, place: Place, at: float, *, starting: bool) -> None:
+        pass

@@ -1,0 +1,192 @@
+"""Feeds events to the core, and does what it asks."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Protocol
+
+from acquis.errors import BrokenFile
+from acquis.layout import AGENTS, MEMORY, Layout, agent_of
+from acquis.model import Place
+from acquis.session.core import effects, events
+from acquis.session.core.effects import Effect
+from acquis.session.core.events import Event, Site, Visit
+from acquis.session.core.state import Note, State
+from acquis.session.core.step import step
+from acquis.settings import Settings
+
+if TYPE_CHECKING:
+    from acquis.recall.briefing import Offer
+
+# Clients cut what is injected at about 10,000 bytes.
+MAX_CONTEXT_BYTES = 9000
+
+
+class Host(Protocol):
+    """All that differs between a session that is going on and one that is replayed."""
+
+    def keep(self, note: Note) -> None: ...
+
+    def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None: ...
+
+    def silence(self) -> None: ...
+
+    def enter_in_ledger(self, agent: str, site: Site, at: float) -> None: ...
+
+    def announce(self, call: str, thread: str) -> None: ...
+
+    def claim_turn(self, at: float, per_day: int) -> bool: ...
+
+    def notices(self, at: float) -> list[str]: ...
+
+    def do_chores(self, place: Place, at: float, *, starting: bool) -> None: ...
+
+
+class Answer:
+    """What a client is to be told. Each part is empty when there is nothing to say."""
+
+    def __init__(self) -> None:
+        self.context = ""  # for the model
+        self.shown: tuple[str, ...] = ()  # the lessons in that
+        self.denial = ""  # why the call must not run
+        self.request = ""  # what the model is given one more turn for
+        self.notice = ""  # for the person
+
+
+class Runner:
+    """One session. `report_tool` is what its client calls the MCP tool `report`."""
+
+    def __init__(self, layout: Layout, host: Host, state: State, report_tool: str = "") -> None:
+        self.layout, self.host, self.state = layout, host, state
+        self.report_tool = report_tool
+        self.silenced = False
+
+    def run(self, happened: Iterable[Event]) -> Answer:
+        answer = Answer()
+        for event in happened:
+            self._step(event, answer)
+        return Answer() if self.silenced else answer
+
+    def _step(self, event: Event, answer: Answer) -> None:
+        if self.silenced:
+            return
+        self.state, asked = step(self.state, event)
+        # The notes come first, so that the journal holds them in the order that they were made.
+        for effect in asked:
+            if isinstance(effect, effects.Keep):
+                self.host.keep(effect.note)
+        for effect in asked:
+            if not self.silenced and (result := self._perform(effect, event, answer)):
+                self._step(result, answer)
+
+    def _perform(self, effect: Effect, event: Event, answer: Answer) -> Event | None:
+        """Do one thing, and return what the core must know of it."""
+        if isinstance(event, events.Located):
+            event = event.then
+        host, at, thread = self.host, event.at, event.thread
+        cwd = event.cwd or self.state.site.folder
+        place = Place(self.state.agent(thread), self.state.site.project)
+        when: dict[str, Any] = {"at": at, "thread": thread}
+        match effect:
+            case effects.Locate():
+                sites = ((visit, host.locate(cwd, visit, effect.known)) for visit in effect.visits)
+                found = tuple((visit, site) for visit, site in sites if site)
+                return events.Located(found=found, then=effect.then, **when)
+            case effects.Silence():
+                self._silence()
+            case effects.EnterInLedger():
+                host.enter_in_ledger(effect.agent, effect.site, at)
+            case effects.Brief() | effects.Recall() if self._is_on(place):
+                answer.context, answer.shown = self._lessons(effect, place)
+                is_briefing = isinstance(effect, effects.Brief)
+                return events.Shown(ids=answer.shown, briefing=is_briefing, **when)
+            case effects.FindSpec():
+                agent = self._agent_of_spec(_paths(cwd, effect.paths))
+                return events.SpecFound(agent=agent, otherwise=effect.otherwise, **when)
+            case effects.Guard() if self._is_memory(_paths(cwd, effect.paths)):
+                from acquis.session.wording import denial
+
+                answer.denial = denial(self.report_tool)
+            case effects.Announce():
+                host.announce(effect.call, thread)
+            case effects.ClaimTurn() if self._is_on(place):
+                if host.claim_turn(at, self._settings().asks_per_day):
+                    return events.TurnGranted(**when)
+            case effects.AskForReport():
+                answer.request = self._request(effect, place, in_subagent=bool(thread))
+            case effects.FetchNotices():
+                return events.Noticed(lines=tuple(host.notices(at)), **when)
+            case effects.Tell():
+                from acquis.session.wording import notice
+
+                answer.notice = notice(effect)
+            case effects.DoChores():
+                host.do_chores(place, at, starting=effect.starting)
+        return None
+
+    # These import what they need when they run: most events have no use for SQLite.
+
+    def _lessons(self, effect: effects.Brief | effects.Recall, place: Place) -> "Offer":
+        from acquis.recall import offer
+
+        if isinstance(effect, effects.Brief):
+            return offer.briefing(
+                self.layout, agent=place.agent, project=place.project, max_bytes=MAX_CONTEXT_BYTES
+            )
+        return offer.relevant(
+            self.layout,
+            agent=place.agent,
+            project=place.project,
+            text=effect.text,
+            exclude=effect.exclude,
+            max_bytes=MAX_CONTEXT_BYTES,
+        )
+
+    def _request(self, ask: effects.AskForReport, place: Place, *, in_subagent: bool) -> str:
+        from acquis.recall.offer import vocabulary
+        from acquis.session.wording import request
+
+        return request(ask, *vocabulary(self.layout, place), self.report_tool, in_subagent)
+
+    def _settings(self) -> Settings:
+        from acquis.recall import offer
+
+        try:
+            return offer.settings(self.layout)
+        except BrokenFile:
+            return Settings(asks_per_day=0)  # a report would be refused
+
+    def _is_on(self, place: Place) -> bool:
+        """A project may be switched off in the middle of a session."""
+        if self._settings().is_off(place.project):
+            self._silence()
+        return not self.silenced
+
+    def _silence(self) -> None:
+        self.silenced = True
+        self.host.silence()
+
+    def _agent_of_spec(self, paths: list[str]) -> str:
+        """The agent whose spec, in this brain, is among these files. Reading several is browsing."""
+        specs = os.path.realpath(self.layout.absolute(AGENTS))
+        found = set()
+        for folder, file in map(os.path.split, paths):
+            if os.path.realpath(folder) == specs and f"{AGENTS}/{file}" in self.layout.spec_paths():
+                found.add(agent_of(file))
+        return found.pop() if len(found) == 1 else ""
+
+    def _is_memory(self, paths: list[str]) -> bool:
+        spellings = [*map(os.path.abspath, paths), *map(os.path.realpath, paths)]
+        return any(_is_inside(path, self.layout.absolute(MEMORY)) for path in spellings)
+
+
+def _paths(cwd: str, paths: Iterable[str]) -> list[str]:
+    return [os.path.join(cwd, os.path.expanduser(path)) for path in paths if "\0" not in path]
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    """Compares folders and not their names, which a file system may match without case."""
+    while (parent := os.path.dirname(path)) != path:
+        if os.path.isdir(parent) and os.path.samefile(parent, folder):
+            return True
+        path = parent
+    return False
