@@ -21,7 +21,7 @@ VARIABLES = r"<${CLAUDE_SKILL_DIR}> <${CLAUDE_PROJECT_DIR}> <\${CLAUDE_SKILL_DIR
 MENTIONS = [
     "`@F`", "@F", "see @./F", '@"F"', "。@F", "`cat @F now`", "```\ncat @F\n```", "> @F", "**@F**",
     "_@F_", "~~@F~~", "[@F](x)", "[x](y)@F", "`a`@F", "`a `@F", "<b>@F", r"\*@F", r"\\@F", r"\.@F",
-    "a@b.co@F", "`a\nb `@F `", "a|b\n-|-\nc|@F", "\xa0@F", "@]/../F",
+    "a@b.co@F", "`a\nb `@F `", "a|b\n-|-\nc|@F", "\xa0@F", "@]/../F", "@@F",
 ]  # fmt: skip
 
 

@@ -85,6 +85,12 @@ def test_a_token_is_redacted_whole(token, frame):
         ("<password>{}</password>", "swordfish"),
         ("curl -su admin:{} https://example.com", "swordfish"),
         ("curl -s \\\n  -u 'admin:{}' \\\n  https://example.com", "sword fish"),
+        ("curl.exe -b 'a=1; b=2' -u admin:{} example.com", "swordfish"),
+        ("Run curl with -u admin:{} instead.", "hunter2"),
+        ("mysql -p{} shop", "12345"),
+        ('password = "{}"', "my(Secret)" + "Pass"),
+        ("password: {} # staging", "swordfish"),
+        ("BOT={}", f"{BODY[:24]}.{BODY[:6]}.{BODY}"),
         ("redis-cli -h cache -a {} ping", "swordfish"),
         ("echo '{}' | docker login -u me --password-stdin", "swordfish"),
         ("any-tool -u me -p {}", "hunter2"),
@@ -136,7 +142,9 @@ ORDINARY = [
     f"The token bug came with {COMMIT}. The cache key is {HEX}. KMS_KEY_ID={UUID}",
     f"See https://docs.example/d/{BODY}/edit, request req_{BODY}, and dist/{BODY}.js",
     f"ssh-ed25519 AAAA{BODY} has the fingerprint SHA256:{BODY}",
-    "--- PASS: TestTokenRefresh401 (0.02s), with --pwd D:/shop2",
+    "--- PASS: TestTokenRefresh401 (0.02s), password: Optional[str], with --pwd D:/shop2",
+    "GITHUB_TOKEN=ghp_" + "x" * 36 + " API_KEY=YOURAPIKEY VAULT_SECRET=secret/data/shop",
+    "Run unzip and then grep -P 'a+b', or use mysql with the -pwd flag.",
     "Postgres16 checks it, and the password is hashed with argon2id.",
 ]
 

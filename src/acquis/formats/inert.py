@@ -10,7 +10,7 @@ _MENTION = re.compile(
     _AFTER_A_SPACE.pattern
     + r"|(?<=[*_~\[\])>|`])@(?=[\w./~-])"  # Markdown starts a new run of text after its own signs,
     r"|(?<!\\)(?:(?:\\\\)++|(?:\\\\)*+\\[!-?\[\]-`{-~])@(?=[\w./~-])"  # after an escape,
-    r"|(?<=@)[\w.-]++@(?=[\w./~-])"  # and after an address
+    r"|(?<=@)[\w.-]*+@(?=[\w./~-])"  # and after an address
 )
 # As far as this matches, backticks pair up in only one way.
 _PLAIN_SPANS = re.compile(r"(?:(?!\]\(|://|www\.)[^`<]|(?<![\\`])`[^`\n|]++`(?!`))*+")

@@ -47,7 +47,7 @@ _GIVEN = (
     rf"(?P<assigned>{_CLOSE}(?:: ?&?(?:str|[sS]tring) (?==))?[ \t]{{0,40}}(?:=>|[:?]=|:-|[:=](?![:=]))"
     r"(?:\*\*)?(?: [|>]-?\n)?[ \t]{0,40})"
     # The name and the value are two fields, two arguments, or an element and its text.
-    r"|(?P<paired>\\?[\"']?,?\s{1,40}\\?[\"']?(?i:(?:parameter)?value)\\?[\"']? ?[:=] ?"
+    r"|(?P<paired>\\?[\"']?,?(?: #[^\n]{0,80}+)?\s{1,40}\\?[\"']?(?i:(?:parameter)?value)\\?[\"']? ?[:=] ?"
     r"|[\"']\s?\{[^{}]{0,200}?\bdefault {1,20}= |>(?=[^<\s]{4,200}</))"
     r"|(?P<argument>(?:[\"'],|\(|[\"']?[\])]? (?:\|\||\?\?|or)) ?(?:default=)?(?=[\"']))"
     r"|(?P<said>`?(?: (?:for|of|on|de|du|pour)(?: [\w.'@-]{1,30}){1,4}?)?"
@@ -76,7 +76,7 @@ class _Setting(NamedTuple):
     @property
     def is_literal(self) -> bool:
         """Whether the syntax alone says that the value is data, and not code or a sentence."""
-        given, after = self.match["assigned"], self.after
+        given = self.match["assigned"]
         if self.match["paired"] or (self.name.startswith("-") and self.match["quoted"]):
             return True
         if not given or given.startswith("`"):
@@ -84,10 +84,14 @@ class _Setting(NamedTuple):
         if self.match["quoted"]:
             return self.match["quote"] != "`" or given != ": "
         if given == "=":
-            is_argument = after == "," or ")" in self.match[0] or self.before.endswith(("(", ", "))
+            is_argument = (
+                self.after == "," or ")" in self.match[0] or self.before.endswith(("(", ", "))
+            )
             return self.name.isupper() or not (is_argument or "_" in self.value)
         opens_line = not self.before.rpartition("\n")[2].strip(" -") and self.name.islower()
-        return after in ("", "\n") and ":" in given and (self.name.isupper() or opens_line)
+        ends_line = compiled(r"\r?\n|\Z| +#").match(self.match.string, self.match.end())
+        is_yaml = self.name.isupper() or (opens_line and not self.value.endswith(("ed", "ing")))
+        return bool(ends_line) and ":" in given and is_yaml
 
 
 def named_secrets(text: str, lowered: str) -> Iterator[Span]:
@@ -157,13 +161,18 @@ def _is_password(setting: _Setting, name: str) -> bool:
         return False  # a working directory
     if " " in value:
         is_phrase = setting.name.isupper() and value.islower() and "pass" not in value
-        return setting.is_literal and (is_phrase or "phrase" in name or _has_number(value))
+        has_number = bool(compiled(r"[A-Za-z@!]\d|\d[A-Za-z!]|\d$").search(value))
+        return setting.is_literal and (is_phrase or "phrase" in name or has_number)
     is_shell = setting.name.isupper() and setting.match["assigned"] == "="
-    is_sure = is_shell or (name != "pass" and (setting.name.isupper() or quoted))
+    is_sure = (
+        is_shell
+        or setting.name == "--pass"
+        or (name != "pass" and (setting.name.isupper() or quoted))
+    )
     if name.split()[-1] == "pass" and not is_sure:
         # Compilers and tests have passes too.
-        return values.is_chosen(value) and not said and not setting.before.endswith("--- ")
-    if setting.is_literal:
+        return values.is_chosen(value) and not said and setting.name != "PASS"
+    if setting.is_literal or (quoted and said and said.endswith(" is ")):
         is_label = compiled(r"(?i)[a-z_.-]*pass[a-z_.-]*").fullmatch(value)  # `new_password`
         return len(value) >= 6 and not is_label
     if setting.name.startswith("-") and value.isalnum() and len(value) >= 8:
@@ -171,10 +180,6 @@ def _is_password(setting: _Setting, name: str) -> bool:
     if said and not said.strip() and not setting.name.startswith("-"):
         return len(value) >= 8 and values.is_chosen(value) and not values.is_identifier(value)
     return values.is_chosen(value) and not (said and values.is_identifier(value))
-
-
-def _has_number(value: str) -> bool:
-    return bool(compiled(r"[A-Za-z@!]\d|\d[A-Za-z!]").search(value))
 
 
 def _is_key(setting: _Setting) -> bool:
@@ -187,7 +192,8 @@ def _is_key(setting: _Setting) -> bool:
         return len(value) >= 16 and values.is_random(value) and is_named
     if values.is_jumbled(value):
         return True
-    if not setting.is_literal or value.isdigit():
+    is_path = compiled(r"[a-z\d_-]+(?:/[a-z\d_.-]+)+").fullmatch(value)
+    if not setting.is_literal or value.isdigit() or is_path:
         return False
     is_name = compiled(r"[a-z\d]+(?:[-.][a-z\d]+)+").fullmatch(value)  # of a stored secret
     if values.is_chosen(value) and len(value) >= 8 and not is_name:

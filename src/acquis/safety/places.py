@@ -33,9 +33,9 @@ _HEADER = Sign(
 )
 
 _SPACE = r"(?:[ \t]|\\\r?\n){1,40}+"
-_ARGUMENTS = r"(?:\\\r?\n|(?!&&|\. )[^\n|;`]){0,400}?"
+_ARGUMENTS = r"(?:\\\r?\n|;(?= ?[a-z_-]{1,30}=)|(?!&&|\. )[^\n|;`]){0,400}?"
 _BARE = r"(?:(?!\\n)[^\s\"'`]){3,}+"
-_QUOTED = r"(?P<quote>[\"'])(?P<quoted>(?:(?!(?P=quote))[^\n]){3,200}+)(?P=quote)"
+_QUOTED = r"(?P<quote>[\"'])(?P<quoted>(?:''|(?!(?P=quote))[^\n]){3,200}+)(?P=quote)"
 _WORD = rf"(?:\\?{_QUOTED}|[\"']?(?P<value>(?!-[a-z-]){_BARE}))"
 _PAIR = (
     r"(?:(?P<quote>[\"'])[^\s:\"']{0,100}:(?P<quoted>(?:(?!(?P=quote))[^\n]){3,200}+)"
@@ -46,12 +46,15 @@ _PAIR = (
 def _option(programs: str, option: str, value: str = _WORD) -> Sign:
     """The value of an option, anywhere in a command of one of these programs."""
     hints = tuple(programs.split("|"))
-    start = r"(?:(?<![\w./=-])|(?<=bin/)|(?<=\\n))"
-    return Sign(hints, rf"{start}(?:{programs})(?=\s){_ARGUMENTS}(?<=\s)(?:{option}){value}")
+    start = r"(?:(?<![\w./=-])|(?<=bin/)|(?<=\\n))(?<!--name )"
+    return Sign(
+        hints, rf"{start}(?:{programs})(?:\.exe)?(?=\s){_ARGUMENTS}(?<=\s)(?:{option}){value}"
+    )
 
 
 _LOGINS = (
     _option("curl", rf"-[a-zA-Z]{{0,6}}?[uU](?:{_SPACE})?|--(?:proxy-)?user(?:=|{_SPACE})", _PAIR),
+    _option("curl", r"-u [\"']?", r"(?P<value>[\w-]{20,200}):(?![^\s\"'])"),  # a key as the user
     _option("http|xh", rf"(?:-a|--auth)(?:=|{_SPACE})", _PAIR),
     _option("mysql|mysqldump|mysqladmin|mysqlsh|mariadb|mariadb-dump", "-p(?!rint|ath|erm|rune)"),
     _option("7z|7za|unrar", "-p"),
@@ -103,7 +106,8 @@ _USER_AND_PASSWORD = Sign(
     (" -p ",),
     rf" (?:-u|--user(?:name)?) \S{{1,100}} -p {_WORD}",  # of any program
 )
-_PORTS = r"(?:[\d.]{7,15}:)?\d{2,5}(?:-\d{2,5})?(?::\d{2,5}(?:-\d{2,5})?)?(?:/(?:tc|ud)p)?"
+_PORTS = r"\S*:\d{2,5}(?:-\d{2,5})?(?:/(?:tc|ud)p)?|\d{2,5}:\S*|330\d|2701\d"
+_PROSE = r"^[\w-]+ (?:[a-z]+,? ){0,6}?(?:the|and|then|or|with|is|takes|use) (?:[a-z]+,? )*+-"
 
 
 def placed_secrets(text: str, lowered: str) -> Iterator[Span]:
@@ -131,12 +135,14 @@ def _is_header_value(value: str, match: re.Match[str]) -> bool:
     return not stands_in(value) and (encoded or is_random(value))
 
 
-def _is_login(value: str, _: re.Match[str]) -> bool:
+def _is_login(value: str, match: re.Match[str]) -> bool:
+    if compiled(_PROSE).search(match[0][: match.start(match.lastgroup or 0) - match.start()]):
+        return _is_chosen(value, match)  # the option may be another program's
     return not (stands_in(value) or compiled(_PORTS).fullmatch(value.rstrip(")")))
 
 
 def _is_chosen(value: str, _: re.Match[str]) -> bool:
-    return is_chosen(value) and not stands_in(value) and not compiled(r".*:\d+\b").match(value)
+    return is_chosen(value) and not stands_in(value) and not compiled(_PORTS).fullmatch(value)
 
 
 # Places where a secret may stand, each with the test that tells it from an example.

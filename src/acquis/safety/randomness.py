@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from acquis.safety import values
 from acquis.safety.signs import MARK, Span, compiled, word_set
 
-_RUN = r"(?<![\w+/-])[\w+/-]{20,}+=?=?"
+_RUN = r"(?<![\w+/-])[\w+/-]{20,}+(?:\.[\w-]{6,}+)*+=?=?"
 _NEAR = 60  # characters, on the same line
 _SECRET_WORDS = word_set(
     "key apikey token secret password passphrase credential credentials auth authenticate bearer"
@@ -16,7 +16,7 @@ _OTHER_WORDS = word_set(
     "id ids uuid session request trace commit sha hash digest checksum md integrity fingerprint etag"
     " revision rev version public pub ssh rsa ecdsa cache idempotency nonce cursor base h vote file"
     " folder branch build image container job run tag address certificate example"
-    " boundary sum encoded"
+    " primary boundary sum encoded"
 )
 _PREFIXED_ID = r"[a-z]{2,10}_[A-Za-z\d_]+$|sha\d+-|AAAA"  # req_…, a digest, an SSH public key
 
@@ -50,7 +50,7 @@ def _is_secret(run: re.Match[str], lead: str) -> bool:
 
 
 def _is_path(value: str) -> bool:
-    pieces = compiled(r"[/_-]").split(value)
+    pieces = compiled(r"[/_.-]").split(value)
     return any(
         compiled("[a-z]{4,}").fullmatch(piece) and values.is_worded(piece) for piece in pieces
     )

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from acquis.safety.named import named_secrets
 from acquis.safety.places import placed_secrets
 from acquis.safety.randomness import random_secrets
-from acquis.safety.signs import MARK, Span
+from acquis.safety.signs import MARK, Span, compiled
 from acquis.safety.tokens import TOKENS
+
+_EXAMPLE_TOKEN = r"(?i)[a-z\d_-]{2,13}?(?:x{16,}+|your[a-z_-]{0,60})"
 
 
 def redact(text: str) -> tuple[str, tuple[str, ...]]:
@@ -47,7 +49,8 @@ def _candidates(text: str) -> Iterator[Span]:
     lowered = text.lower()
     for kind, sign in TOKENS.items():
         for match in sign.matches(text, lowered):
-            yield *match.span(match.lastgroup or 0), kind
+            if not compiled(_EXAMPLE_TOKEN).fullmatch(match[0]):
+                yield *match.span(match.lastgroup or 0), kind
     for finder in (placed_secrets, named_secrets, random_secrets):
         for start, end, kind in finder(text, lowered):
             if kind == "private key" or MARK[:-1] not in text[start:end]:

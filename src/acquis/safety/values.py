@@ -5,7 +5,7 @@ from acquis.safety.signs import compiled, word_set
 _PART = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _SPEAKABLE = (
     r"(?i)(?=.*[aeiouy])(?!.*(?:[^aeiouy]{5}|q[^ul]|[jxz][^aeiouypt]|[^aeiouybdnr][jxz])).{3,}"
-    r"|id|db|to|of|in|is|on|my|by|os|pw|pwd|cfg|ctx|ssh|ssl|tls|sql|jwt|https?|html|xml|smtp|npm|src"
+    r"|id|db|str|to|of|in|is|on|my|by|os|pw|pwd|cfg|ctx|ssh|ssl|tls|sql|jwt|https?|html|xml|smtp|npm|src"
 )
 _HEX = r"(?=.*\d)(?:(?=.*[a-f])[\da-f]+|(?=.*[A-F])[\dA-F]+)|[a-f]{32,}"
 _UUID = r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
@@ -21,7 +21,7 @@ _TEMPLATE = (
 )
 _FILE = (
     r"(?i)(?:[.~]{0,2}/|[a-z]:\\)[\w .@~\\/-]*$|[\w.@~\\/-]*\.(?:json|ya?ml|toml|ini|conf|cfg|env|txt"
-    r"|pem|key|crt|cer|der|pub|p8|p12|pfx|jks|gpg|asc|enc|age|xml|md|py|[jt]sx?|go|rs|sh|properties)"
+    r"|db|keystore|pem|key|crt|cer|der|pub|p8|p12|pfx|jks|gpg|asc|enc|age|xml|md|py|[jt]sx?|go|rs|sh|properties)"
     r"(?::\d+)*$|id_(?:rsa|ecdsa|ed25519)"
 )
 _CODE = r"[&*(]*[A-Za-z_][\w.:?>-]*(?:[(\[<{](?!\d{2})|(?:\.|::|->)[A-Za-z_]+\d?\W*$)"
@@ -34,16 +34,20 @@ _TECHNICAL = (
 # One of these words makes a value an example. The others do when it has nothing else.
 _EXAMPLE_WORDS = word_set(
     "your votre change changeme changeit changethis placeholder redacted example dummy fake sample"
-    " todo replace replaceme insert paste here generate yourpassword yourtoken"
+    " todo replace replaceme insert paste here generate"
 )
 _GENERIC_WORDS = word_set(
     "password passwd pass pwd pw passphrase secret token key api apikey access auth app user username"
     " name my the a an some new old db database test testing dev local admin root postgres mysql guest"
-    " default mypassword mysecret mysecretpassword mypass mytoken newpassword motdepasse mot de passe"
+    " default motdepasse mot de passe"
     " foo bar value string str text none null nil undefined true false yes no empty unset set not"
     " required optional hidden masked missing invalid expired incorrect wrong include omit same origin"
     " prompt ask env environment variable stdin file real actual strong secure super long random from"
     " keychain vault current bearer basic read write inherit enabled disabled only"
+    " client id personal pat needed whatever something bcrypt scrypt authorization host port"
+)
+_RUN_TOGETHER = (
+    r"(?i)(?:my|your|some|new|insert|super|top|api|key|here|pwd|pass(?:word)?|secret|token){2,5}"
 )
 
 
@@ -103,7 +107,8 @@ def is_jumbled(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """Whether a value without quotes is an expression that fetches the real one."""
-    return bool(compiled(_CODE).match(value)) and is_worded(value)
+    is_password = compiled(r"(?:[A-Z][a-z]+\.)+[A-Z][a-z]+\d$").match(value)
+    return bool(compiled(_CODE).match(value)) and is_worded(value) and not is_password
 
 
 def is_reference(value: str) -> bool:
@@ -113,7 +118,7 @@ def is_reference(value: str) -> bool:
     if compiled(_FILE).match(value):
         return "." in value or not is_random(value)
     if compiled(_TEMPLATE).match(value):
-        return is_worded(value) and not compiled(r"\d\d").search(value)
+        return is_worded(value) and not compiled(r"\d\d|^\[.*\d").search(value)
     return bool(compiled(_CONSTANT).match(value)) and not is_random(value)
 
 
@@ -124,9 +129,11 @@ def stands_in(value: str) -> bool:
     parts = words(value)
     if _EXAMPLE_WORDS.intersection(parts) and is_worded(value):
         return True
-    return value.isascii() and _GENERIC_WORDS.issuperset(
-        part for part in parts if part not in ("1", "2")
-    )
+    if not compiled(r"[\w .:/-]+\W*").fullmatch(value):
+        return False
+    if compiled(_RUN_TOGETHER).fullmatch(value):
+        return True
+    return _GENERIC_WORDS.issuperset(part for part in parts if part not in ("1", "2"))
 
 
 def _spoken(parts: list[str]) -> int:
