@@ -18,7 +18,7 @@ TOKENS = [
     *(prefix + BODY for prefix in ("ghp_", "ghs_", "github_pat_11AB_", "glpat-", "AIza", "ya29.")),
     *(prefix + BODY for prefix in ("sk-", "sk-ant-api03-", "sk-proj-", "hf_", "gsk_", "npm_")),
     *(prefix + BODY for prefix in ("sk_live_", "rk_test_", "whsec_", "xoxb-1234-", "pypi-Ag")),
-    *(prefix + HEX for prefix in ("dop_v1_", "shpat_", "dapi")),
+    *(prefix + HEX for prefix in ("dop_v1_", "shpat_", "dapi", "pul-", "xkeysib-", "hvb.")),
     "AKIA" + "IOSFODNN7EXAMPLE",
     "hvs." + BODY,
     "123456789:AA" + BODY,

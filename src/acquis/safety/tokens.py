@@ -4,6 +4,11 @@ from acquis.safety.signs import Sign
 
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%[0-9A-F]{2}))"  # also after `\n` and `%3D`
 _RANDOM = r"(?=[\w-]{0,40}[A-Z0-9])"  # as opposed to a-long-name-with-dashes
+_PLATFORMS = (
+    "NRAK-", "sq0atp-", "sq0csp-", "pscale_tkn_", "pscale_pw_", "pscale_oauth_", "glc_", "pul-", "pnu_",
+    "nvapi-", "tvly-", "lsv2_", "pcsk_", "xkeysib-", "ops_ey", "fo1_", "fm2_", "dt0c01.", "sqp_", "squ_",
+    "hvb.", "rdme_", "shippo_live_", "shippo_test_", "CLOJARS_", "glagent-", "glcbt-", "gloas-", "glsoat-",
+)  # fmt: skip
 
 # Each shape ends greedily, so that no tail of a longer token is left behind.
 TOKENS = {
@@ -39,11 +44,9 @@ TOKENS = {
         rf"|dp\.[ps]t\.){_RANDOM}[\w=-]{{28,}})",
     ),
     "platform token": Sign(
-        ("nrak-", "sq0", "pscale_", "glc_", "pul-", "rnd_", "nvapi-", "tvly-", "lsv2_", "pcsk_",
-         "xkeysib-", "ops_ey", "fo1_", "fm2_", "cfpat-", "dt0c01.", "sqp_", "squ_", "hvb."),
-        rf"{_START}(?:NRAK-|sq0(?:atp|csp)-|pscale_(?:tkn|pw|oauth)_|glc_|pul-|rnd_|nvapi-|tvly-"
-        r"|lsv2_(?:pt|sk)_|pcsk_|xkeysib-|ops_ey|fo1_|fm2_|CFPAT-|dt0c01\.|sq[pu]_|hvb\.)"
-        r"(?=[\w-]{0,20}\d)(?=[\w-]{0,20}[A-Za-z0-9]{16})[\w=+/-]{22,}(?:\.[A-Z0-9]{20,})?",
+        tuple(prefix.lower() for prefix in _PLATFORMS),
+        rf"{_START}(?:{'|'.join(_PLATFORMS).replace('.', '[.]')})"
+        r"(?=[\w-]{0,30}\d)(?=[\w-]{0,20}[A-Za-z0-9]{16})[\w=+/-]{20,}(?:\.[A-Z0-9]{20,})?",
     ),
     "SendGrid key": Sign(("sg.",), r"SG\.[\w-]{16,32}\.[\w-]{16,}"),
     "Telegram token": Sign((":aa",), r"(?<!\d)\d{8,10}:AA[\w-]{30,}"),
