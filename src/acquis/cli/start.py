@@ -1,6 +1,7 @@
 """`init` and `demo`."""
 
 import os
+import shlex
 
 import click
 
@@ -9,7 +10,7 @@ from acquis.cli import screen
 from acquis.cli.look import show_ladder
 from acquis.cli.shell import Shell, command
 from acquis.errors import InvalidInput
-from acquis.layout import Layout, default_brain
+from acquis.layout import Layout
 
 
 @command("acquis init ~/brain", "acquis init ~/brain --from git@example.com:team/brain.git")
@@ -29,8 +30,8 @@ def init(shell: Shell, folder: str | None, source: str | None) -> None:
         screen.say(f"The brain at {brain.path} is {'complete' if existed else 'ready'}.")
         if source:
             screen.say("`acquis sync` sends what it learns, and gets what others have learned.")
-        option = "" if brain.path == default_brain() else f" --brain {brain.path}"
-        screen.say(f"To wire it into an agent: acquis install claude-code{option}")
+        named = shlex.quote(brain.path)
+        screen.say(f"To wire it into an agent: acquis install claude-code --brain {named}")
 
     shell.show({"brain": brain.path}, for_people)
 
@@ -60,7 +61,7 @@ def demo(shell: Shell, folder: str | None) -> None:
 
     def for_people() -> None:
         show_ladder(brain.status())
-        screen.say(f"Look around: acquis why retry-with-jitter --brain {brain.path}")
+        screen.say(f"Look around: acquis why retry-with-jitter --brain {shlex.quote(brain.path)}")
 
     events = [event for scene in scenes for event in scene.events]
     shell.show({"brain": brain.path, "events": events, "stale": brain.audit().stale}, for_people)

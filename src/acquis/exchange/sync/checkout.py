@@ -8,6 +8,7 @@ from functools import cached_property
 from acquis.errors import BrokenFile
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.git import FILE, Blob, Git, GitFailed, Tree, difference
+from acquis.exchange.sync.merge.sides import Sides
 from acquis.flows.init import template
 from acquis.layout import MEMORY, TOOLKIT, Layout
 from acquis.store.repository import checkout_root
@@ -97,6 +98,21 @@ class Checkout:
         listed = self.git.listed("ls-files", "-oi", "--exclude-standard", "--", self._scope)
         own = filter(None, map(self.own, listed))
         return [p for p in own if paths.kind_of(p) < paths.Kind.GIT and self.can_touch(p)]
+
+    def unmerged(self) -> dict[str, Sides[Blob | None]]:
+        """The brain's files that git could not merge. `mine` is the checked-out commit's version."""
+        stages: dict[str, dict[str, Blob]] = {}
+        for item in self.git.listed("ls-files", "--unmerged"):
+            about, git_path = item.split("\t", 1)
+            mode, blob, stage = about.split()
+            if path := self.own(git_path):
+                stages.setdefault(path, {})[stage] = Blob(mode, blob)
+        return {path: Sides(*map(found.get, "123")) for path, found in stages.items()}
+
+    def containing(self, pattern: str) -> list[str]:
+        """The brain's tracked files in which a line matches."""
+        found = self.git.ask("grep", "-z", "-l", "--no-color", "-E", pattern, "--", self._scope)
+        return [path for path in map(self.own, found.split("\0")) if path and self.can_touch(path)]
 
     def stored(self, working: list[str], like: Tree) -> Tree:
         """The working files as a tree. `like` is one that probably has most of them."""

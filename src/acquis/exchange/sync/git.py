@@ -110,8 +110,8 @@ class Git:
         except GitFailed:
             return ""
 
-    def listed(self, command: str, *arguments: str) -> list[str]:
-        return [item for item in self.run(command, "-z", *arguments).split("\0") if item]
+    def listed(self, command: str, *arguments: str, feed: str = "") -> list[str]:
+        return [item for item in self.run(command, "-z", *arguments, feed=feed).split("\0") if item]
 
     def resolve(self, name: str) -> str:
         return self.ask("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")

@@ -89,6 +89,11 @@ def place_of(path: str) -> Place | None:
     return Place(found[2], found[3], found[1] == ARCHIVE) if found else None
 
 
+def unit_of(path: str) -> object:
+    """What is shared whole or not at all: counters without their trail would be counted twice."""
+    return place.key if (place := place_of(path)) else path
+
+
 def entry_key(path: str) -> str:
     return canonical(found[1]) if (found := _ENTRY.fullmatch(path)) else ""
 

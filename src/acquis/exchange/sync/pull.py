@@ -6,17 +6,16 @@ from dataclasses import replace
 from acquis.errors import AcquisError
 from acquis.exchange.sync.branch import Branch
 from acquis.exchange.sync.checkout import Checkout
-from acquis.exchange.sync.git import Blob, Changes, Tree
+from acquis.exchange.sync.git import Changes, Tree
+from acquis.exchange.sync.leftovers import has_markers, keep_marked, merge_leftovers
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, writing
-from acquis.layout import CACHE
 from acquis.model import Edit
 from acquis.results import Receipt
-from acquis.store import disk
 from acquis.store.commit import commit
 
 # What git leaves in its folder while an operation is under way.
@@ -35,16 +34,16 @@ def finish_pull(work: Workspace, branch: Branch, keep: Keep | None) -> Receipt:
     folder = git.run("rev-parse", "--absolute-git-dir")
     under_way = (it for mark, it in _OPERATIONS.items() if os.path.exists(f"{folder}/{mark}"))
     if not (operation := next(under_way, "")):
-        return Receipt()
+        return merge_leftovers(work, branch, keep)
     go_on = f"Finish it with `git {operation} --continue`, then sync again."
     replayed = git.resolve("REBASE_HEAD") if operation == "rebase" else ""
-    other, unmerged = replayed or git.resolve("MERGE_HEAD"), _unmerged(checkout)
+    other, unmerged = replayed or git.resolve("MERGE_HEAD"), checkout.unmerged()
     if not (other and unmerged):
         raise AcquisError(f"a git {operation} is under way in {git.folder}. {go_on}")
     base = git.resolve(f"{replayed}^") if replayed else branch.base(other)
 
     with writing(work):
-        notes = _unmark(checkout, unmerged)
+        notes = _unmark(checkout, {path: it.mine for path, it in unmerged.items()})
         # In a rebase the working files are the remote's, and the other side is the user's.
         opposite: dict[Keep | None, Keep] = {"mine": "theirs", "theirs": "mine"}
         keep = opposite.get(keep) if replayed else keep
@@ -54,12 +53,12 @@ def finish_pull(work: Workspace, branch: Branch, keep: Keep | None) -> Receipt:
             raise Conflicted(swapped if replayed else merged.conflicts)
         write_merge(work.layout, merged)
         receipt = commit_plan(work, promote)
-        tree = snapshot(
-            work, checkout, Sides(base, branch.head, branch.head if replayed else other)
-        )
+        commits = Sides(base, branch.head, branch.head if replayed else other)
+        tree = snapshot(work, checkout, commits).tree
         checkout.stage(tree, Privacy(work).covers)
         staged = git.listed("diff-index", "--cached", "--name-only", branch.head, "--")
-        if replayed or not all(map(checkout.own, staged)):
+        # Only git's own end of the merge gives back the changes that `--autostash` put aside.
+        if replayed or git.resolve("MERGE_AUTOSTASH") or not all(map(checkout.own, staged)):
             raise AcquisError(
                 f"the brain's files are merged and staged for your {operation}. {go_on}"
             )
@@ -70,17 +69,6 @@ def finish_pull(work: Workspace, branch: Branch, keep: Keep | None) -> Receipt:
     return Receipt(events=receipt.events, notes=("Finished your `git pull`.", *notes))
 
 
-def _unmerged(checkout: Checkout) -> dict[str, Blob | None]:
-    """The brain's files that git could not merge, with this branch's version of each."""
-    found: dict[str, Blob | None] = {}
-    for item in checkout.git.listed("ls-files", "--unmerged"):
-        about, git_path = item.split("\t", 1)
-        mode, blob, stage = about.split()
-        if path := checkout.own(git_path):
-            found[path] = Blob(mode, blob) if stage == "2" else found.get(path)
-    return found
-
-
 def _unmark(checkout: Checkout, unmerged: Changes) -> list[str]:
     """Put back this branch's version of each file that git has left conflict markers in."""
     layout, marked = checkout.layout, {}
@@ -88,9 +76,8 @@ def _unmark(checkout: Checkout, unmerged: Changes) -> list[str]:
     for path, blob in unmerged.items():
         if blob and checkout.can_touch(path, {path: blob}):
             data = layout.read(path) or b""
-            if b"\n<<<<<<<" in b"\n" + data:
+            if has_markers(data):
                 ours[path], marked[path] = blob, data
-    for path, data in marked.items():
-        disk.write(layout.cache("pull", path), data)  # a person may have started on it
+    notes = keep_marked(layout, marked)
     commit(layout, [Edit("person", p, marked[p], data) for p, data in checkout.read(ours).items()])
-    return [f"The files with git's markers are kept in {CACHE}/pull/."] if marked else []
+    return notes

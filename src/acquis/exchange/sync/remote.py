@@ -2,6 +2,8 @@
 
 import os
 import re
+from pathlib import Path
+from typing import NamedTuple
 
 from acquis.errors import AcquisError, InvalidInput
 from acquis.exchange.sync.git import Git, GitFailed
@@ -21,6 +23,11 @@ class NoRemote(AcquisError):
 
 class OutOfReach(AcquisError):
     """The remote did not answer, or was too busy. That often passes by itself."""
+
+
+class Tip(NamedTuple):
+    commit: str
+    was_pushed_here: bool
 
 
 def address(url: str) -> str:
@@ -81,6 +88,16 @@ class Remote:
             self._is_set = True
         return None
 
+    def past(self) -> list[Tip]:
+        """Where the branch has been seen before, by any fetch or push of this clone; latest first."""
+        log = self._git.ask(
+            "log", "-g", "--no-show-signature", "--format=%H %gs", self._tracking, "--"
+        )
+        tips = [Tip(line.split()[0], line.endswith("by push")) for line in log.splitlines()]
+        # The log does not list where the branch stood when it was cloned, but a date finds that.
+        first = self._git.resolve(f"{self._tracking}@{{1971-01-01}}")
+        return [*tips, Tip(first, was_pushed_here=False)] if first else tips
+
     def push(self, commit: str) -> bool:
         """Publish a commit. False if another machine pushed first, and its work is now fetched."""
         options = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
@@ -115,5 +132,13 @@ class Remote:
     def _fetch(self) -> None:
         options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
         wanted = f"+{_HEADS}{self.branch}:{self._tracking}"
+        self._keep_log()
         self._git.run("fetch", *options, "--", self.name, wanted, may_ask=True)
         self.tip = self._git.resolve(self._tracking)
+
+    def _keep_log(self) -> None:
+        """`past` needs git's log of the branch, which a setting can turn off until one exists."""
+        if self.tip and self._git.ask("config", "--type=bool", "core.logAllRefUpdates") == "false":
+            log = self._git.run("rev-parse", "--git-path", f"logs/{self._tracking}")
+            Path(self._git.folder, log).parent.mkdir(parents=True, exist_ok=True)
+            Path(self._git.folder, log).touch()

@@ -4,28 +4,33 @@ import random
 import time
 from collections.abc import Iterator
 
-from acquis.errors import AcquisError, InvalidInput
+from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.exchange.sync import paths
+from acquis.exchange.sync.answers import Answers
 from acquis.exchange.sync.branch import Branch
 from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import SUBMODULE, Blob, GitFailed, Tree, difference, require_git
 from acquis.exchange.sync.joining import connect
+from acquis.exchange.sync.lost import Lost, hold_back_losses
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.pull import finish_pull
 from acquis.exchange.sync.remote import NoRemote, OutOfReach
-from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
+from acquis.exchange.sync.rewritten import arrival, hold_back_purged
+from acquis.exchange.sync.shared_rules import local_rules, with_shared_rules
+from acquis.exchange.sync.working import Conflicted, flaw_on_disk, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
 from acquis.formats.projects import readable_claims
-from acquis.layout import PROJECTS, TOOLKIT, Layout
+from acquis.layout import DECISIONS, PROJECTS, TOOLKIT, Layout
 from acquis.phrases import counted
 from acquis.results import Receipt, Synced
 from acquis.safety import redact
 from acquis.stoppage import note_sync_stopped, note_sync_worked
 from acquis.store.commit import ChangedMeanwhile
 from acquis.store.lock import Busy, locked
+from acquis.store.projects import unmatched_tables
 
 _PUSHES = 12
 _REPLANS = 3
@@ -37,21 +42,30 @@ def sync(
     *,
     remote: str | None,
     keep: Keep | None,
-    lost: str | None = None,
+    lost: Lost | None = None,
     push: bool = True,
 ) -> Synced:
     if keep not in (None, "mine", "theirs"):
         raise InvalidInput(f"keep is {keep!r}. Write 'mine' or 'theirs'.")
+    if lost not in (None, "restore", "delete"):
+        raise InvalidInput(f"lost is {lost!r}. Write 'restore' or 'delete'.")
     with locked(work.layout, name="sync.lock"):  # one sync at a time, while closes go on
         if remote is not None:
             require_git()
             connect(work.layout, remote)
         try:
-            synced = _Sync(work, _branches(work.layout), keep).run(push)
+            exchange = _Sync(work, _branches(work.layout), keep, lost)
+            synced = exchange.run(push)
         except Exception as error:
             _note_failure(work, error)
             raise
-        note_sync_worked(work.layout)
+        if exchange.held_back:
+            cause = f"{exchange.held_back[0]} Then run `acquis sync`."
+            note_sync_stopped(
+                work.layout, redact(f"Sync has stopped for a broken file: {cause}")[0]
+            )
+        else:
+            note_sync_worked(work.layout)
         return synced
 
 
@@ -84,14 +98,19 @@ def _note_failure(work: Workspace, error: Exception) -> None:
 class _Sync:
     """The toolkit's branch, if it has its own, comes first: the brain's files refer to it."""
 
-    def __init__(self, work: Workspace, branches: list[Branch], keep: Keep | None) -> None:
-        self._work, self._branches, self._keep = work, branches, keep
+    def __init__(
+        self, work: Workspace, branches: list[Branch], keep: Keep | None, lost: Lost | None
+    ) -> None:
+        self._work, self._branches, self._keep, self._lost = work, branches, keep, lost
         self._shared = [branch for branch in branches if branch.remote.name]
+        self._answers = Answers(work.layout)
+        self.held_back: list[BrokenFile] = []
         self._receipts: list[Receipt] = []
         self._received: set[str] = set()
         self._sent: set[str] = set()
 
     def run(self, push: bool) -> Synced:
+        self._read_settings()
         for branch in self._branches:
             self._receipts.append(finish_pull(self._work, branch, self._keep))
             if not (branch.remote.local or branch.checkout.is_toolkit):
@@ -99,7 +118,13 @@ class _Sync:
         self._fetch()
         for attempt in range(_PUSHES):
             outgoing = self._merge()
+            if push and (error := self._unreadable_decision()):
+                raise AcquisError(
+                    f"{error} A decision that cannot be read may be a veto, so nothing is sent "
+                    "until it is mended. Then sync again."
+                )
             if not push or all(self._push(*pair) for pair in outgoing.items()):
+                self._answers.forget()
                 return self._result()
             if attempt:  # several machines are at it, so step out of their rhythm
                 time.sleep(random.uniform(0, 0.2 * attempt))
@@ -137,27 +162,33 @@ class _Sync:
             if self._take(bases):
                 self._apply_rules()
             outgoing: dict[Branch, str] = {}
+            self.held_back = []
             for branch in self._shared:
                 commits = Sides(bases[branch], branch.head, branch.remote.tip)
-                tree = self._with_toolkit(snapshot(self._work, branch.checkout, commits), outgoing)
+                tree, held_back = snapshot(self._work, branch.checkout, commits)
+                self.held_back += held_back
+                hold_back_purged(self._work, branch, tree, self._keep, self._answers)
+                tree = self._with_toolkit(tree, outgoing)
                 outgoing[branch] = branch.conclude(tree, Privacy(self._work))
             return outgoing
 
     def _record(self) -> dict[Branch, str]:
         """Commit what this machine has learned, and return what each branch last had of its remote."""
         self._require_toolkit()
+        bases = {branch: branch.look() for branch in self._branches}
+        notes = hold_back_losses(self._work, bases, self._lost, self._answers)
+        self._receipts.append(Receipt(notes=tuple(notes)))
         self._apply_rules()
-        bases = {}
-        for branch in self._branches:
-            branch.head = branch.git.resolve("HEAD")
-            base = bases[branch] = branch.base(branch.remote.tip)
-            tree = snapshot(self._work, branch.checkout, Sides(base, branch.head, base))
+        for branch, base in bases.items():
+            tree = snapshot(self._work, branch.checkout, Sides(base, branch.head, base)).tree
             branch.record(tree, Privacy(self._work))
         return bases
 
     def _take(self, bases: dict[Branch, str], replans: int = _REPLANS) -> bool:
         """Merge into the working files, and again if a person saves one meanwhile."""
-        arrivals = [Arrival.between(it.checkout, bases[it], it.remote.tip) for it in self._shared]
+        arrivals = [
+            arrival(self._work, it, bases[it], self._keep, self._answers) for it in self._shared
+        ]
         merged = plan_merge(self._work, arrivals, self._keep)
         if merged.conflicts and not self._keep:
             raise Conflicted(merged.conflicts)
@@ -173,10 +204,21 @@ class _Sync:
         return bool(merged.changes or merged.moves)
 
     def _apply_rules(self) -> None:
-        work = self._work  # the settings may have come with the merge
-        self._work = Workspace(work.layout, work.index, work.index.settings(), work.warn)
-        self._receipts.append(commit_plan(self._work, promote))
-        self._work = self._work.afresh()
+        self._read_settings()  # they may have come with the merge
+        if not self._unreadable_decision():
+            self._receipts.append(commit_plan(self._work, promote))
+            self._work = self._work.afresh()
+
+    def _read_settings(self) -> None:
+        work = self._work
+        settings = work.index.settings()
+        if self._shared:
+            settings = with_shared_rules(work.layout, settings)
+        self._work = Workspace(work.layout, work.index, settings, work.warn)
+
+    def _unreadable_decision(self) -> BrokenFile | None:
+        files = self._work.layout.files(DECISIONS, ".yml")
+        return next(filter(None, (flaw_on_disk(self._work, path) for path in files)), None)
 
     def _require_toolkit(self) -> None:
         """Without its submodule, the rules would write every entry anew, where git does not look."""
@@ -196,7 +238,13 @@ class _Sync:
 
     def _result(self) -> Synced:
         receipt = joined(self._receipts)
-        notes = [*receipt.notes, *_namesakes(self._work.layout, self._received)]
+        work = self._work
+        notes = [
+            *map(str, unmatched_tables(work.layout, work.settings)),
+            *receipt.notes,
+            *local_rules(work.index.settings(), work.settings),
+            *_namesakes(work.layout, self._received),
+        ]
         if self._branches[-1].checkout.is_toolkit:
             notes.append(
                 "Only the toolkit is kept in git. `acquis sync --remote URL` shares the rest."

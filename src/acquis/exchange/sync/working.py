@@ -12,6 +12,7 @@ from acquis.exchange.sync.git import Tree
 from acquis.exchange.sync.merge.files import Merged, merge_files
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
+from acquis.exchange.sync.purged import emptied
 from acquis.flows.init import template
 from acquis.flows.workspace import Workspace
 from acquis.layout import KPI, MEMORY, SETTINGS, TOOLKIT, TRAIL, VALIDATED, Layout, folder_path
@@ -40,13 +41,19 @@ class Arrival(NamedTuple):
     checkout: Checkout
     base: Tree
     theirs: Tree
+    is_rewritten: bool = False  # `base` is no longer in the remote's history
 
     @classmethod
     def between(cls, checkout: Checkout, base: str, theirs: str) -> "Arrival":
         return cls(checkout, checkout.tree(base), checkout.tree(theirs))
 
 
-def snapshot(work: Workspace, checkout: Checkout, commits: Sides[str]) -> Tree:
+class Snapshot(NamedTuple):
+    tree: Tree
+    held_back: list[BrokenFile]
+
+
+def snapshot(work: Workspace, checkout: Checkout, commits: Sides[str]) -> Snapshot:
     """The brain's files for a new commit on `mine`, once all of `theirs` has been merged.
 
     What is private or broken stays as the remote has it, which for most is not at all.
@@ -60,19 +67,25 @@ def snapshot(work: Workspace, checkout: Checkout, commits: Sides[str]) -> Tree:
 
     working = [path for path in checkout.on_disk(*trees[1:]) if not is_private(path)]
     tree = checkout.stored(working, trees.theirs | trees.mine)
-    broken = {_unit(p) for p in tree if tree[p] != trees.theirs.get(p) and _is_broken(work, p)}
+    unsent = (path for path in tree if tree[path] != trees.theirs.get(path))
+    flaws = [error for path in unsent if (error := flaw_on_disk(work, path))]
+    for error in flaws:
+        message = f"{error.cause} It is not shared until then."
+        work.warn(Problem(path=error.path, line=error.line, message=message))
+    broken = {paths.unit_of(error.path) for error in flaws}
     for path in tree | trees.mine | trees.theirs:
         if paths.is_local(path):
             continue
-        if is_private(path) or _unit(path) in broken:
+        if is_private(path) or paths.unit_of(path) in broken:
             blob = trees.theirs.get(path)
         elif not checkout.can_touch(path, *trees[1:]):
             blob = Sides(*(side.get(path) for side in trees)).changed
         else:
             continue
         tree.pop(path, None)
-        tree |= {path: blob} if blob else {}
-    return tree
+        if blob:
+            tree[path] = blob
+    return Snapshot(tree, flaws)
 
 
 def plan_merge(work: Workspace, arrivals: Sequence[Arrival], keep: Keep | None) -> Merged:
@@ -87,7 +100,7 @@ def plan_merge(work: Workspace, arrivals: Sequence[Arrival], keep: Keep | None) 
 
 
 def _contents(work: Workspace, arrival: Arrival) -> Sides[dict[str, bytes]]:
-    checkout, base, theirs = arrival
+    checkout, base, theirs, is_rewritten = arrival
     if _has_memory(base) and not _has_memory(theirs):
         raise AcquisError(
             f"the remote no longer has a brain in {checkout.prefix or 'its top folder'}, and sync will "
@@ -116,6 +129,8 @@ def _contents(work: Workspace, arrival: Arrival) -> Sides[dict[str, bytes]]:
     old = {path: data for path, data in old.items() if path in new or not privacy.covers(path)}
     # Two brains that were started apart still started from the same templates.
     old = {path: data for path in mine.keys() & new if (data := template(path))} | old
+    if is_rewritten:
+        new |= emptied(Sides(old, mine, new), work.settings)
     return Sides(old, mine, new)
 
 
@@ -152,17 +167,8 @@ def _has_memory(tree: Tree) -> bool:
     return any(path.startswith(f"{MEMORY}/") for path in tree)
 
 
-def _unit(path: str) -> object:
-    """What is shared whole or not at all: counters without their trail would be counted twice."""
-    return place.key if (place := paths.place_of(path)) else path
-
-
-def _is_broken(work: Workspace, path: str) -> bool:
+def flaw_on_disk(work: Workspace, path: str) -> BrokenFile | None:
     try:
-        error = paths.flaw(work.layout.read(path), path, work.settings)
+        return paths.flaw(work.layout.read(path), path, work.settings)
     except BrokenFile as unreadable:
-        error = unreadable
-    if error:
-        message = f"{error.cause} It is not shared until then."
-        work.warn(Problem(path=path, line=error.line, message=message))
-    return bool(error)
+        return unreadable
