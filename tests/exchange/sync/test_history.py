@@ -56,6 +56,21 @@ def test_a_stash_that_conflicts_loses_no_vote(apart, one, two, settle, commands)
     assert two.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("commands", [["reset --hard"], ["checkout --ours .", "add --all"]])
+def test_votes_that_stayed_behind_in_an_autostash_are_missed(apart, one, two, settle, commands):
+    for command in ["pull --rebase --autostash", *commands]:
+        try_git(two, *command.split())
+    with pytest.raises(AcquisError, match=r"debug/shop \(1 lesson: pool; 2 votes"):
+        two.sync()
+    two.sync(lost="restore")
+    settle(two, one)
+    assert (counters(one.root)["validations"], counters(one.root, "pool")["validations"]) == (4, 1)
+    one.git("rm", "-r", "agent-memory/debug")
+    one.sync(lost="delete")
+    two.sync()
+    assert two.sync().notes == ()
+
+
 def test_in_a_stash_mine_is_what_was_stashed(apart, one, two):
     one.edit("jitter", lesson="Theirs.")
     one.sync()

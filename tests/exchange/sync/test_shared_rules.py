@@ -23,7 +23,9 @@ def test_a_local_rule_is_named_and_the_machines_rest(one, two, remote, settle, s
     settle(one, two)
     tip = git(remote, "rev-parse", "main")
     (two.root / "acquis.local.toml").write_text(f"budget = 9\n{setting}\n")
-    [note] = two.sync().notes
+    if named != "review":  # a graduation that it lets through is for good
+        two.promote()
+    [note] = [note for note in two.sync().notes if "counted again" not in note]
     assert named in note and "acquis.local.toml" in note
     one.sync()
     assert git(remote, "rev-parse", "main") == two.git("rev-parse", "HEAD") == tip

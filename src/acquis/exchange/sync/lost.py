@@ -9,7 +9,7 @@ from acquis.exchange.sync import paths
 from acquis.exchange.sync.answers import Answers
 from acquis.exchange.sync.branch import Branch
 from acquis.exchange.sync.checkout import Checkout
-from acquis.exchange.sync.git import Tree, difference
+from acquis.exchange.sync.git import Git, Tree, difference
 from acquis.exchange.sync.losses import Losses, find_losses, listed
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.restoring import restore
@@ -18,6 +18,7 @@ from acquis.layout import KPI, TRAIL, folder_path, ledger_path
 from acquis.store.projects import former_names
 
 Lost = Literal["restore", "delete"]
+_CHECKED_STASH = "acquis.checkedStash"  # in the repository's own configuration
 
 
 def hold_back_losses(
@@ -25,18 +26,20 @@ def hold_back_losses(
 ) -> list[str]:
     """Stop if memory has gone, unless `lost` says what to do. Returns notes on what was done."""
     found: Losses = {}
+    stashes = {branch: _autostash(branch.git) for branch in bases}
     for branch, base in bases.items():
         # The last commit may hold what was never pushed, or may itself be the one that lost it.
-        for commit in filter(None, dict.fromkeys((branch.head, base))):
+        for commit in filter(None, dict.fromkeys((branch.head, base, stashes[branch]))):
             losses = _gone_since(work, branch, commit, base)
+            if losses and commit == stashes[branch]:
+                stashed = lost_between(work, branch.checkout, commit, f"{commit}^")
+                losses = {loss: path for loss, path in losses.items() if loss in stashed}
             if lost == "restore":
                 restore(work, branch.checkout, branch.checkout.tree(commit), losses)
             found |= losses
     if lost == "delete":
         answers.add(found)
-    if lost and found:
-        return [f"{'Restored' if lost == 'restore' else 'Deleted'}: {listed(found)}."]
-    if unconfirmed := {loss: path for loss, path in found.items() if loss not in answers}:
+    if not lost and (unconfirmed := {it: path for it, path in found.items() if it not in answers}):
         message = (
             f"memory has gone from this machine, so nothing was sent: {listed(unconfirmed)}. "
             "Run `acquis sync --lost restore` to bring it back, or `acquis sync --lost delete` to "
@@ -45,7 +48,11 @@ def hold_back_losses(
         if any(_is_sparse(branch.checkout) for branch in bases):
             message += " This is a sparse checkout: `git sparse-checkout disable` ends that."
         raise AcquisError(message)
-    return []
+    for branch, stash in stashes.items():
+        if stash:
+            branch.git.run("config", _CHECKED_STASH, stash)
+    done = "Restored" if lost == "restore" else "Deleted"
+    return [f"{done}: {listed(found)}."] if lost and found else []
 
 
 def lost_between(work: Workspace, checkout: Checkout, old: str, new: str) -> Losses:
@@ -115,3 +122,10 @@ def _within(checkout: Checkout, tree: Tree, units: set[object]) -> Tree:
 
 def _is_sparse(checkout: Checkout) -> bool:
     return checkout.git.ask("config", "--type=bool", "core.sparseCheckout") == "true"
+
+
+def _autostash(git: Git) -> str:
+    """A stash that a pull could not apply, if no sync has looked at it. It may hold new votes."""
+    log = git.ask("log", "-g", "-1", "--no-show-signature", "--format=%H %gs", "refs/stash", "--")
+    stash, _, subject = log.partition(" ")
+    return stash if subject == "autostash" and stash != git.ask("config", _CHECKED_STASH) else ""
