@@ -10,8 +10,8 @@ from acquis.exchange.sync.git import Changes, Tree
 from acquis.exchange.sync.leftovers import has_markers, keep_marked, merge_leftovers
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
+from acquis.exchange.sync.shared_rules import promote_by_shared_rules
 from acquis.exchange.sync.working import Arrival, Conflicted, plan_merge, snapshot, write_merge
-from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, writing
 from acquis.model import Edit
@@ -52,7 +52,7 @@ def finish_pull(work: Workspace, branch: Branch, keep: Keep | None) -> Receipt:
             swapped = [replace(it, mine=it.theirs, theirs=it.mine) for it in merged.conflicts]
             raise Conflicted(swapped if replayed else merged.conflicts)
         write_merge(work.layout, merged)
-        receipt = commit_plan(work, promote)
+        receipt = commit_plan(work, promote_by_shared_rules)
         commits = Sides(base, branch.head, branch.head if replayed else other)
         tree = snapshot(work, checkout, commits).tree
         checkout.stage(tree, Privacy(work).covers)

@@ -17,7 +17,11 @@ from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.pull import finish_pull
 from acquis.exchange.sync.remote import NoRemote, OutOfReach
 from acquis.exchange.sync.rewritten import arrival, hold_back_purged
-from acquis.exchange.sync.shared_rules import local_rules, with_shared_rules
+from acquis.exchange.sync.shared_rules import (
+    local_rules,
+    promote_by_shared_rules,
+    with_shared_rules,
+)
 from acquis.exchange.sync.working import Conflicted, flaw_on_disk, plan_merge, snapshot, write_merge
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
@@ -204,10 +208,10 @@ class _Sync:
         return bool(merged.changes or merged.moves)
 
     def _apply_rules(self) -> None:
-        self._read_settings()  # they may have come with the merge
         if not self._unreadable_decision():
-            self._receipts.append(commit_plan(self._work, promote))
-            self._work = self._work.afresh()
+            plan = promote_by_shared_rules if self._shared else promote
+            self._receipts.append(commit_plan(self._work, plan))
+        self._read_settings()  # they may have come with the merge
 
     def _read_settings(self) -> None:
         work = self._work

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from acquis.flows.promote import promote
+from acquis.flows.workspace import Workspace
 from acquis.formats.settings import SettingsFile
 from acquis.layout import LOCAL_SETTINGS, SETTINGS, Layout
 from acquis.settings import Settings
@@ -24,6 +26,12 @@ _RULES = (
 def with_shared_rules(layout: Layout, settings: Settings) -> Settings:
     shared = SettingsFile(layout.read(SETTINGS), SETTINGS).over(Settings())
     return settings._replace(**{name: getattr(shared, name) for name in _RULES})
+
+
+def promote_by_shared_rules(work: Workspace) -> None:
+    """A plan. It is given this machine's settings, which every write reads again."""
+    work.settings = with_shared_rules(work.layout, work.settings)
+    promote(work)
 
 
 def local_rules(local: Settings, shared: Settings) -> Iterator[str]:
