@@ -23,14 +23,13 @@ def test_a_local_rule_is_named_and_the_machines_rest(one, two, remote, settle, s
     settle(one, two)
     tip = git(remote, "rev-parse", "main")
     (two.root / "acquis.local.toml").write_text(f"budget = 9\n{setting}\n")
-    if named != "review":  # a graduation that it lets through is for good
-        two.promote()
-    [note] = [note for note in two.sync().notes if "counted again" not in note]
+    [note] = two.sync().notes
     assert named in note and "acquis.local.toml" in note
     one.sync()
     assert git(remote, "rev-parse", "main") == two.git("rev-parse", "HEAD") == tip
 
     vote(two, "v")
+    two.promote()
     settle(two, one)
     assert one.sync().sent == two.sync().sent == ()
     assert (counters(one.root)["validations"], counters(one.root)["graduated"]) == (6, True)
