@@ -73,7 +73,7 @@ def entry(data):
         toolkit.with_text(data, path, Text("Title", "Lesson", "Context"))
         if old.managed:
             new = old._replace(active=False, reason="why", proven_in=("a/b",))
-            after = toolkit.with_standing(data, new)
+            after = toolkit.with_status(data, new)
             check_zone(Edit("toolkit-scribe", path, data, after))
             assert toolkit.parse_entry(after, path) == new
     try:

@@ -137,6 +137,13 @@ class Brain:
         with self._turn:
             return resolve_project(self._layout, self._settings(), cwd)[0]
 
+    def describe_project(self, cwd: Path = ".", *, project: str | None = None) -> results.Project:
+        """Which project a directory is and why, and whether it is private or off."""
+        from acquis.flows.project import describe
+
+        with self._workspace(writing=True) as work:
+            return describe(work, cwd=os.fspath(cwd), project=project)
+
     # Looking
 
     def status(
@@ -157,19 +164,19 @@ class Brain:
         with self._workspace() as work:
             return status(work, wanted, page)
 
-    def why(self, pattern_id: str) -> results.Explanation:
-        """One pattern's evidence, and what it still needs."""
+    def why(self, pattern_id: str, *, project: str | None = None) -> results.Explanation:
+        """One lesson's evidence, and what it still needs. `project` chooses among namesakes."""
         from acquis.flows.explain import explain
 
         with self._workspace() as work:
-            return explain(work, pattern_id)
+            return explain(work, pattern_id, project)
 
     def review(self) -> list[results.Pending]:
         """What waits for `approve`."""
-        from acquis.flows.pending import backlog
+        from acquis.flows.audit import review
 
         with self._workspace() as work:
-            return backlog(work, work.index.holdings()).waiting
+            return review(work)
 
     def audit(self) -> results.Audit:
         """Stale folders, overdue graduations, waiting reviews and likely duplicates."""
@@ -202,7 +209,7 @@ class Brain:
         with self._reading() as index:
             return index.query(query)
 
-    # What people decide
+    # What people decide. Where an id stands for several pieces of advice, `project` says which.
 
     def promote(
         self, *, dry_run: bool = False, progress: Progress | None = None
@@ -213,7 +220,12 @@ class Brain:
         return self._write(partial(promote, progress=progress), dry_run)
 
     def approve(
-        self, pattern_id: str, *, dry_run: bool = False, seen: results.Explanation | None = None
+        self,
+        pattern_id: str,
+        *,
+        project: str | None = None,
+        dry_run: bool = False,
+        seen: results.Explanation | None = None,
     ) -> results.Receipt:
         """Let a waiting or withdrawn pattern go on, with the text that it has now.
 
@@ -221,34 +233,66 @@ class Brain:
         """
         from acquis.flows.decide import approve
 
-        return self._write(partial(approve, pattern_id=pattern_id, seen=seen), dry_run)
+        return self._write(lambda work: approve(work, pattern_id, project, seen), dry_run)
 
-    def withdraw(self, *pattern_ids: str, reason: str = "") -> results.Receipt:
+    def withdraw(
+        self, *pattern_ids: str, project: str | None = None, reason: str = ""
+    ) -> results.Receipt:
         """Silence patterns at every layer until they are approved."""
         from acquis.flows.decide import withdraw
 
-        return self._write(partial(withdraw, pattern_ids=pattern_ids, reason=reason))
+        return self._write(lambda work: withdraw(work, pattern_ids, project, reason))
 
     def edit(
         self,
         pattern_id: str,
         *,
+        project: str | None = None,
         title: str | None = None,
         lesson: str | None = None,
         context: str | None = None,
     ) -> results.Receipt:
         """Reword a pattern. Its votes stay."""
-        from acquis.flows.decide import reword
+        from acquis.flows.reword import reword
 
         return self._write(
-            lambda work: reword(work, pattern_id, title=title, lesson=lesson, context=context)
+            lambda work: reword(
+                work, pattern_id, project, title=title, lesson=lesson, context=context
+            )
         )
 
-    def merge(self, pattern_id: str, into: str, *, dry_run: bool = False) -> results.Receipt:
+    def merge(
+        self, pattern_id: str, into: str, *, project: str | None = None, dry_run: bool = False
+    ) -> results.Receipt:
         """Join one lesson known under two ids. The first becomes an alias of the second."""
-        from acquis.flows.decide import merge
+        from acquis.flows.merge import merge
 
-        return self._write(partial(merge, pattern_id=pattern_id, into_id=into), dry_run)
+        return self._write(lambda work: merge(work, pattern_id, into, project), dry_run)
+
+    def unmerge(
+        self, pattern_id: str, *, project: str | None = None, dry_run: bool = False
+    ) -> results.Receipt:
+        """Undo the merge of this id into another. It gets back the votes that were cast for it."""
+        from acquis.flows.merge import unmerge
+
+        return self._write(lambda work: unmerge(work, pattern_id, project), dry_run)
+
+    def change_project(
+        self,
+        cwd: Path = ".",
+        *,
+        project: str | None = None,
+        private: bool | None = None,
+        off: bool | None = None,
+        join: str | None = None,
+    ) -> results.Project:
+        """Make a directory's project private or shared, switch it off or on, or join it to another."""
+        from acquis.flows.project import change
+
+        with self._workspace(writing=True) as work:
+            return change(
+                work, cwd=os.fspath(cwd), project=project, private=private, off=off, join=join
+            )
 
     def archive(self, agent: str, project: str) -> str:
         """Put a folder away, and return where it now is."""
@@ -345,7 +389,7 @@ class Brain:
             # Defaults are no basis for a write: the broken file may be keeping a project private.
             settings = index.settings() if writing else self._settings()
             yield (work := Workspace(self._layout, index, settings, skipped.append))
-            if writing and settings.private_projects:
+            if writing and work.settings.private_projects:
                 from acquis.exchange.sync.privacy import shield
 
                 shield(work)

@@ -6,6 +6,7 @@ sort as text. A `key` is the canonical form of a pattern id, which is how ids ar
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from acquis.names import canonical, digest
@@ -52,13 +53,18 @@ class Text(NamedTuple):
     @property
     def wording(self) -> str:
         """The hash of the advice that a vote is cast for; empty when there is no text."""
-        advice = " ".join((self.lesson or self.title).casefold().split()).rstrip(".")
-        return digest(advice) if advice else ""
+        return _wording(self.lesson or self.title)
 
     @property
     def fingerprint(self) -> str:
         """The hash of the whole text, which is what an approval covers."""
         return digest("\n".join(" ".join(part.split()) for part in self))
+
+
+@lru_cache(maxsize=4096)
+def _wording(advice: str) -> str:
+    advice = " ".join(advice.casefold().split()).rstrip(".")
+    return digest(advice) if advice else ""
 
 
 class Pattern(NamedTuple):
@@ -71,8 +77,10 @@ class Pattern(NamedTuple):
     notes: str = ""
     domain: str = ""
     scope: str = ""  # "project" for a fact that never graduates
-    source: str = ""  # "toolkit", or the file that it was imported from
+    source: str = ""  # "toolkit", "merge", or the file that it was imported from
+    shared_as: str = ""  # its id outside this folder, if other advice has one of the two
     merged_into: str = ""
+    handed_over: tuple[int, int] = (0, 0)  # the person's share of its counters, when it was merged
     validations: int = 0
     counted: tuple[int, int] = (0, 0)  # the validations and rejections that vote lines stand for
     rejections: int = 0
@@ -85,6 +93,11 @@ class Pattern(NamedTuple):
     @property
     def key(self) -> str:
         return canonical(self.pattern_id)
+
+    @property
+    def shared_key(self) -> str:
+        """The key under which it is compared with other folders' patterns and with the toolkit."""
+        return canonical(self.shared_as or self.pattern_id)
 
     @property
     def text(self) -> Text:
@@ -165,33 +178,54 @@ class Session(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """One file of `_decisions/`."""
+    """One file of `_decisions/`.
+
+    An id may stand for several pieces of advice, so a decision says which by their *marks*: see
+    `rules.advice`. One without marks is about all that has the id.
+    """
 
     name: str
-    kind: Literal["approve", "veto", "merge"]
+    kind: Literal["approve", "veto", "merge", "unreadable"]
     pattern: str  # a key
     at: str
     author: str = ""
     reason: str = ""
     covers: tuple[str, ...] = ()  # fingerprints of the approved texts
-    lifts: tuple[str, ...] = ()  # names of vetoes
+    lifts: tuple[str, ...] = ()  # names of the vetoes and merges that it undoes
     into: str = ""
+    about: tuple[str, ...] = ()  # the marks of `pattern`
+    about_into: tuple[str, ...] = ()
+    graduated: tuple[str, ...] = ()  # marks of the folders whose graduation it takes away
 
 
 class Decided(NamedTuple):
-    """What all the decisions add up to, by key."""
+    """What all the decisions add up to."""
 
-    aliases: Mapping[str, str] = {}
-    vetoes: Mapping[str, tuple[Decision, ...]] = {}
-    approved: Mapping[str, frozenset[str]] = {}
+    vetoes: tuple[Decision, ...] = ()  # those not lifted
+    merges: tuple[Decision, ...] = ()  # each leading straight to the lesson that is left today
+    undone: tuple[Decision, ...] = ()  # merges that were lifted, or that would close a cycle
+    approved: Mapping[str, frozenset[str]] = {}  # fingerprints, by key
+    unreadable: tuple[str, ...] = ()  # paths. While there is one, nothing moves up
+    by_mark: Mapping[str, tuple[Decision, ...]] = {}  # the vetoes and merges
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        return {merge.pattern: merge.into for merge in self.merges if merge.pattern != merge.into}
 
     def resolve(self, pattern_id: str) -> str:
-        """The key under which an id lives today."""
+        """The key that an id was merged into, or else its own."""
         key = canonical(pattern_id)
-        return self.aliases.get(key, key)
+        return next((merge.into for merge in self.merges if merge.pattern == key), key)
 
     def covers(self, key: str, text: Text) -> bool:
         return key in self.approved and text.fingerprint in self.approved[key]
+
+    def find(self, kind: str, marks: Iterable[str]) -> list[Decision]:
+        """The vetoes or the merges in force on what has these marks, oldest first."""
+        if not self.by_mark:
+            return []  # and the marks, which are hashes, are not computed
+        found = {it for mark in marks for it in self.by_mark.get(mark, ()) if it.kind == kind}
+        return sorted(found, key=lambda decision: (decision.at, decision.name))
 
 
 class Edit(NamedTuple):

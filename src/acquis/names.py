@@ -53,6 +53,17 @@ def id_from_title(title: str) -> str:
     return canonical(f"{head}-{digest(slug or title)[:6]}")
 
 
+def longer_id(key: str, mark: str) -> str:
+    """The id that a lesson takes where other advice has its own. `mark` is a `digest`."""
+    return canonical(f"{key}-{mark[:6]}")
+
+
+def shorter_id(key: str) -> str:
+    """The id that a `longer_id` was made from; any other id is its own."""
+    stem, _, mark = key.rpartition("-")
+    return stem if stem and len(mark) == 6 and not mark.strip("0123456789abcdef") else key
+
+
 def digest(text: str) -> str:
     """A short, stable hash."""
     from hashlib import sha256

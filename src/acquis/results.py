@@ -109,6 +109,7 @@ class Rung:
     need: int
     next: str  # what it needs, as the end of "it needs …"
     specs: tuple[str, ...]  # the agents that have it
+    exact_id: str = ""  # its id, made longer if that is other advice's too
 
 
 @record
@@ -122,6 +123,7 @@ class Status:
     projects: tuple[str, ...]
     domains: tuple[str, ...]
     inbox: int  # reports not yet applied
+    stopped: tuple[str, ...] = ()  # why sync or recording has stopped, if either has
 
 
 @record
@@ -184,6 +186,8 @@ class Explanation:
     specs: tuple[str, ...]  # the agents that have it
     aliases: tuple[str, ...]
     vetoed: bool
+    exact_id: str = ""  # its id, made longer if that is other advice's too
+    namesakes: tuple[str, ...] = ()  # a line for each other piece of advice with this id
 
 
 @record
@@ -197,6 +201,7 @@ class Pending:
     title: str
     lesson: str
     context: str
+    exact_id: str = ""  # its id, made longer if that is other advice's too
 
 
 @record
@@ -220,6 +225,25 @@ class Audit:
     crowded_out: tuple[Pending, ...]  # proven, but the agent's spec is full
     archived: tuple[str, ...]  # as "agent/project"
     problems: tuple[Problem, ...]
+    miscounted: tuple[Pending, ...] = ()  # a vote each, which was cast for other advice
+    stopped: tuple[str, ...] = ()  # why sync or recording has stopped, if either has
+
+
+@record
+class Project:
+    """A project, and how Acquis treats it. Each `why` is empty when there is nothing to explain."""
+
+    project: str
+    why: str
+    private: bool = False
+    why_private: str = ""
+    off: bool = False
+    why_off: str = ""
+    recorded: bool = True  # false when it is off, or left out of `only_projects`
+    former_names: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()  # as "agent/project"
+    events: tuple[Event, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 @record

@@ -117,7 +117,7 @@ def test_any_text_survives_in_the_toolkit(title, lesson, context, caveats, langu
     assert toolkit.parse_entry(data, entry.path) == entry
 
     withdrawn = entry._replace(active=False, reason=title, proven_in=(), failed_in=("a/b", "c/d"))
-    after = toolkit.with_standing(data, withdrawn)
+    after = toolkit.with_status(data, withdrawn)
     assert toolkit.parse_entry(after, entry.path) == withdrawn
     assert after.partition(b"\n---\n")[2] == data.partition(b"\n---\n")[2]
 

@@ -108,7 +108,7 @@ def test_a_broken_file_is_skipped_and_remembered_until_mended(root, index):
 
 def test_a_broken_toolkit_file_still_holds_its_id(root, index):
     (root / "toolkit/docker/Taken.md").write_text("---\npattern_id: [\n---\n")
-    assert index.entry_paths(["taken", "free"]) == {"taken": "toolkit/docker/Taken.md"}
+    assert index.toolkit(["taken", "free"]) == {"taken": None}
     assert [entry.pattern_id for entry in index.entries()] == ["volumes-nommes"]
 
 
@@ -117,9 +117,7 @@ def test_of_two_files_with_one_id_the_scribes_own_is_the_entry(root, index):
     (root / "toolkit/zz/volumes-nommes.md").write_text(
         "---\nstatus: active\nproven_in: [a/b]\n---\n# T\n"
     )
-    assert index.entry_paths(["volumes-nommes"]) == {
-        "volumes-nommes": "toolkit/zz/volumes-nommes.md"
-    }
+    assert index.toolkit()["volumes-nommes"].path == "toolkit/zz/volumes-nommes.md"
 
 
 def test_an_archived_folder_is_evidence_but_no_row_and_no_hit(root, index):

@@ -1,5 +1,6 @@
 """Up to the toolkit and the spec, and down again."""
 
+import os
 import shutil
 
 import pytest
@@ -103,7 +104,7 @@ def test_a_private_project_leaves_no_mark_on_what_is_shared(brain, root):
 
 def test_an_id_known_from_the_toolkit_takes_its_text(brain):
     vote(brain, "vvv")
-    assert "enriched" in vote(brain, "vvv", project="billing", lesson="Other words.")
+    assert "enriched" in vote(brain, "vvv", project="billing", title="Other words", lesson="")
     assert "Other words" not in brain.context(agent="debug", project="billing").text
 
 
@@ -243,7 +244,8 @@ def test_text_from_a_project_made_private_is_not_handed_to_another(brain, root):
     (root / "acquis.local.toml").write_text("[projects.shop]\nprivate = true\n")
     brain.promote()
 
-    assert vote(brain, "vvv", project="billing")[-1] == "held"
+    assert vote(brain, "vvv", project="billing")[-1] == "graduated"
+    assert brain.why("jitter", project="billing").lesson == "The lesson of jitter."
     assert "A secret." not in brain.context(agent="debug", project="billing").text
 
 
@@ -260,7 +262,7 @@ def test_a_hand_written_entry_with_a_status_is_touched_only_to_change_it(brain, 
         "---\npattern_id: jitter\nstatus: active\n---\n# Mine\n",
     )
     entry.write_text(written)
-    vote(brain, "vvv")
+    vote(brain, "vvv", lesson="")
     assert entry.read_text() == written
 
     vote(brain, "rr")
@@ -271,7 +273,7 @@ def test_a_hand_written_entry_with_a_status_is_touched_only_to_change_it(brain, 
 
 def test_the_audit_names_a_hand_written_entry_that_fails(brain, root):
     (root / "toolkit/jitter.md").write_text("# Mine\n")
-    vote(brain, "r")
+    vote(brain, "r", lesson="")
     assert "this fails in shop" in brain.audit().problems[0].message
 
 
@@ -282,3 +284,22 @@ def test_the_audit_names_whatever_promote_would_move(brain, root):
     assert [late.reason for late in brain.audit().overdue] == ["to write in agents/debug.md"]
     replace_in(root / "agent-memory/debug/shop/kpi.yml", "rejections: 0", "rejections: 4")
     assert [late.reason for late in brain.audit().overdue] == ["to withdraw: it is failing"]
+
+
+def test_a_vote_on_a_toolkit_lesson_looks_only_at_the_folders_that_hold_it(
+    brain, root, monkeypatch
+):
+    vote(brain, "vvv")
+    vote(brain, "r", project="failing")
+    vote(brain, "v", "other", project="unrelated")
+    shutil.rmtree(root / ".acquis")
+    looked_at, stat = set(), os.stat
+    monkeypatch.setattr(os, "stat", lambda path, **it: looked_at.add(str(path)) or stat(path, **it))
+
+    assert "enriched" in vote(brain, "vvv", project="billing")
+    assert {path.split("/")[-2] for path in looked_at if path.endswith("/kpi.yml")} == {
+        "shop",
+        "failing",
+        "billing",
+    }
+    assert "failed_in: [debug/failing]" in (root / ENTRY).read_text()

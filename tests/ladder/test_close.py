@@ -8,6 +8,7 @@ import pytest
 from support import counters, kinds, replace_in, report, snapshot, vote
 
 from acquis import AcquisError, Brain, InvalidInput, Observation, Report
+from acquis.formats.report_file import read_reports
 
 SHOP = "agent-memory/debug/shop"
 
@@ -266,3 +267,28 @@ def test_a_mistyped_path_is_not_made_a_brain(tmp_path):
     with pytest.raises(InvalidInput, match="acquis init"):
         Brain(tmp_path / "brian").close(report())
     assert not (tmp_path / "brian").exists()
+
+
+@pytest.mark.parametrize("spelling", ["check", "Check", "CHECK", " check "])
+def test_a_failed_check_is_seen_however_its_field_is_spelled(brain, spelling):
+    sent = {"Observations": [{"Title": "Jitter", "Outcome": "Validated", spelling: "make test"}]}
+    assert "partial" in brain.close(sent, checks={"make test": False}).events[0].detail
+
+
+@pytest.mark.parametrize(
+    ("typed", "cut"),
+    [
+        ("See issue #42 first", True),
+        ("#42 explains it", True),
+        ('"See issue #42 first"', False),
+        ("Use C# here  # a comment", False),
+    ],
+)
+def test_a_text_that_yaml_cuts_short_is_named(brain, root, typed, cut):
+    vote(brain, "v")
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "The lesson of jitter.", typed)
+    assert [("#42" in it.message, it.line) for it in brain.check()] == [(True, 7)] * cut
+
+    sent = f"observations:\n  - title: New\n    outcome: noted\n    lesson: {typed}\n"
+    notes = brain.close(read_reports(sent.encode(), "report.yml")).notes
+    assert [note.startswith("report.yml:4: lesson ends before") for note in notes] == [True] * cut

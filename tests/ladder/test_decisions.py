@@ -1,7 +1,7 @@
-"""Review, vetoes, edits and merges."""
+"""Review, vetoes and edits."""
 
 import pytest
-from support import counters, kinds, replace_in, report, snapshot, vote
+from support import counters, kinds, replace_in, snapshot, vote
 
 from acquis import AcquisError, InvalidInput
 
@@ -28,7 +28,7 @@ def test_a_sensitive_pattern_waits_for_approval(brain, root, fields):
 
     assert kinds(brain.approve("jitter")) == ["graduated"]
     assert brain.review() == []
-    assert "enriched" in vote(brain, "vvv", project="billing")
+    assert "enriched" in vote(brain, "vvv", project="billing", **fields)
 
 
 @pytest.mark.parametrize(
@@ -59,16 +59,6 @@ def test_orders_spelled_out_in_an_id_wait_too(brain):
     assert vote(brain, "vvv", key, title="Tidy", lesson="Be tidy.")[-1] == "held"
     assert offered(brain) == ()
     assert kinds(brain.approve(key)) == ["graduated"]
-
-
-def test_votes_for_another_wording_do_not_lift_the_toolkits(brain, root):
-    vote(brain, "v", project="billing", lesson="Never retry.")
-    vote(brain, "vvv", lesson="Always retry.")
-    assert vote(brain, "vv", project="billing", lesson="")[-1] == "held"
-    assert "another wording" in brain.review()[0].reason
-
-    assert kinds(brain.approve("jitter")) == ["graduated", "enriched"]
-    assert "Always retry" in (root / "agents/debug.md").read_text()
 
 
 @pytest.mark.parametrize("missing", [{"lesson": ""}, {"lesson": "", "title": ""}])
@@ -121,6 +111,87 @@ def test_a_veto_silences_every_layer_through_later_reports(brain, root):
     assert kinds(brain.approve("jitter")) == ["graduated"] * 3 + ["enriched"]
 
 
+@pytest.mark.parametrize("outcomes", ["vvvvvvvvr", "vvvvr"])
+def test_approving_gives_back_what_the_veto_took(brain, root, outcomes):
+    """A graduation outlives one rejection, though the lesson could not graduate just then."""
+    for project in ("shop", "billing"):
+        vote(brain, outcomes, project=project)
+    vote(brain, "vvrvv", project="never")
+    before = brain.why("jitter")
+
+    brain.withdraw("jitter")
+    assert kinds(brain.approve("jitter")) == ["graduated", "graduated", "enriched"]
+    assert brain.why("jitter") == before
+
+
+def test_approving_does_not_bring_back_what_has_failed_meanwhile(brain):
+    vote(brain, "vvv")
+    brain.withdraw("jitter")
+    vote(brain, "rr")
+    assert kinds(brain.approve("jitter")) == []
+
+
+def test_a_veto_outlasts_an_edit_by_hand(brain, root):
+    vote(brain, "v")
+    brain.withdraw("jitter")
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "The lesson of", "Another lesson of")
+    assert offered(brain) == ()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text + "reason: it: broke\n",
+        lambda text: text.replace("kind: veto", "kind: vetoe"),
+        lambda text: "<<<<<<< mine\n" + text,
+    ],
+)
+def test_a_veto_that_cannot_be_read_still_holds(brain, root, damage):
+    for project in ("shop", "billing"):
+        vote(brain, "vvv", project=project)
+    brain.withdraw("jitter")
+    (veto,) = (root / "agent-memory/_decisions").iterdir()
+    veto.write_text(damage(veto.read_text()))
+
+    assert (kinds(brain.promote()), vote(brain, "v")) == ([], ["recorded"])
+    assert offered(brain) == offered(brain, "other") == ()
+    with pytest.raises(AcquisError, match=veto.name):
+        brain.approve("jitter")
+
+
+@pytest.mark.parametrize("content", [b"", b"\0\1\2"])
+def test_nothing_moves_up_while_a_decision_cannot_be_read(brain, root, content):
+    for project in ("shop", "billing"):
+        vote(brain, "vvv", project=project)
+    brain.withdraw("jitter")
+    (veto,) = (root / "agent-memory/_decisions").iterdir()
+    whole = veto.read_bytes()
+    veto.write_bytes(content)
+
+    assert set(kinds(brain.promote())) == {"held"}
+    assert vote(brain, "vvv", "other") == ["recorded", "held"]
+    assert offered(brain, "other") == ()
+    assert "jitter" not in (root / "agents/debug.md").read_text()
+
+    veto.write_bytes(whole)
+    assert [(e.kind, e.pattern_id) for e in brain.promote().events] == [("graduated", "other")]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "# Volumes\n\nName each volume.\n\n## Why\n\nBind mounts lose owners.\n",
+        "---\ntags: [docker]\n---\nName each volume.\n\n<details>\n<!-- mine -->\n</details>\n",
+        "# Volumes\n## Lesson\nName each volume.\n### Steps\n```sh\n# list\n```\n## Points of attention",
+        "# Volumes\r\n\r\nName each volume.\r\n\r\n---\r\n\r\nThe end.\r\n",
+    ],
+)
+def test_an_edit_of_one_word_changes_one_word(brain, root, written):
+    (entry := root / "toolkit/volumes.md").write_bytes(written.encode())
+    brain.edit("volumes", lesson=brain.why("volumes").lesson.replace("each", "every"))
+    assert entry.read_bytes().decode() == written.replace("each", "every")
+
+
 def test_a_veto_silences_a_hand_written_entry_without_touching_it(brain, root):
     (root / "toolkit/mine.md").write_text("# Mine\n")
     brain.withdraw("mine")
@@ -142,74 +213,3 @@ def test_an_edit_reaches_the_toolkit_and_the_spec_and_keeps_the_votes(brain, roo
     assert brain.why("jitter").lesson == "## Not a heading\nNew lesson."
     assert "New title" in (root / "agents/debug.md").read_text()
     assert counters(root)["validations"] == 3
-
-
-def test_a_merge_joins_the_evidence_with_one_vote_a_session(brain, root):
-    for session, ids in enumerate((["jitter"], ["jitter", "backoff"], ["backoff"])):
-        for pattern_id in ids:
-            brain.close(report(pattern_id=pattern_id, session=f"s{session}"))
-    trail = (root / "agent-memory/debug/shop/observations.md").read_bytes()
-
-    assert kinds(brain.merge("backoff", "jitter")) == ["graduated"]
-    assert counters(root)["validations"] == 3
-    assert (root / "agent-memory/debug/shop/observations.md").read_bytes() == trail
-    assert (kinds(brain.promote()), brain.check()) == ([], [])
-
-    (event,) = brain.close(report(pattern_id="backoff")).events
-    assert (event.pattern_id, counters(root)["validations"]) == ("jitter", 4)
-    assert brain.why("backoff").aliases == ("backoff",)
-    with pytest.raises(InvalidInput, match="one pattern already"):
-        brain.merge("jitter", "backoff")
-
-
-def test_a_merge_across_projects_makes_a_consensus(brain, root):
-    vote(brain, "vvv")
-    vote(brain, "vvv", "backoff", project="billing")
-    assert kinds(brain.merge("backoff", "jitter")) == ["graduated", "enriched"]
-    assert "merged into jitter" in (root / "toolkit/node/backoff.md").read_text()
-    assert offered(brain, project="billing") == ("jitter",)
-
-
-def test_a_merge_keeps_the_persons_share(brain, root):
-    vote(brain, "v")
-    vote(brain, "n", "backoff")
-    replace_in(root / "agent-memory/debug/shop/kpi.yml", "validations: 0", "validations: 5")
-    brain.merge("backoff", "jitter")
-    assert (counters(root)["validations"], counters(root, "backoff")["merged_into"]) == (
-        6,
-        "jitter",
-    )
-
-
-def test_the_surviving_ids_text_stands_for_both(brain):
-    vote(brain, "v")
-    vote(brain, "vvv", "twin", project="billing")
-    brain.merge("twin", "jitter")
-    assert (brain.why("jitter").layer, brain.why("jitter").lesson) == (
-        "L3b",
-        "The lesson of jitter.",
-    )
-
-
-@pytest.mark.parametrize("held_back", [{"domain": "security"}, {"scope": "project"}])
-def test_a_merge_is_no_way_around_what_held_a_pattern_back(brain, held_back):
-    vote(brain, "vvv", "twin", **held_back)
-    vote(brain, "n")
-    assert "graduated" not in kinds(brain.merge("twin", "jitter"))
-
-
-def test_a_merge_excuses_only_the_merged_wording(brain):
-    vote(brain, "v")
-    vote(brain, "v", "twin")
-    brain.merge("twin", "jitter")
-    vote(brain, "v", project="billing", lesson="Never retry.")
-    assert vote(brain, "v")[-1] == "graduated"
-    assert vote(brain, "vv", project="billing")[-1] == "held"
-
-
-def test_a_veto_is_not_passed_on_by_accident(brain):
-    vote(brain, "v")
-    vote(brain, "v", "twin")
-    brain.withdraw("twin")
-    with pytest.raises(AcquisError, match="would silence jitter"):
-        brain.merge("twin", "jitter")

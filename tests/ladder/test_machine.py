@@ -13,11 +13,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from support import report, snapshot
 
 from acquis import Brain
+from acquis.model import Text
+from acquis.names import longer_id
 
 FOLDERS = st.sampled_from(
     [("debug", "shop"), ("debug", "billing"), ("ops", "shop"), ("ops", "vps"), ("ops", "blog")]
 )
 IDS = st.sampled_from(["a", "a", "b"])
+TEXTS = st.sampled_from(["Do it.", "Do it.", "Never do it."])
 OUTCOMES = st.sampled_from(["validated"] * 5 + ["rejected", "rejected", "partial", "noted"])
 
 
@@ -35,11 +38,11 @@ class Evidence:
         validations, rejections, recent = self.counters()
         return rejections > 0 and (validations <= 2 * rejections or recent.count("rejected") >= 3)
 
-    def judge(self, vetoed):
+    def judge(self, vetoed, reinstated=False):
         validations, rejections, recent = self.counters()
         ready = validations - 2 * rejections >= 2 and "rejected" not in recent[-3:]
         keeps = not (vetoed or self.failing() or validations < 2)
-        self.graduated = keeps and (self.graduated or ready)
+        self.graduated = keeps and (self.graduated or ready or reinstated)
 
 
 class Ladder(RuleBasedStateMachine):
@@ -48,8 +51,9 @@ class Ladder(RuleBasedStateMachine):
         self.root = Path(tempfile.mkdtemp()) / "brain"
         self.brain = Brain.init(self.root)
         (self.root / "acquis.toml").write_text("threshold = 2\n")
-        self.model = defaultdict(Evidence)
-        self.sent, self.vetoed, self.archived = [], set(), set()
+        self.model = defaultdict(Evidence)  # by folder and advice, which is an id and a text
+        self.listed = {}  # the advice of each folder and id
+        self.sent, self.vetoed, self.archived = [], {}, set()
         self.settled, self.kept = True, {}
 
     def teardown(self):
@@ -60,35 +64,53 @@ class Ladder(RuleBasedStateMachine):
         base = "agent-memory/_archive" if folder in self.archived else "agent-memory"
         return self.root.joinpath(base, *folder, "kpi.yml")
 
-    def send(self, folder, key, outcome, session):
-        sent = report(outcome, key, session=session, agent=folder[0], project=folder[1])
-        self.brain.close(sent)
+    def id_in(self, folder, advice):
+        (key,) = [key for (f, key), it in self.listed.items() if (f, it) == (folder, advice)]
+        return key
+
+    def send(self, folder, advice, outcome, session, gives_id=False):
+        key, text = advice
+        sent = report(outcome, key if gives_id else "", session=session, title=key, lesson=text)
+        sent |= {"agent": folder[0], "project": folder[1]}
+        if gives_id and (folder, advice) not in self.model:
+            advice = self.listed.get((folder, key), advice)
+        for event in self.brain.close(sent).events[:1]:
+            assert self.listed.setdefault((folder, event.pattern_id), advice) == advice
         self.archived.discard(folder)
-        self.model[folder, key].votes[session] = outcome
-        self.model[folder, key].judge(key in self.vetoed)
-        return sent
+        self.model[folder, advice].votes[session] = outcome
+        self.model[folder, advice].judge(advice in self.vetoed)
+        return sent, advice
 
-    def judge(self, only=None):
-        for (_, key), evidence in self.model.items():
-            if only in (None, key):
-                evidence.judge(key in self.vetoed)
+    def judge(self, only=None, reinstated=()):
+        for (folder, advice), evidence in self.model.items():
+            if only in (None, advice[0]):
+                evidence.judge(advice in self.vetoed, (folder, advice) in reinstated)
 
-    @rule(folder=FOLDERS, key=IDS, outcomes=st.lists(OUTCOMES, min_size=1, max_size=3))
-    def close(self, folder, key, outcomes):
+    @rule(
+        folder=FOLDERS,
+        advice=st.tuples(IDS, TEXTS),
+        outcomes=st.lists(OUTCOMES, min_size=1, max_size=3),
+        gives_id=st.booleans(),
+    )
+    def close(self, folder, advice, outcomes, gives_id=False):
         for outcome in outcomes:
-            self.sent.append((folder, key, f"s{len(self.sent)}"))
-            self.send(folder, key, outcome, self.sent[-1][2])
+            session = f"s{len(self.sent)}"
+            _, voted_for = self.send(folder, advice, outcome, session, gives_id)
+            self.sent.append((folder, voted_for, session))
 
-    @rule(folders=st.lists(FOLDERS, min_size=2, max_size=3, unique=True), works=st.booleans())
-    def try_in_several_folders(self, folders, works):
-        for folder in folders:
-            self.close(folder, "a", ["validated", "validated"] if works else ["rejected"])
+    @rule(
+        texts=st.dictionaries(FOLDERS, TEXTS, min_size=2, max_size=3),
+        works=st.booleans(),
+    )
+    def try_in_several_folders(self, texts, works):
+        for folder, text in texts.items():
+            self.close(folder, ("a", text), ["validated", "validated"] if works else ["rejected"])
 
     @precondition(lambda self: self.sent)
     @rule(data=st.data(), outcome=OUTCOMES)
     def correct_and_send_again(self, data, outcome):
-        folder, key, session = data.draw(st.sampled_from(self.sent))
-        sent = self.send(folder, key, outcome, session)
+        folder, advice, session = data.draw(st.sampled_from(self.sent))
+        sent, _ = self.send(folder, advice, outcome, session)
         before = snapshot(self.root)
         self.brain.close(sent)
         assert snapshot(self.root) == before
@@ -96,10 +118,10 @@ class Ladder(RuleBasedStateMachine):
     @precondition(lambda self: self.sent)
     @rule(data=st.data(), share=st.integers(0, 3))
     def edit_a_counter_by_hand(self, data, share):
-        folder, key, _ = data.draw(st.sampled_from(self.sent))
-        evidence, path = self.model[folder, key], self.kpi(folder)
+        folder, advice, _ = data.draw(st.sampled_from(self.sent))
+        evidence, path = self.model[folder, advice], self.kpi(folder)
         evidence.by_hand, self.settled = share, False
-        counter = rf"(?s)(pattern_id: {key}\n.*?validations: )\d+"
+        counter = rf"(?s)(pattern_id: {self.id_in(folder, advice)}\n.*?validations: )\d+"
         path.write_text(
             re.sub(counter, rf"\g<1>{evidence.counters()[0]}", path.read_text(), count=1)
         )
@@ -121,10 +143,16 @@ class Ladder(RuleBasedStateMachine):
     @precondition(lambda self: self.sent)
     @rule(data=st.data())
     def veto_or_lift(self, data):
-        _, key, _ = data.draw(st.sampled_from(self.sent))
-        (self.brain.approve if key in self.vetoed else self.brain.withdraw)(key)
-        self.vetoed ^= {key}
-        self.judge(key)
+        _, advice, _ = data.draw(st.sampled_from(self.sent))
+        exact_id = longer_id(advice[0], Text(lesson=advice[1]).wording)
+        if advice in self.vetoed:
+            self.brain.approve(exact_id)
+            self.judge(advice[0], reinstated=self.vetoed.pop(advice))
+        else:
+            self.brain.withdraw(exact_id)
+            graduated = (name for name, evidence in self.model.items() if evidence.graduated)
+            self.vetoed[advice] = [name for name in graduated if name[1] == advice]
+            self.judge(advice[0])
 
     @precondition(lambda self: self.sent)
     @rule(data=st.data())
@@ -139,28 +167,28 @@ class Ladder(RuleBasedStateMachine):
 
     @invariant()
     def the_files_hold_the_models_counters(self):
-        for (folder, key), evidence in self.model.items():
+        for (folder, advice), evidence in self.model.items():
             items = yaml.load(self.kpi(folder).read_text(), yaml.CSafeLoader)["patterns"]
-            (item,) = [item for item in items if item["pattern_id"] == key]
+            (item,) = [item for item in items if item["pattern_id"] == self.id_in(folder, advice)]
             assert (item["validations"], item["rejections"], item["recent"]) == evidence.counters()
             assert item["graduated"] == evidence.graduated
 
     @precondition(lambda self: self.settled)
     @invariant()
     def the_toolkit_and_the_specs_follow_the_evidence(self):
-        for key in "ab":
-            held = {folder: evidence for (folder, k), evidence in self.model.items() if k == key}
+        for key, text in {advice for _, advice in self.model}:
+            held = {folder: it for (folder, said), it in self.model.items() if said == (key, text)}
             graduated = [folder for folder, evidence in held.items() if evidence.graduated]
             proven = len({project for _, project in graduated})
             failing = len(
                 {project for (_, project), evidence in held.items() if evidence.failing()}
             )
-            entry = self.root / f"toolkit/node/{key}.md"
-            active = entry.exists() and "status: active" in entry.read_text()
-            assert active == (proven > 0 and failing <= proven)
-            specs = {
-                p.stem for p in (self.root / "agents").iterdir() if f"`{key}`" in p.read_text()
-            }
+            files = (path.read_text() for path in self.root.glob(f"toolkit/node/{key}*.md"))
+            entries = [entry for entry in files if f"\n{text}\n" in entry]
+            assert len(entries) <= 1
+            assert ("status: active" in "".join(entries)) == (proven > 0 and failing <= proven)
+            line = f"`: {key}. {text.rstrip('.')} (proven in {proven} "
+            specs = {p.stem for p in (self.root / "agents").iterdir() if line in p.read_text()}
             assert specs == {agent for agent, _ in graduated if proven >= 2 and proven > failing}
 
     @invariant()
@@ -180,7 +208,7 @@ class Ladder(RuleBasedStateMachine):
         answers = [
             (
                 brain.sql("SELECT * FROM agent_memory ORDER BY agent, projet, pattern_id"),
-                brain.recall("the lesson", agent="debug", project="shop"),
+                brain.recall("do it a", agent="debug", project="shop"),
                 brain.status().patterns,
                 brain.check(),
             )

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquis import rules
-from acquis.model import OUTCOMES, Decided, Decision, Pattern, Vote
+from acquis.model import OUTCOMES, Decision, Pattern, Vote
 from acquis.rules.staleness import Calendar, Span, last_day
 from acquis.rules.tally import recount, tallies, tally
 from acquis.settings import Settings
@@ -103,7 +103,7 @@ def test_the_highest_revision_wins_and_keeps_the_first_place():
 def test_a_tie_goes_to_the_less_flattering_outcome(winner, loser):
     for order in ((winner, loser), (loser, winner)):
         votes = [line("a", outcome, day) for day, outcome in enumerate(order, 1)]
-        assert tally(votes).standing["a"].outcome == winner
+        assert tally(votes).by_session["a"].outcome == winner
 
 
 votes = st.builds(
@@ -137,7 +137,8 @@ def test_a_session_that_voted_for_two_merged_ids_counts_once():
         line("a", "validated"),
         line("b", "validated", pattern="old"),
     ]
-    assert list(tallies(lines, Decided({"old": "p"}))["p"].standing) == ["a", "b"]
+    patterns = [Pattern("old", merged_into="p"), Pattern("p")]
+    assert list(tallies(lines, patterns)["p"].by_session) == ["a", "b"]
 
 
 def test_merges_apply_in_order_of_time_and_skip_cycles():
@@ -152,7 +153,7 @@ def test_an_approval_lifts_only_the_vetoes_that_it_names():
         Decision("from-another-machine", "veto", "p", "2"),
         Decision("yes", "approve", "p", "3", lifts=("seen",)),
     ]
-    assert [veto.name for veto in rules.decide(decisions).vetoes["p"]] == ["from-another-machine"]
+    assert [veto.name for veto in rules.decide(decisions).vetoes] == ["from-another-machine"]
 
 
 def test_an_ambiguous_date_gives_a_range_and_a_future_one_is_ignored():

@@ -38,7 +38,8 @@ def close(shell: Shell, file: str | None, **flags: str | None) -> None:
     """Record a session's report, and apply the rules to it.
 
     FILE holds a report in JSON or YAML, or many in JSON Lines. Without one, the flags give a single
-    observation. A session has one vote on each pattern, so sending a report again does no harm.
+    observation. A session has one vote on each lesson, so a report that names its session can
+    safely be sent again. One that does not is a new session each time, and votes again.
     """
     given = {name: value for name, value in flags.items() if value is not None}
     overrides = {name: given.pop(name) for name in _OF_THE_SESSION if name in given}
@@ -83,4 +84,4 @@ def _filled(report: Located, agent: str | None, overrides: Mapping[str, str]) ->
     names = {key: field_name(key).replace("projet", "project") for key in report}
     default = {} if "agent" in names.values() else {"agent": agent}
     own = {key: value for key, value in report.items() if names[key] not in overrides}
-    return Located(report.where, {**default, **own, **overrides})
+    return Located(report.where, {**default, **own, **overrides}, report.notes)

@@ -1,4 +1,4 @@
-"""A person's decisions: `review`, `approve`, `withdraw`, `edit` and `merge`."""
+"""A person's decisions: `review`, `approve`, `withdraw`, `edit`, `merge` and `unmerge`."""
 
 import sys
 
@@ -8,6 +8,10 @@ from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
 
+_project_option = click.option(
+    "--project", metavar="NAME", help="Whose lesson, if the id stands for several."
+)
+
 
 @command("acquis review")
 def review(shell: Shell) -> None:
@@ -16,7 +20,7 @@ def review(shell: Shell) -> None:
 
     def for_people() -> None:
         for held in waiting:
-            screen.heading(held.pattern_id, f"{held.agent}/{held.project}")
+            screen.heading(held.exact_id, f"{held.agent}/{held.project}")
             screen.say(Styled(f"  Waits because {held.reason}.", "yellow"))
             screen.indented("\n".join(filter(None, (held.title, held.lesson, held.context))), by=4)
             screen.say()
@@ -28,25 +32,27 @@ def review(shell: Shell) -> None:
 
 @command("acquis approve rotate-signing-keys")
 @click.argument("pattern_id", metavar="ID")
+@_project_option
 @dry_run_option
-def approve(shell: Shell, pattern_id: str, dry_run: bool) -> None:
+def approve(shell: Shell, pattern_id: str, project: str | None, dry_run: bool) -> None:
     """Let a waiting or withdrawn pattern go on.
 
     The approval covers the text as it is now; another text would wait again.
     """
-    receipt = shell.brain.approve(pattern_id, dry_run=dry_run)
+    receipt = shell.brain.approve(pattern_id, project=project, dry_run=dry_run)
     shell.show(receipt, lambda: screen.receipt(receipt, f"{pattern_id} is approved."))
 
 
 @command('acquis withdraw cache-the-catalogue --reason "serves stale prices"')
 @click.argument("pattern_ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--reason", default="", help="Why, for whoever reads the decision later.")
-def withdraw(shell: Shell, pattern_ids: tuple[str, ...], reason: str) -> None:
+@_project_option
+def withdraw(shell: Shell, pattern_ids: tuple[str, ...], project: str | None, reason: str) -> None:
     """Silence patterns at every layer, whatever is reported later.
 
     Nothing is deleted, and `acquis approve` undoes it.
     """
-    receipt = shell.brain.withdraw(*pattern_ids, reason=reason)
+    receipt = shell.brain.withdraw(*pattern_ids, project=project, reason=reason)
     shell.show(receipt, lambda: screen.receipt(receipt))
 
 
@@ -55,31 +61,55 @@ def withdraw(shell: Shell, pattern_ids: tuple[str, ...], reason: str) -> None:
 @click.option("--title", help="The new title.")
 @click.option("--lesson", help="The new lesson.")
 @click.option("--context", help="When it applies.")
+@_project_option
 def edit(
-    shell: Shell, pattern_id: str, title: str | None, lesson: str | None, context: str | None
+    shell: Shell,
+    pattern_id: str,
+    project: str | None,
+    title: str | None,
+    lesson: str | None,
+    context: str | None,
 ) -> None:
     """Reword a pattern. Its votes stay.
 
     Without an option, your editor opens on its title and lesson.
     """
     if (title, lesson, context) == (None, None, None) and sys.stdin.isatty():
-        now = shell.brain.why(pattern_id)
+        now = shell.brain.why(pattern_id, project=project)
+        if now.namesakes:  # refused, before anything is typed
+            shell.brain.edit(pattern_id, project=project)
         typed = click.edit(f"{now.title}\n\n{now.lesson}\n", extension=".md")
         if typed is None:
             raise click.ClickException("the editor saved nothing, so nothing was changed.")
         title, _, lesson = typed.partition("\n")
-    receipt = shell.brain.edit(pattern_id, title=title, lesson=lesson, context=context)
+    receipt = shell.brain.edit(
+        pattern_id, project=project, title=title, lesson=lesson, context=context
+    )
     shell.show(receipt, lambda: screen.receipt(receipt))
 
 
 @command("acquis merge retry-on-429 retry-with-jitter")
 @click.argument("pattern_id", metavar="ID")
 @click.argument("into")
+@_project_option
 @dry_run_option
-def merge(shell: Shell, pattern_id: str, into: str, dry_run: bool) -> None:
+def merge(shell: Shell, pattern_id: str, into: str, project: str | None, dry_run: bool) -> None:
     """Join one lesson known under two ids.
 
     Their votes add up, one for each session, and ID lives on as another name for INTO.
     """
-    receipt = shell.brain.merge(pattern_id, into, dry_run=dry_run)
+    receipt = shell.brain.merge(pattern_id, into, project=project, dry_run=dry_run)
+    shell.show(receipt, lambda: screen.receipt(receipt))
+
+
+@command("acquis unmerge retry-on-429")
+@click.argument("pattern_id", metavar="ID")
+@_project_option
+@dry_run_option
+def unmerge(shell: Shell, pattern_id: str, project: str | None, dry_run: bool) -> None:
+    """Undo the merge of an id into another.
+
+    It gets back its text and the votes that were cast for it. Those cast since stay with the other.
+    """
+    receipt = shell.brain.unmerge(pattern_id, project=project, dry_run=dry_run)
     shell.show(receipt, lambda: screen.receipt(receipt))

@@ -49,7 +49,9 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
         else:
             screen.say(f"The brain at {ladder.brain} has learned nothing yet.")
             screen.say("`acquis install claude-code` lets an agent learn; `acquis demo` shows how.")
-        if ladder.inbox:
+        for sentence in ladder.stopped:
+            screen.say(Styled(sentence, "yellow"))
+        if ladder.inbox and not ladder.stopped:
             screen.say(f"Reports waiting in the inbox: {ladder.inbox}. See `acquis check`.")
 
     shell.show(ladder, for_people)
@@ -57,9 +59,10 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
 
 @command("acquis why retry-with-jitter")
 @click.argument("pattern_id", metavar="ID")
-def why(shell: Shell, pattern_id: str) -> None:
+@click.option("--project", metavar="NAME", help="Whose lesson, if the id stands for several.")
+def why(shell: Shell, pattern_id: str, project: str | None) -> None:
     """Explain one pattern: its evidence, and what it still needs."""
-    explanation = shell.brain.why(pattern_id)
+    explanation = shell.brain.why(pattern_id, project=project)
     shell.show(explanation, lambda: _explain(explanation))
 
 
@@ -92,15 +95,19 @@ def _explain(pattern: Explanation) -> None:
     screen.indented(pattern.lesson)
     screen.indented(pattern.context and f"When: {pattern.context}", "dim")
     screen.indented(pattern.caveats and f"Take care:\n{pattern.caveats}", "dim")
-    screen.indented(f"Also known as: {', '.join(pattern.aliases)}" * bool(pattern.aliases), "dim")
+    if pattern.aliases:
+        screen.indented(f"Also known as: {', '.join(pattern.aliases)}", "dim")
     screen.heading("\nEvidence")
     screen.indented("\n".join(pattern.evidence))
     if pattern.votes:
         earlier = len(pattern.votes) - _VOTES
-        screen.heading("\nSessions", f"after {earlier:,} earlier ones" * (earlier > 0))
+        screen.heading("\nSessions", f"after {earlier:,} earlier ones" if earlier > 0 else "")
         screen.table(map(_vote_row, pattern.votes[-_VOTES:]), fixed=2)
     screen.heading("\nStill needed")
     screen.indented("\n".join(pattern.needs) or "Nothing: it is as high as it can go.")
+    if pattern.namesakes:
+        screen.heading("\nOther advice with this id", "--project, or the id below, chooses one")
+        screen.indented("\n".join(pattern.namesakes))
 
 
 def _vote_row(vote: Testimony) -> list[Part]:

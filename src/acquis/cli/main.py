@@ -22,7 +22,9 @@ SECTIONS = {
     },
     "Learn and remember": {"close": "close", "recall": "recall", "context": "recall"},
     "Look": {"status": "look", "why": "look", "audit": "upkeep", "ui": "ui"},
-    "Decide": dict.fromkeys(("review", "approve", "withdraw", "edit", "merge"), "decide"),
+    "Decide": dict.fromkeys(
+        ("review", "approve", "withdraw", "edit", "merge", "unmerge"), "decide"
+    ),
     "Keep in order": {
         "project": "project",
         **dict.fromkeys(("promote", "check", "archive", "restore"), "upkeep"),

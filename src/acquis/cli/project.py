@@ -7,8 +7,7 @@ import click
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command
-from acquis.flows.project import Project, change, describe
-from acquis.results import Receipt
+from acquis.results import Project, Receipt
 
 
 @command("acquis project", "acquis project --private", "acquis project --join shop")
@@ -22,11 +21,10 @@ from acquis.results import Receipt
 @click.option("--project", "named", metavar="NAME", help="Another project than this folder's.")
 def project(shell: Shell, named: str | None, **choices: Any) -> None:
     """Show which project this is; make it private, switch it off, or join it to another."""
-    with shell.brain._workspace(writing=True) as work:
-        if any(choice is not None for choice in choices.values()):
-            found = change(work, cwd=".", project=named, **choices)
-        else:
-            found = describe(work, cwd=".", project=named)
+    if any(choice is not None for choice in choices.values()):
+        found = shell.brain.change_project(project=named, **choices)
+    else:
+        found = shell.brain.describe_project(project=named)
     shell.show(found, lambda: _show(found))
 
 

@@ -98,16 +98,23 @@ def _show_audit(found: Audit) -> None:
             "read both, as opposites look alike; then acquis merge ID INTO",
             alike,
         ),
+        (
+            "Votes for other advice",
+            "delete a vote's line from the trail, then acquis promote",
+            _rows(found.miscounted),
+        ),
         ("Left out of a full spec", "the spec_characters setting", _rows(found.crowded_out)),
     ]
+    for sentence in found.stopped:
+        screen.say(Styled(sentence, "yellow"))
     for title, remedy, rows in sections:
         if rows:
             screen.heading(f"{title}: {len(rows):,}", remedy)
             screen.table(rows)
             screen.say()
-    if not (found.problems or any(rows for _, _, rows in sections)):
+    if not (found.problems or found.stopped or any(rows for _, _, rows in sections)):
         screen.say("Nothing needs your attention.")
 
 
 def _rows(patterns: Sequence[Pending]) -> list[list[Part]]:
-    return [[p.pattern_id, f"{p.agent}/{p.project}", Styled(p.reason, "dim")] for p in patterns]
+    return [[p.exact_id, f"{p.agent}/{p.project}", Styled(p.reason, "dim")] for p in patterns]

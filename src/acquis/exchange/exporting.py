@@ -16,7 +16,7 @@ from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
 from acquis.model import DEFAULT_AGENT, Entry, Text
 from acquis.names import canonical, safe_name
 from acquis.results import Exported
-from acquis.rules.verdict import is_offered
+from acquis.rules.advice import is_offered
 from acquis.safety import redact, visible
 from acquis.store import disk
 

@@ -15,7 +15,7 @@ from acquis.model import DEFAULT_AGENT
 from acquis.names import canonical, digest, safe_name
 from acquis.report import Observation, Report
 from acquis.results import Added, Imported, Receipt, Skipped
-from acquis.rules.verdict import is_offered
+from acquis.rules.advice import is_offered
 from acquis.settings import Settings
 from acquis.store.checkouts import read_sightings
 from acquis.store.projects import locate
@@ -117,7 +117,8 @@ def _known(index: Index, agent: str, project: str) -> dict[str, str]:
     for pattern in held:
         known[pattern.key] = known[Advice(0, "", pattern.text.lesson).mark] = "imported already"
     known |= {alias: known[key] for alias, key in decided.aliases.items() if key in known}
-    vetoed = [*decided.vetoes, *(a for a, key in decided.aliases.items() if key in decided.vetoes)]
+    vetoed = [veto.pattern for veto in decided.vetoes]
+    vetoed += [alias for alias, key in decided.aliases.items() if key in vetoed]
     # The mark ends the id, so a veto also holds for the same words under another heading.
     return known | dict.fromkeys(
         [*vetoed, *(key.rpartition("-")[2] for key in vetoed)], "withdrawn by a person"

@@ -4,43 +4,61 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
-from acquis.flows.climb import proven_for
-from acquis.flows.pending import backlog, pending
+from acquis.flows import states
+from acquis.flows.climb import earned_by
+from acquis.flows.judging import judge_all
+from acquis.flows.miscounts import miscounted
 from acquis.flows.workspace import Workspace
 from acquis.formats.dates import readings
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.markdown import inline
 from acquis.formats.spec import block_lines
-from acquis.layout import KPI, SESSIONS, folder_path
-from acquis.model import Holding, Place
+from acquis.index.view import View
+from acquis.layout import SESSIONS
+from acquis.model import Place
 from acquis.recall.similar import duplicates
 from acquis.results import Audit, Pending, Problem
-from acquis.rules import is_failing
-from acquis.rules.verdict import failing_places, is_offered, projects
+from acquis.rules.advice import Lesson, is_offered
+from acquis.rules.verdict import failing_places, projects
+from acquis.scribes import spec
 from acquis.scribes.review import Sighting, stale_folders
-from acquis.scribes.spec import SpecScribe
+from acquis.stoppage import stoppages
 
-_DATES = "SELECT path, coalesce(updated_at, created_at) AS date FROM agent_memory GROUP BY path"
+
+def review(work: Workspace) -> list[Pending]:
+    """What waits for a person."""
+    verdicts = judge_all(work, work.all_lessons())
+    return _by_folder([held for verdict in verdicts for held in states.waiting(work, verdict)])
 
 
 def audit(work: Workspace) -> Audit:
     skipped: list[Problem] = []
     warn, work = work.warn, Workspace(work.layout, work.index, work.settings, skipped.append)
     stale, doubts = stale_folders(work.layout.places(), _sightings(work), horizon(), work.settings)
-    holdings = work.index.holdings()
-    found, (unwritten, crowded_out) = backlog(work, holdings), _out_of_specs(work)
-    doubts += _failing_by_hand(work, holdings)
+    lessons = work.all_lessons()
+    verdicts = judge_all(work, lessons)
+    overdue = _by_folder([it for verdict in verdicts for it in states.overdue(work, verdict)])
+    waiting = _by_folder([it for verdict in verdicts for it in states.waiting(work, verdict)])
+    unwritten, crowded_out = _out_of_specs(work)
+    wrongly_counted = tuple(miscounted(work, lessons))
+    doubts += _failing_by_hand(work, lessons)
     for problem in (*skipped, *doubts):
         warn(problem)
     return Audit(
         stale=tuple(stale),
-        overdue=(*found.overdue, *unwritten),
-        waiting=tuple(found.waiting),
+        overdue=(*overdue, *unwritten),
+        waiting=tuple(waiting),
         duplicates=tuple(duplicates(work.index)),
         crowded_out=tuple(crowded_out),
         archived=tuple(place.label for place in work.layout.places(archived=True)),
         problems=tuple(dict.fromkeys((*work.index.problems(), *skipped, *doubts))),
+        miscounted=wrongly_counted,
+        stopped=tuple(stoppages(work.layout)),
     )
+
+
+def _by_folder(found: Sequence[Pending]) -> list[Pending]:
+    return sorted(found, key=lambda it: (it.agent, it.project))
 
 
 def horizon() -> str:
@@ -54,12 +72,12 @@ def _sightings(work: Workspace) -> dict[tuple[str, str], list[Sighting]]:
         with work.skipping_broken_files():
             for at, session, agent, project in parse_ledger(work.layout.read(path), path):
                 seen[Place(agent, project).key].append(Sighting(at[:10], inline(session)))
-    dates = {row["path"]: row["date"] for row in work.index.query(_DATES)}
+    dates = work.index.everywhere(View.update_days)
     for place in work.layout.all_places():
         with work.skipping_broken_files():
             trail = work.trail(place)
             seen[place.key] += [Sighting(d, s, trail.path, line) for s, d, line in trail.sessions]
-        if (date := dates.get(folder_path(place, KPI))) and len(readings(date)) == 1:
+        if (date := dates.get(place)) and len(readings(date)) == 1:
             seen[place.key].append(Sighting(date))
             continue  # parsing the file is slow, and only a date in doubt needs its line
         with work.skipping_broken_files():
@@ -78,29 +96,27 @@ def _out_of_specs(work: Workspace) -> tuple[list[Pending], list[Pending]]:
     for agent in sorted(agents):
         with work.skipping_broken_files():
             lines = block_lines(work.layout.read(path := work.layout.spec_path(agent)), path)
-            proven = proven_for(work, agent, {}, {})
-            fitting = set(SpecScribe(work.settings).fitting(proven))
-            missing = {k for k in proven if k not in fitting or lines.get(k) != proven[k].line}
-            entries = work.entries(missing)
-            for key, holdings in sorted(work.holdings(missing).items()):
-                found = overdue if key in fitting else crowded_out
-                reason = f"to write in {path}" if key in fitting else f"{path} is full"
-                own = (holding for holding in holdings if holding.place == proven[key].place)
-                found += [pending(holding, reason, entries[key].text) for holding in own]
+            proven, kept = earned_by(work, agent, lines)
+            fitting = spec.fitting(agent, proven, kept, work.settings)
+            for key, verdict in sorted(proven.items()):
+                place = spec.own_folder(agent, verdict)
+                for holding in (it for it in verdict.graduated if it.place == place):
+                    if key not in fitting:
+                        crowded_out.append(states.pending(verdict, holding, f"{path} is full"))
+                    elif lines.get(key) != fitting[key]:
+                        overdue.append(states.pending(verdict, holding, f"to write in {path}"))
     return overdue, crowded_out
 
 
-def _failing_by_hand(work: Workspace, holdings: Sequence[Holding]) -> Iterator[Problem]:
+def _failing_by_hand(work: Workspace, lessons: Sequence[Lesson]) -> Iterator[Problem]:
     """Hand-written entries that a scribe would have withdrawn, were they a scribe's to touch."""
-    failing = {
-        holding.pattern.key for holding in holdings if is_failing(holding.pattern, work.settings)
-    }
-    entries = {key: entry for key, entry in work.entries(failing).items() if not entry.managed}
-    for key, held in work.holdings(entries).items():
-        proven = projects(holding.place for holding in held if holding.pattern.graduated)
-        failed = projects(failing_places(held, work.settings))
-        if len(failed) > len(proven) and is_offered(entries[key], work.decided):
-            message = (
-                f"this fails in {', '.join(sorted(failed))}. Mend it, or `acquis withdraw {key}`."
-            )
-            yield Problem(path=entries[key].path, line=None, message=message, severity="warning")
+    for lesson in lessons:
+        entry = lesson.entry
+        if not entry or entry.managed or not is_offered(entry, work.decided):
+            continue
+        proven = projects(it.place for it in lesson.holdings if it.pattern.graduated)
+        failed = projects(failing_places(lesson, work.settings))
+        if len(failed) > len(proven):
+            remedy = f"Mend it, or `acquis withdraw {lesson.exact_id}`."
+            message = f"this fails in {', '.join(sorted(failed))}. {remedy}"
+            yield Problem(path=entry.path, line=None, message=message, severity="warning")

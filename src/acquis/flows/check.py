@@ -24,10 +24,12 @@ from acquis.model import Decided, Place, Progress
 from acquis.names import canonical
 from acquis.results import Problem
 from acquis.rules import decide
+from acquis.rules.merging import merge_of
 from acquis.rules.tally import recount, tallies
 from acquis.safety import find_secrets
 from acquis.settings import Settings
 from acquis.store.inbox import Inbox, parse_saved
+from acquis.store.projects import unmatched_tables
 
 _T = TypeVar("_T")
 
@@ -45,6 +47,7 @@ class Inspection:
             self._read(path, parse_decision) for path in layout.files(paths.DECISIONS, ".yml")
         )
         self._decided = decide(decision for decision in decisions if decision)
+        self._problems += unmatched_tables(layout, self._settings)
         places = layout.all_places()
         self._check_names(places)
         for done, place in enumerate(places, 1):
@@ -133,15 +136,17 @@ class Inspection:
                 self._warn(file.path, file.line(field), message)
         for field in ("created_at", "updated_at"):
             self._check_date(getattr(kpi, field), file.path, file.line(field))
-        votes = tallies(trail.votes, self._decided) if trail and not trail.is_blank else None
-        unlisted = set(votes or ()) - {self._decided.resolve(p.pattern_id) for p in kpi.patterns}
+        for cut in file.cut_short():
+            self._warn(cut.path, cut.line, cut.cause)
+        votes = tallies(trail.votes, kpi.patterns) if trail and not trail.is_blank else None
+        unlisted = set(votes or ()) - {pattern.key for pattern in kpi.patterns}
         for pattern in kpi.patterns:
             key, line = pattern.key, file.line("validations", pattern.key)
             self._check_date(pattern.last_validated, file.path, file.line("last_validated", key))
             if line is None:
                 line = file.line("pattern_id", key)
                 self._warn(file.path, line, f"{key} has no 'validations' key, so it counts as 0.")
-            if key in self._decided.aliases and not pattern.merged_into:
+            if not pattern.merged_into and merge_of(place, pattern, self._decided):
                 self._warn(
                     file.path, line, f"{key} was merged, but not here. Run `acquis promote`."
                 )

@@ -2,72 +2,80 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from acquis.flows.pending import backlog
-from acquis.flows.standing import folder_state, toward_consensus
+from acquis.flows.choosing import describe, lessons_called
+from acquis.flows.judging import judge_all, votes_of
+from acquis.flows.states import folder_state, layer_of, toward_spec
 from acquis.flows.workspace import Workspace
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, folder_path
-from acquis.model import Entry, Holding, Layer, Text
+from acquis.model import Holding, Layer, Text
 from acquis.phrases import counted
 from acquis.results import Explanation, Standing, State, Testimony, Wording
 from acquis.rules import score, validations_needed
-from acquis.rules.tally import tallies, weight
-from acquis.rules.verdict import is_offered
+from acquis.rules.tally import weight
+from acquis.rules.verdict import Verdict
 
 
-def explain(work: Workspace, pattern_id: str) -> Explanation:
-    key = work.known(pattern_id)
-    holdings, entry = work.holdings([key])[key], work.entries([key]).get(key)
-    offered = entry if entry and is_offered(entry, work.decided) else None
-    specs = sorted(work.specs().get(key, ())) if offered else []
-    layer: Layer = "L0" if specs else "L3b" if offered else "L3a"
-    waiting = backlog(work, holdings).waiting
+def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Explanation:
+    """Of several lessons with one id, the toolkit's or the nearest to it; the others are named."""
+    lesson, *namesakes = lessons_called(work, pattern_id, project)
+    (verdict,), entry, holdings = judge_all(work, [lesson]), lesson.entry, lesson.holdings
+    agents = sorted(work.specs().get(lesson.key, ()))
+    layer = layer_of(work, lesson, agents)
+    specs = agents if layer == "L0" else []
 
-    folders, votes, needs = [], list[Testimony](), []
+    folders, votes = [], list[Testimony]()
     by_path = {entry.path: entry.text} if entry else {}
     by_path |= {folder_path(holding.place, KPI): holding.pattern.text for holding in holdings}
     for holding in holdings:
-        heard = []
+        testimonies = []
         with work.skipping_broken_files():
             trail = work.trail(holding.place)
-            heard = list(_testimonies(work, holding, trail))
-            by_path[trail.path] = trail.prose().get(key, Text())
-        state, step = folder_state(holding, waiting, work.decided, work.settings)
-        folders.append(_standing(work, holding, state, heard))
-        votes += heard
-        if step and state not in ("local", "withdrawn"):
-            goal = "graduate" if state != "waiting" else "go on"
-            needs.append(f"To {goal} in {holding.place.label}, it needs {step}.")
-    if key in work.decided.vetoes:
-        needs = [f"It is offered to no agent until `acquis approve {key}`."]
-    elif entry and not (entry.active or entry.reason):
-        needs.append(f"It stays out of the toolkit until `acquis approve {key}`.")
-    elif offered and not specs:
-        needs.append(
-            f"To enter an agent's spec, it needs {toward_consensus(holdings, work.settings)[2]}."
-        )
+            testimonies = list(_testimonies(work, holding, trail))
+            by_path[trail.path] = trail.prose().get(holding.pattern.key, Text())
+        state, _ = folder_state(work, verdict, holding)
+        folders.append(_standing(work, holding, state, testimonies))
+        votes += testimonies
 
-    texts = by_path.values()
-    text = next((text for text in texts if text.wording), Text())
-    by_hand = next((told for told in texts if told.title and not told.lesson), Text())
-    first = entry or (holdings[0].pattern if holdings else None)
+    text = next((text for text in by_path.values() if text.wording), Text())
+    by_hand = next((told for told in by_path.values() if told.title and not told.lesson), Text())
+    marks = set(lesson.marks())
+    merges = (it for it in work.decided.merges if not marks.isdisjoint(it.about_into))
     return Explanation(
-        pattern_id=first.pattern_id if first else key,
+        pattern_id=(entry or holdings[0].pattern).pattern_id,
         title=text.title or by_hand.title,
         lesson=text.lesson,
         context=text.context or by_hand.context,
         caveats=entry.caveats if entry else "",
         wordings=_wordings(by_path),
         layer=layer,
-        path=entry.path if entry else folder_path(holdings[0].place, KPI) if holdings else "",
-        evidence=(_reach(work, key, entry, specs), *map(_sentence, folders)),
-        needs=tuple(needs),
+        path=entry.path if entry else folder_path(holdings[0].place, KPI),
+        evidence=(_reach(verdict, specs), *map(_sentence, folders)),
+        needs=tuple(_needs(work, verdict, layer)),
         folders=tuple(folders),
         votes=tuple(sorted(votes, key=lambda vote: vote.at)),
         specs=tuple(specs),
-        aliases=tuple(sorted(old for old, new in work.decided.aliases.items() if new == key)),
-        vetoed=key in work.decided.vetoes,
+        aliases=tuple(sorted({merge.pattern for merge in merges})),
+        vetoed=bool(verdict.vetoes),
+        exact_id=lesson.exact_id,
+        namesakes=tuple(map(describe, namesakes)),
     )
+
+
+def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
+    lesson, entry = verdict.lesson, verdict.lesson.entry
+    if verdict.vetoes:
+        yield f"It is offered to no agent until `acquis approve {lesson.exact_id}`."
+        return
+    for holding in lesson.holdings:
+        state, step = folder_state(work, verdict, holding)
+        if step and state != "local":
+            goal = "go on" if state == "waiting" else "graduate"
+            yield f"To {goal} in {holding.place.label}, it needs {step}."
+    if entry and not (entry.active or entry.reason):
+        yield f"It stays out of the toolkit until `acquis approve {lesson.exact_id}`."
+    elif layer == "L3b":
+        yield f"To enter an agent's spec, it needs {toward_spec(work, lesson)[2]}."
 
 
 def _wordings(by_path: Mapping[str, Text]) -> tuple[Wording, ...]:
@@ -79,10 +87,12 @@ def _wordings(by_path: Mapping[str, Text]) -> tuple[Wording, ...]:
 
 
 def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Testimony]:
-    """The entries written by hand, then each session's standing vote with the score that it left."""
+    """The entries written by hand, then each session's vote with the score that it left."""
     (agent, project, _), pattern, _ = holding
-    told = trail.told(lambda vote: work.decided.resolve(vote.pattern) == pattern.key)
-    told = [entry for entry in told if work.decided.resolve(entry.key) == pattern.key]
+    votes = votes_of(work, holding)
+    keys = {pattern.key, *(old for old, new in work.decided.aliases.items() if new == pattern.key)}
+    told = trail.told(set(votes.lines).__contains__)
+    told = [entry for entry in told if entry.vote or entry.key in keys]
     for entry in told:
         if entry.outcome and not entry.vote:
             yield Testimony(
@@ -101,7 +111,7 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
         validations=pattern.validations - pattern.counted[0],
         rejections=pattern.rejections - pattern.counted[1],
     )
-    for vote in tallies(trail.votes, work.decided)[pattern.key].standing.values():
+    for vote in votes.by_session.values():
         validations, rejections = weight(vote, work.settings)
         so_far = so_far._replace(
             validations=so_far.validations + validations, rejections=so_far.rejections + rejections
@@ -138,9 +148,12 @@ def _standing(
     )
 
 
-def _reach(work: Workspace, key: str, entry: Entry | None, specs: Sequence[str]) -> str:
-    if vetoes := work.decided.vetoes.get(key):
-        veto = vetoes[-1]
+def _reach(verdict: Verdict, specs: Sequence[str]) -> str:
+    entry = verdict.lesson.entry
+    if verdict.vetoes:
+        veto = verdict.vetoes[-1]
+        if not veto.at:
+            return f"A person withdrew it, in {veto.reason}, which cannot be read."
         reason = f": {veto.reason}" if veto.reason else ""
         return f"{veto.author or 'A person'} withdrew it on {veto.at[:10]}{reason}."
     if not entry:
@@ -163,7 +176,9 @@ def _sentence(folder: Standing) -> str:
         "failing": " It is failing there.",
         "local": " It is never shared from there.",
     }.get(folder.state, "")
-    where = f"{folder.agent}/{folder.project}{' (archived)' * folder.archived}"
+    where = f"{folder.agent}/{folder.project}"
+    if folder.archived:
+        where += " (archived)"
     return (
         f"In {where} it has {validations} and {counted(folder.rejections, 'rejection')}.{verdict}"
     )

@@ -18,13 +18,14 @@ from acquis.formats.joined import Taken
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import ledger_line, parse_ledger
 from acquis.formats.saved import decode
-from acquis.formats.toolkit import with_standing
+from acquis.formats.toolkit import parse_entry, with_status
 from acquis.formats.votes import read_votes
 from acquis.layout import DECISIONS, KPI, TRAIL, VALIDATED, Layout, folder_path, ledger_path
-from acquis.model import Edit, Kpi, Pattern, Place, Text, projects_in
+from acquis.model import Edit, Holding, Kpi, Pattern, Place, Text, projects_in
 from acquis.names import canonical
 from acquis.results import Receipt
 from acquis.rules import joining
+from acquis.rules.advice import folder_mark, marks, text_in_force
 from acquis.rules.tally import latest
 from acquis.scribes.metabolism import Folder
 from acquis.store import disk
@@ -63,12 +64,12 @@ def finish_joins(work: Workspace, renamed: Mapping[str, str]) -> Receipt:
 def _can_join(work: Workspace, place: Place, project: str) -> bool:
     with work.skipping_broken_files():
         for found in filter(None, (place, work.find_place(place.agent, project))):
-            require_sound(work, found)
+            require_readable(work, found)
         return True
     return False
 
 
-def require_sound(work: Workspace, place: Place) -> None:
+def require_readable(work: Workspace, place: Place) -> None:
     trail = work.folder(place).trail
     read_votes(decode(trail.data, trail.path).text, trail.path)
 
@@ -103,7 +104,7 @@ def _join_folder(work: Workspace, place: Place, project: str) -> list[str]:
 
     keys = _new_keys(work, source, target)
     ids = {old: new for old, new in keys.items() if old != new}
-    _carry_vetoes(work, ids)
+    _carry_vetoes(work, source, there, keys)
     if not source.trail.is_blank:
         path, data = target.trail.path, target.trail.data
         entries = joined.retitled(joined.with_ids(source.trail.data, path, ids), path, there)
@@ -122,12 +123,16 @@ def _join_folder(work: Workspace, place: Place, project: str) -> list[str]:
     ]
 
 
-def _carry_vetoes(work: Workspace, ids: Mapping[str, str]) -> None:
-    """A new id must not bring back a lesson that a person withdrew."""
-    for old, new in ids.items():
-        for veto in work.decided.vetoes.get(old, ()):
-            name, data = new_decision(veto._replace(pattern=new))
-            path = f"{DECISIONS}/{name}"
+def _carry_vetoes(work: Workspace, source: Folder, there: Place, keys: Mapping[str, str]) -> None:
+    """A new folder or id must not bring back a lesson that a person withdrew."""
+    for pattern in source.file.kpi.patterns:
+        key = keys.get(pattern.key, pattern.key)
+        was, now = folder_mark(source.place, pattern.key), folder_mark(there, key)
+        for veto in work.decided.find("veto", marks(Holding(source.place, pattern))):
+            graduated = (now,) if was in veto.graduated else ()
+            moved = veto._replace(pattern=key, about=(now,), about_into=(), graduated=graduated)
+            name, data = new_decision(moved)
+            path = f"{DECISIONS}/{name}.yml"
             work.draft.add([Edit("person", path, work.draft.read(path), data)])
 
 
@@ -140,8 +145,11 @@ def _patterns(folder: Folder) -> list[Pattern]:
 def _texts(work: Workspace, folder: Folder) -> dict[str, Text]:
     """What each pattern says. One that was taken from the toolkit says what the toolkit does."""
     patterns = [it for it in folder.file.kpi.patterns if not it.merged_into]
-    shared = work.entries([it.key for it in patterns if it.source == "toolkit" and not it.lesson])
-    return {it.key: shared[it.key].text if it.key in shared else it.text for it in patterns}
+    shared = work.entries([it.shared_key for it in patterns])
+    return {
+        it.key: text_in_force(it, shared.get(it.shared_key) if it.source == "toolkit" else None)
+        for it in patterns
+    }
 
 
 def _taken(source: Folder, target: Folder) -> Taken:
@@ -162,7 +170,7 @@ def _new_keys(work: Workspace, source: Folder, target: Folder) -> dict[str, str]
 
 
 def _joined_kpi(work: Workspace, source: Folder, target: Folder, keys: Mapping[str, str]) -> bytes:
-    taken, texts = _taken(source, target), _texts(work, source)
+    taken = _taken(source, target)
     patterns = {pattern.key: pattern for pattern in target.file.kpi.patterns}
     noted = {}
     for pattern in _patterns(source):
@@ -176,9 +184,7 @@ def _joined_kpi(work: Workspace, source: Folder, target: Folder, keys: Mapping[s
             joining.not_yet_taken(rejections, before[1]),
         )
         if key != old:
-            pattern = pattern._replace(pattern_id=key)
-            if old in texts and texts[old] != pattern.text:  # the toolkit's is under the old id
-                pattern = pattern._replace(**texts[old]._asdict(), source="")
+            pattern = pattern._replace(pattern_id=key, shared_as=pattern.shared_key)
         heir = keys.get(canonical(pattern.merged_into), pattern.merged_into)
         patterns[key] = joining.combined(
             patterns.get(key), pattern._replace(merged_into=heir), added
@@ -187,7 +193,7 @@ def _joined_kpi(work: Workspace, source: Folder, target: Folder, keys: Mapping[s
     path = target.file.path
     votes = read_votes(decode(work.draft.read(target.trail.path), path).text, target.trail.path)
     by_hand = source.file.kpi.sessions_count - source.file.kpi.sessions_counted
-    kpi = _headed(work, source, target, joining.not_yet_taken(by_hand, taken.sessions))
+    kpi = _joined_heading(work, source, target, joining.not_yet_taken(by_hand, taken.sessions))
     counted = joining.counted_again(patterns, votes, work.settings)
     kpi = kpi._replace(
         patterns=tuple(counted), graduated_patterns=sum(pattern.graduated for pattern in counted)
@@ -197,7 +203,7 @@ def _joined_kpi(work: Workspace, source: Folder, target: Folder, keys: Mapping[s
     return joined.with_taken(file.updated(kpi), path, notes)
 
 
-def _headed(work: Workspace, source: Folder, target: Folder, by_hand: int) -> Kpi:
+def _joined_heading(work: Workspace, source: Folder, target: Folder, by_hand: int) -> Kpi:
     """The names, dates and sessions of the joined folder."""
     old, own = source.file.kpi, target.file.kpi
     agent, project = target.place.key
@@ -273,9 +279,9 @@ def _forget_proofs(work: Workspace, renamed: Mapping[str, str]) -> None:
     for indexed in work.index.entries():
         if not projects_in([*indexed.proven_in, *indexed.failed_in]).isdisjoint(renamed):
             with work.skipping_broken_files():
-                old, data = work.entry(indexed.path), work.draft.read(indexed.path)
+                old = parse_entry(data := work.draft.read(indexed.path), indexed.path)
                 new = old._replace(
                     proven_in=current(old.proven_in), failed_in=current(old.failed_in)
                 )
-                work.draft.add([Edit("person", old.path, data, with_standing(data or b"", new))])
+                work.draft.add([Edit("person", old.path, data, with_status(data or b"", new))])
     work.draft.commit()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
-from acquis.flows.joining import require_sound
+from acquis.flows.joining import require_readable
 from acquis.flows.promote import promote
 from acquis.flows.protect import make_private, save_settings
 from acquis.flows.workspace import Workspace
@@ -15,28 +15,11 @@ from acquis.formats.settings_edit import with_names, with_privacy
 from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, SETTINGS, ledger_path
 from acquis.model import Edit
 from acquis.names import safe_name
-from acquis.results import Event, Receipt, record
+from acquis.results import Project, Receipt
 from acquis.settings import Settings
 from acquis.store.checkouts import Sighting, remember
 from acquis.store.commit import commit
 from acquis.store.projects import Located, claim_edits, locate, open_register, private_name
-
-
-@record
-class Project:
-    """A project, and how Acquis treats it. Each `why` is empty when there is nothing to explain."""
-
-    project: str
-    why: str
-    private: bool = False
-    why_private: str = ""
-    off: bool = False
-    why_off: str = ""
-    recorded: bool = True  # false when it is off, or left out of `only_projects`
-    former_names: tuple[str, ...] = ()
-    folders: tuple[str, ...] = ()  # as "agent/project"
-    events: tuple[Event, ...] = ()
-    notes: tuple[str, ...] = ()
 
 
 def describe(work: Workspace, *, cwd: str, project: str | None = None) -> Project:
@@ -196,7 +179,7 @@ def _refuse_broken_files(work: Workspace, *projects: str) -> None:
         parse_ledger(work.layout.read(path), path)
     for place in work.layout.all_places():
         if place.key[1] in projects:
-            require_sound(work, place)
+            require_readable(work, place)
 
 
 def _edit_list(work: Workspace, path: str, setting: str, add: str = "", remove: str = "") -> None:

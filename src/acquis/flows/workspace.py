@@ -1,10 +1,10 @@
 """One operation's view of a brain: its files, parsed, as they will be once the draft is committed."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-from acquis.errors import BrokenFile, InvalidInput, did_you_mean
+from acquis.errors import BrokenFile
 from acquis.formats.kpi import KpiFile
 from acquis.formats.spec import block_lines
 from acquis.formats.toolkit import parse_entry
@@ -13,9 +13,10 @@ from acquis.formats.validated import ValidatedFile
 from acquis.index import Index
 from acquis.layout import KPI, TRAIL, VALIDATED, Layout, agent_of, folder_path
 from acquis.model import Decided, Entry, Holding, Place
-from acquis.names import canonical
+from acquis.names import canonical, shorter_id
 from acquis.results import Event, Problem, Receipt
-from acquis.scribes import Counted, Signal, Step
+from acquis.rules.advice import Lesson, entry_keys, sort_out
+from acquis.scribes import Step
 from acquis.scribes.metabolism import Folder
 from acquis.settings import Settings
 from acquis.store.commit import check_inside
@@ -28,10 +29,12 @@ class Workspace:
     def __init__(self, layout: Layout, index: Index, settings: Settings, warn: Warn) -> None:
         self.layout, self.index, self.settings, self.warn = layout, index, settings, warn
         self.draft = Draft(layout)
+        self.broken_entries: set[str] = set()  # keys, among those asked for so far
         self._events: list[Event] = []
         self._notes: list[str] = []
-        self._counted: dict[str, dict[Place, Holding]] = {}
+        self._planned: dict[Place, Sequence[Holding]] = {}
         self._trails: dict[Place, Trail] = {}
+        self._has_seen_toolkit = self._has_seen_folders = False
 
     def afresh(self) -> "Workspace":
         """The same brain as it is on disk now, with nothing planned."""
@@ -41,16 +44,12 @@ class Workspace:
     def decided(self) -> Decided:
         return self.index.decided()
 
-    def take(self, step: Step) -> list[Signal]:
-        """Add a scribe's work to the plan, and hand back its signals."""
+    def take(self, step: Step) -> None:
+        """Add a scribe's work, or a person's, to the plan."""
         self.draft.add(step.edits)
         self._events += step.events
         self._notes += step.notes
-        for signal in step.signals:
-            if isinstance(signal, Counted):
-                place, pattern, _ = signal.holding
-                self._counted.setdefault(pattern.key, {})[place] = signal.holding
-        return list(step.signals)
+        self._planned.update(step.folders)
 
     def receipt(self) -> Receipt:
         events = {(e.kind, e.agent, e.project, e.pattern_id): e for e in self._events}
@@ -78,7 +77,7 @@ class Workspace:
         return ValidatedFile(self.draft.read(path), path)
 
     def folder(self, place: Place) -> Folder:
-        """A folder that is about to be written to, so all of it must be sound."""
+        """A folder that is about to be written to, so all of it must be readable."""
         for name in (KPI, TRAIL, VALIDATED):
             check_inside(self.layout, folder_path(place, name))
         self.validated(place)
@@ -88,19 +87,8 @@ class Workspace:
         find = self.layout.find_place
         return find(agent, project) or find(agent, project, archived=True)
 
-    def entry(self, path: str) -> Entry:
-        return parse_entry(self.draft.read(path), path)
-
-    def entries(self, keys: Collection[str]) -> dict[str, Entry]:
-        """The toolkit's entries for these keys, as far as they exist and can be read."""
-        entries = {}
-        for key, path in self.index.entry_paths(keys).items() if keys else ():
-            with self.skipping_broken_files():
-                entries[key] = self.entry(path)
-        return entries
-
     def specs(self) -> dict[str, set[str]]:
-        """The agents whose spec holds each pattern, by key."""
+        """The agents whose spec holds each lesson, by key."""
         agents: dict[str, set[str]] = {}
         for path in self.layout.spec_paths():
             with self.skipping_broken_files():
@@ -108,26 +96,74 @@ class Workspace:
                     agents.setdefault(canonical(pattern_id), set()).add(agent_of(path))
         return agents
 
-    def holdings(self, keys: Collection[str]) -> dict[str, list[Holding]]:
-        """Each folder's copy of these patterns, with the counters that this plan gives them."""
-        found: dict[str, dict[Place, Holding]] = {key: {} for key in keys}
-        for holding in self.index.holdings(keys) if keys else ():
-            found[holding.pattern.key][holding.place] = holding
-        planned = {key: places | self._counted.get(key, {}) for key, places in found.items()}
-        return {
-            key: [
-                places[place] for place in sorted(places) if not places[place].pattern.merged_into
-            ]
-            for key, places in planned.items()
-        }
+    def entries(self, keys: Collection[str] | None = None) -> dict[str, Entry]:
+        """The toolkit's entries, or those for these keys, as far as they can be read."""
+        if keys is not None and not keys:
+            return {}
+        found = self.index.toolkit(keys, look=not self._has_seen_toolkit)
+        self._has_seen_toolkit = True
+        self.broken_entries |= {key for key, entry in found.items() if not entry}
+        return {key: self._as_planned(entry) for key, entry in found.items() if entry}
 
-    def known(self, pattern_id: str) -> str:
-        """The key for an id that a person typed."""
-        key = self.decided.resolve(pattern_id)
-        old_ids = [alias for alias, into in self.decided.aliases.items() if into == key]
-        if self.index.holdings([key, *old_ids]) or self.index.entry_paths([key]):
-            return key
-        keys = {holding.pattern.key for holding in self.index.holdings()}
-        keys |= {entry.key for entry in self.index.entries()}
-        hint = did_you_mean(key, keys) or " `acquis status` lists them."
-        raise InvalidInput(f"no pattern is called {pattern_id!r}.{hint}")
+    def all_lessons(self) -> list[Lesson]:
+        holdings = self._with_plans(self.index.holdings(), None)
+        self._has_seen_folders = True
+        return sort_out(holdings, self.entries(), self.settings)
+
+    def lessons(self, keys: Collection[str], *, everywhere: bool = True) -> list[Lesson]:
+        """The lessons that have these ids anywhere, with their namesakes.
+
+        Unless `everywhere`, only the folders that are known to hold them are looked at.
+        """
+        entries: dict[str, Entry] = {}
+        holdings: dict[tuple[Place, str], Holding] = {}
+        wanted, asked = {*keys, *map(shorter_id, keys)}, set[str]()
+        while new := wanted - asked:
+            asked |= new
+            entries |= (found := self.entries(new))
+            for holding in self._holdings(new, found.values(), everywhere=everywhere):
+                holdings[holding.place, holding.pattern.key] = holding
+                wanted.update(entry_keys(holding.pattern), [shorter_id(holding.pattern.shared_key)])
+        return sort_out((holdings[name] for name in sorted(holdings)), entries, self.settings)
+
+    def _holdings(
+        self, keys: set[str], entries: Collection[Entry], *, everywhere: bool
+    ) -> list[Holding]:
+        # A hand-written entry does not name the folders that weigh on it.
+        everywhere = everywhere or not all(entry.managed for entry in entries)
+        if everywhere and not self._has_seen_folders:
+            self._has_seen_folders = True
+            return self._with_plans(self.index.holdings(keys), keys)
+        known = self.index.holdings(keys, looking_at=())
+        if not self._has_seen_folders:
+            # The others do, and the index may never have read those.
+            names = {(it.place.agent, it.place.project) for it in known}
+            for label in (
+                label for entry in entries for label in entry.proven_in + entry.failed_in
+            ):
+                names.add(label.partition("/")[::2])
+            places = {Place(*name, archived) for name in names for archived in (False, True)}
+            if unplanned := [place for place in places - self._planned.keys() if _is_folder(place)]:
+                known = self.index.holdings(keys, looking_at=unplanned)
+        return self._with_plans(known, keys)
+
+    def _with_plans(self, indexed: Iterable[Holding], keys: set[str] | None) -> list[Holding]:
+        """The index has the folders as they are on disk, and the plan as they will be."""
+        holdings = [holding for holding in indexed if holding.place not in self._planned]
+        for planned in self._planned.values():
+            for holding in planned:
+                pattern = holding.pattern
+                is_wanted = keys is None or pattern.key in keys or pattern.shared_key in keys
+                if is_wanted and not pattern.merged_into:
+                    holdings.append(holding)
+        return holdings
+
+    def _as_planned(self, entry: Entry) -> Entry:
+        if self.draft.changes_file(entry.path):
+            return parse_entry(self.draft.read(entry.path), entry.path)
+        return entry
+
+
+def _is_folder(place: Place) -> bool:
+    """Whether a label, which a person may have typed, could be that of a folder of memory."""
+    return all(name and name[0] not in "._" and "/" not in name for name in place[:2])

@@ -4,16 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from acquis.errors import AcquisError
-from acquis.flows.climb import climb
 from acquis.flows.protect import make_private, notice_current_folder, protect
+from acquis.flows.recording import record
 from acquis.flows.workspace import Workspace
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted
-from acquis.layout import MEMORY, ledger_path
+from acquis.layout import MEMORY
 from acquis.model import Place, Progress
 from acquis.results import Problem, Receipt
 from acquis.scribes import Step
-from acquis.scribes.metabolism import MetabolismScribe
 from acquis.store.commit import ChangedMeanwhile, move
 from acquis.store.inbox import Inbox
 from acquis.store.lock import locked
@@ -134,11 +133,6 @@ def _apply(work: Workspace, report: Accepted) -> Receipt:
         work.take(
             Step(claim_edits(work.draft.read, work.settings, claim) if claim else (), notes=notes)
         )
-        keys = {work.decided.resolve(seen.pattern_id) for seen in report.observations}
-        ledger = work.draft.read(ledger_path(place.project))
-        scribe = MetabolismScribe(work.decided, work.settings)
-        climb(
-            work, work.take(scribe.record(report, work.folder(place), ledger, work.entries(keys)))
-        )
+        record(work, report, place)
 
     return _commit(work, plan)

@@ -27,11 +27,26 @@ def parse_decision(data: bytes | None, path: str) -> Decision:
         covers=document.get_all(fields, "covers"),
         lifts=document.get_all(fields, "lifts"),
         into=into,
+        about=document.get_all(fields, "about"),
+        about_into=document.get_all(fields, "about_into"),
+        graduated=document.get_all(fields, "graduated"),
     )
 
 
+def unreadable_decision(data: bytes | None, path: str) -> Decision:
+    """What stands in for a broken file. Of a veto it keeps what can still be made out."""
+    name = path.rpartition("/")[2].removesuffix(".yml")
+    text = (data or b"").replace(b"\0", b"").decode(errors="replace")
+    is_veto = "-veto-" in name or re.search(r"(?im)^\W*kind\W+veto", text)
+    named = re.search(r"""(?m)^\W*pattern\b[\s:"']*([^\s"']+)""", text) if is_veto else None
+    marks = re.search(r"(?m)^\W*about\b.*", text)
+    about = tuple(re.findall(r"\b[0-9a-f]{12}\b", marks[0])) if marks else ()
+    pattern = canonical(named[1]) if named else ""
+    return Decision(name, "unreadable", pattern, at="", reason=path, about=about)
+
+
 def new_decision(decision: Decision) -> tuple[str, bytes]:
-    """A decision's file name and content."""
+    """A decision's name, which is its file's stem, and its content."""
     text = new_document({k: v for k, v in decision._asdict().items() if v and k != "name"})
     moment = re.sub(r"[-:]|\.\d+", "", decision.at)
-    return f"{moment}-{decision.kind}-{digest(text)[:8]}.yml", text.encode()
+    return f"{moment}-{decision.kind}-{digest(text)[:8]}", text.encode()

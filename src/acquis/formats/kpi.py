@@ -21,7 +21,10 @@ _T = TypeVar("_T")
 # The keys that are not spelled like their field. The first spelling is the one written.
 _KEYS = {"project": ("projet", "project"), "threshold": ("seuil_graduation", "threshold")}
 _DATES = ("last_validated", "created_at", "updated_at")
-_WRITTEN_WHEN_SET = ("title", "lesson", "context", "domain", "scope", "source", "merged_into")
+_WRITTEN_WHEN_SET = (
+    *("title", "lesson", "context", "domain", "scope", "source"),
+    *("shared_as", "merged_into", "handed_over"),
+)
 # `counted` stands between the two counters so that git sees a change to either as touching it.
 _ORDER = (
     "pattern_id",
@@ -33,6 +36,7 @@ _HINT = re.compile(r"<[^<>]+>|\{\{[^{}]+\}\}")
 _PROSE = frozenset(("title", "lesson", "context", "notes", "source"))
 _SCALARS: dict[str, Callable[[str], Any]] = {
     "domain": str,
+    "shared_as": str,
     "merged_into": str,
     "scope": values.read_scope,
     "validations": values.read_count,
@@ -42,6 +46,7 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
 }
 _LISTS: dict[str, Callable[[tuple[str, ...]], Any]] = {
     "counted": values.read_counted,
+    "handed_over": values.read_counted,
     "recent": values.read_recent,
 }
 _UNSAFE = "this layout cannot be updated safely. Write one 'key: value' a line."
@@ -63,8 +68,13 @@ class KpiFile:
         node = self._node(self._items[key][1] if key else self._top, field)
         return self._document.line(node) if node else None
 
+    def cut_short(self) -> Iterator[BrokenFile]:
+        """The texts that end early, because YAML takes their ` #` for the start of a comment."""
+        for _, fields in self._items.values():
+            yield from self._document.cut_short(fields, _PROSE)
+
     def updated(self, kpi: Kpi) -> bytes:
-        """The file with new patterns added and differing values changed, and nothing else."""
+        """The file with patterns added or removed and differing values changed, and nothing else."""
         if self._document.root is None:
             return self._started(kpi).updated(kpi)
         root, editor = self._document.root, YamlEditor(self._document, self._saved.can_hold)
@@ -72,6 +82,8 @@ class KpiFile:
         for pattern in kpi.patterns:
             if (old := known.get(pattern.key, pattern)) != pattern:
                 self._update(editor, *self._items[pattern.key], old, pattern)
+        for key in known.keys() - {pattern.key for pattern in kpi.patterns}:
+            editor.remove(self._top["patterns"][1], self._items[key][0])
         if added := [self._new_item(p) for p in kpi.patterns if p.key not in known]:
             editor.append(root, "patterns", added, after=("stack", *_KEYS["project"], "agent"))
         self._update(editor, root, self._top, self.kpi, kpi)
@@ -241,7 +253,7 @@ class KpiFile:
         return {
             _KEYS.get(field, (field,))[0]: self._written(field, getattr(pattern, field))
             for field in _ORDER
-            if getattr(pattern, field) or field not in _WRITTEN_WHEN_SET
+            if field not in _WRITTEN_WHEN_SET or getattr(pattern, field) not in ("", (0, 0))
         }
 
     def _written(self, field: str, value: Any, like: str = "") -> Value:

@@ -9,15 +9,34 @@ from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES, Located
 from acquis.formats.values import field_name, read_scope, slip_for
-from acquis.model import OUTCOMES, Outcome
-from acquis.names import id_from_title, safe_name
+from acquis.model import OUTCOMES, Outcome, Text
+from acquis.names import canonical, digest, id_from_title, safe_name
 from acquis.report import Observation, Report
+from acquis.results import record
 from acquis.safety import redact, visible
 
 MAX_OBSERVATIONS = 5_000
 MAX_TEXT = 20_000  # characters of a lesson, a context, a note or a check
 MAX_LINE = 1_000  # of a title or a name
 _MAX_FIELDS = 50
+
+
+@record
+class Heard(Observation):
+    """An observation that has passed the gate."""
+
+    by_title: bool = False  # it gave no id, so its id is its title's
+    checked: bool = False  # its check was seen, passing or failing
+
+    @property
+    def text(self) -> Text:
+        return Text(self.title, self.lesson, self.context)
+
+    @property
+    def fingerprint(self) -> str:
+        """The hash of what was said, to know it when it is sent again."""
+        said = (getattr(self, field.name) for field in fields(Observation))
+        return digest(repr([value for value in said if value]))[:8]
 
 
 class Accepted(NamedTuple):
@@ -28,8 +47,7 @@ class Accepted(NamedTuple):
     project: str
     stack: str
     at: str
-    observations: tuple[Observation, ...]
-    checked: tuple[str, ...] = ()  # the ids whose check was seen, passing or failing
+    observations: tuple[Heard, ...]
     shown: tuple[str, ...] = ()  # the ids that its session was offered
     author: str = ""
     claim: tuple[str, ...] = ()  # on the project's folder, by a repository new to the brain
@@ -46,7 +64,7 @@ class Cleaner:
 
     @property
     def notes(self) -> list[str]:
-        notes = ["Invisible or control characters were removed."] * self._hid_characters
+        notes = ["Invisible or control characters were removed."] if self._hid_characters else []
         if self._secrets:
             notes.append(f"Secrets were redacted: {', '.join(sorted(self._secrets))}.")
         return notes
@@ -83,32 +101,47 @@ class Cleaner:
 
 def accept_all(sent: object, checks: Mapping[str, bool], shown: Collection[str]) -> list[Accepted]:
     """A report or a list of them, made safe. If one is not valid, none is accepted."""
-    now, reports = datetime.now(UTC), []
+    now, reports, offered = datetime.now(UTC), [], set(map(canonical, shown))
     items = sent if isinstance(sent, list | tuple) else [sent]
     for number, raw in enumerate(items, 1):
-        where = raw.where if isinstance(raw, Located) else f"report {number}" * (len(items) > 1)
+        where = f"report {number}" if len(items) > 1 else ""
+        if isinstance(raw, Located):
+            where = raw.where
         try:
-            reports.append(accept(raw, now, checks)._replace(shown=tuple(shown)))
+            report = accept(raw, now, checks)
         except InvalidInput as error:
             raise InvalidInput(f"{where}: {error}" if where else str(error)) from None
+        named = offered.intersection(heard.pattern_id for heard in report.observations)
+        reports.append(report._replace(shown=tuple(sorted(named))))
     return reports
 
 
 def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
     """Within one input a session's last word on a pattern is its vote, and keeps the earlier text."""
-    last: dict[tuple[str, ...], tuple[int, Observation]] = {}
+    last: dict[tuple[str, ...], tuple[int, Heard]] = {}
     for position, report in enumerate(reports):
-        for seen in report.observations:
-            key = report.session, report.agent, report.project, seen.pattern_id
+        for heard in report.observations:
+            key: tuple[str, ...] = report.session, report.agent, report.project, heard.pattern_id
+            if key in last and _is_other_advice(heard, last[key][1]):
+                key += (heard.text.wording,)
             if key in last:
-                earlier = vars(last[key][1])
+                earlier = last[key][1]
                 kept = ("title", "lesson", "context", "domain", "scope", "source")
-                seen = replace(seen, **{f: getattr(seen, f) or earlier[f] for f in kept})
-            last[key] = position, seen
-    final: list[list[Observation]] = [[] for _ in reports]
-    for position, seen in last.values():
-        final[position].append(seen)
+                heard = replace(
+                    heard, **{f: getattr(heard, f) or getattr(earlier, f) for f in kept}
+                )
+                if earlier.lesson:  # that text came with the id, or without
+                    heard = replace(heard, by_title=earlier.by_title)
+            last[key] = position, heard
+    final: list[list[Heard]] = [[] for _ in reports]
+    for position, heard in last.values():
+        final[position].append(heard)
     return [r._replace(observations=tuple(kept)) for r, kept in zip(reports, final, strict=True)]
+
+
+def _is_other_advice(heard: Heard, earlier: Heard) -> bool:
+    differs = heard.lesson and earlier.lesson and heard.text.wording != earlier.text.wording
+    return bool(differs and heard.by_title)
 
 
 def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
@@ -124,21 +157,24 @@ def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
     if len(items) > MAX_OBSERVATIONS:
         raise InvalidInput(f"observations is over the limit of {MAX_OBSERVATIONS:,}. Split it.")
 
-    observations, checked = [], {}
+    observations = []
     for position, item in enumerate(items):
         where = f"observations[{position}]"
         said = _fields(item, Observation, where, notes)
-        outcome = _outcome(cleaner.line(said.get("outcome"), f"{where}.outcome"), where)
-        check = said.get("check")
-        passed = checks.get(check) if outcome == "validated" and isinstance(check, str) else None
-        observation = _observation(said, "partial" if passed is False else outcome, where, cleaner)
+        heard = _observation(said, where, cleaner)
+        # The check is looked up as it was typed: what is stored may have been redacted.
+        passed = None
+        if heard.check and heard.outcome == "validated":
+            passed = checks.get(str(said["check"]))
         if passed is False:
+            heard = replace(heard, outcome="partial")
             notes.append(
-                f"{observation.pattern_id} was recorded as partial, not validated: "
-                f"its check, `{observation.check}`, was last seen failing."
+                f"{heard.pattern_id} was recorded as partial, not validated: "
+                f"its check, `{heard.check}`, was last seen failing."
             )
-        observations.append(observation)
-        checked[observation.pattern_id] = passed
+        observations.append(replace(heard, checked=passed is not None))
+    if isinstance(raw, Located):
+        notes += raw.notes
     return Accepted(
         session=cleaner.line(given.get("session"), "session"),
         agent=cleaner.name(given.get("agent"), "agent"),
@@ -146,7 +182,6 @@ def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
         stack=cleaner.name(given.get("stack"), "stack"),
         at=_time(given.get("at"), now, cleaner),
         observations=tuple(observations),
-        checked=tuple(key for key, passed in checked.items() if passed is not None),
         notes=tuple(dict.fromkeys([*notes, *cleaner.notes])),
     )
 
@@ -156,7 +191,7 @@ def _fields(
 ) -> dict[str, Any]:
     known = [field.name for field in fields(kind)]
     if isinstance(raw, kind):
-        return dict(vars(raw))
+        return {name: getattr(raw, name) for name in known}
     if not isinstance(raw, Mapping):
         raise InvalidInput(f"{where} must be an object with fields among: {', '.join(known)}.")
     if len(raw) > _MAX_FIELDS:
@@ -186,9 +221,8 @@ def _outcome(typed: str, where: str) -> Outcome:
     raise InvalidInput(f"{where}.outcome {problem}. Use one of: {', '.join(OUTCOMES)}.{hint}")
 
 
-def _observation(
-    said: dict[str, Any], outcome: Outcome, where: str, cleaner: Cleaner
-) -> Observation:
+def _observation(said: dict[str, Any], where: str, cleaner: Cleaner) -> Heard:
+    outcome = _outcome(cleaner.line(said.get("outcome"), f"{where}.outcome"), where)
     texts = {
         field: clean(said.get(field), f"{where}.{field}")
         for clean, names in (
@@ -204,8 +238,10 @@ def _observation(
         texts["scope"] = texts["scope"] and read_scope(texts["scope"])
     except ValueError as wanted:
         raise InvalidInput(f"{where}.scope is {texts['scope']!r}. Write {wanted}.") from None
-    texts["pattern_id"] = texts["pattern_id"] or id_from_title(texts["title"])
-    return Observation(outcome=outcome, **texts)
+    by_title = not texts["pattern_id"]
+    if by_title:
+        texts["pattern_id"] = id_from_title(texts["title"])
+    return Heard(outcome=outcome, by_title=by_title, checked=False, **texts)
 
 
 def _time(value: Any, now: datetime, cleaner: Cleaner) -> str:

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+from yaml import MappingNode, Node
 
 from acquis.errors import BrokenFile, InvalidInput
 from acquis.formats.saved import decode, line_at
@@ -15,20 +17,21 @@ MAX_REPORTS = 50_000
 _MAX_JSON_VALUES = 1_500_000
 _TOO_BIG = "over the limit of 10 MB a report and 32 MB an input. Split it."
 
+_TEXTS = ("title", "lesson", "context", "note", "check")
 _SPACE = re.compile(r"\s*")
 
 
 class Located(dict[str, Any]):
     """A report not yet validated, which knows the words that point to it in an error message."""
 
-    def __init__(self, where: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, where: str, fields: Mapping[str, Any], notes: Sequence[str] = ()) -> None:
         super().__init__(fields)
-        self.where = where
+        self.where, self.notes = where, notes
 
 
 def read_reports(data: bytes, name: str) -> list[Located]:
     try:
-        reports = _read(data, name)
+        reports, notes = _read(data, name)
     except BrokenFile as error:
         raise InvalidInput(str(error)) from None
     help_text = "`acquis close --help` shows one."
@@ -39,16 +42,17 @@ def read_reports(data: bytes, name: str) -> list[Located]:
     for line, raw in reports:
         if not isinstance(raw, dict):
             raise InvalidInput(f"{name}:{line}: a report is an object with fields. {help_text}")
-    return [Located(f"{name}:{n}" if len(reports) > 1 else name, raw) for n, raw in reports]
+    return [Located(f"{name}:{n}" if len(reports) > 1 else name, raw, notes) for n, raw in reports]
 
 
-def _read(data: bytes, name: str) -> list[tuple[int, Any]]:
+def _read(data: bytes, name: str) -> tuple[list[tuple[int, Any]], list[str]]:
+    """Each report with its line, and notes on what was read otherwise than it was meant."""
     if len(data) > MAX_INPUT_BYTES:
         raise BrokenFile(name, None, _TOO_BIG)
     text = _unfenced(decode(data, name).text)
     if name.lower().endswith((".json", ".jsonl")) or re.match(r'\s*+\[?\s*+\{\s*+"', text):
         try:
-            return _read_json(text, name)
+            return _read_json(text, name), []
         except BrokenFile:
             if not name.lower().endswith((".yml", ".yaml")):
                 raise
@@ -56,7 +60,17 @@ def _read(data: bytes, name: str) -> list[tuple[int, Any]]:
         raise BrokenFile(name, None, _TOO_BIG)
     document = YamlDocument(text, name)
     nodes = [node for root in document.roots for node in document.items(root)]
-    return [(document.line(node), document.plain(node)) for node in nodes]
+    reports = [(document.line(node), document.plain(node)) for node in nodes]
+    return reports, [str(cut) for node in nodes for cut in _cut_short(document, node)]
+
+
+def _cut_short(document: YamlDocument, report: Node) -> Iterator[BrokenFile]:
+    listed = (
+        document.fields(report).get("observations") if isinstance(report, MappingNode) else None
+    )
+    for item in document.items(listed[1]) if listed else ():
+        if isinstance(item, MappingNode):
+            yield from document.cut_short(document.fields(item), _TEXTS)
 
 
 def _unfenced(text: str) -> str:

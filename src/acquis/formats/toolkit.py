@@ -1,6 +1,8 @@
 """A toolkit entry: frontmatter that scribes keep, and a body that belongs to people."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from acquis.errors import BrokenFile
@@ -64,7 +66,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
 
 def new_entry(entry: Entry, language: str) -> bytes:
     french = language == "fr"
-    frontmatter = {"pattern_id": entry.pattern_id, **_standing(entry), "wording": entry.wording}
+    frontmatter = {"pattern_id": entry.pattern_id, **_status(entry)}
     if not entry.reason:
         del frontmatter["reason"]
     blocks = [f"---\n{new_document(frontmatter)}---", _title(entry.text.title)]
@@ -73,13 +75,13 @@ def new_entry(entry: Entry, language: str) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def with_standing(data: bytes, entry: Entry) -> bytes:
-    """The file with its frontmatter saying where the pattern stands. The body is untouched."""
+def with_status(data: bytes, entry: Entry) -> bytes:
+    """The file with its frontmatter saying whether and where it is proven. The body is untouched."""
     saved = decode(data, entry.path)
     opening, frontmatter, rest = split_frontmatter(saved.text)
     document = YamlDocument(frontmatter, entry.path, opening.count("\n") + 1)
-    editor, old = YamlEditor(document, saved.can_hold), _standing(parse_entry(data, entry.path))
-    for key, value in _standing(entry).items():
+    editor, old = YamlEditor(document, saved.can_hold), _status(parse_entry(data, entry.path))
+    for key, value in _status(entry).items():
         if document.root and value != old[key]:
             editor.set(document.root, key, value, after=["status"])
     return saved.encode(opening + editor.text() + rest)
@@ -88,21 +90,40 @@ def with_standing(data: bytes, entry: Entry) -> bytes:
 def with_text(data: bytes, path: str, text: Text) -> bytes:
     """The file with the parts of its text that differ replaced, as a person's edit would."""
     for part in ("context", "lesson", "title"):
-        if (new := getattr(text, part)) != getattr(parse_entry(data, path).text, part):
-            saved = decode(data, path)
-            opening, frontmatter, rest = split_frontmatter(saved.text)
-            closing, newline, body = rest.partition("\n") if opening else ("", "", rest)
-            body = _with_part(body, part, new)
-            data = saved.encode(opening + frontmatter + closing + newline + body)
+        old = parse_entry(data, path)
+        if (new := getattr(text, part)) == getattr(old.text, part):
+            continue
+        saved = decode(data, path)
+        opening, frontmatter, rest = split_frontmatter(saved.text)
+        closing, newline, body = rest.partition("\n") if opening else ("", "", rest)
+        wanted = old._replace(text=old.text._replace(**{part: new}))
+        for edited in _ways_to_write(body, part, old, new):
+            data = saved.encode(opening + frontmatter + closing + newline + edited)
+            with suppress(BrokenFile):
+                if parse_entry(data, path) == wanted:
+                    break
     return data
 
 
-def _standing(entry: Entry) -> dict[str, Value]:
+def _ways_to_write(body: str, part: str, entry: Entry, new: str) -> Iterator[str]:
+    """A body with one part replaced, from the way that changes least to the one that is safest."""
+    old, typed = getattr(entry.text, part), storable(new).strip()
+    # Headings and HTML are at home in what a person wrote; elsewhere they would be quoted.
+    is_free_form = not entry.managed or (_section(old) != old and old in body)
+    if part != "title" and (is_free_form or _section(typed) == typed):
+        if old and body.count(old) == 1:
+            yield body.replace(old, typed)
+        yield _with_part(body, part, typed)
+    yield _with_part(body, part, new if part == "title" else _section(new))
+
+
+def _status(entry: Entry) -> dict[str, Value]:
     return {
         "status": "active" if entry.active else "withdrawn",
         "reason": entry.reason,
         "proven_in": entry.proven_in,
         "failed_in": entry.failed_in,
+        "wording": entry.wording,
     }
 
 
@@ -137,14 +158,14 @@ def _with_part(body: str, part: str, text: str) -> str:
         at = outline[part].start if part in outline else 0
         lines[at : at + (part in outline)] = [_title(text)]
     elif part in outline:
-        lines[outline[part].start + 1 : outline[part].stop] = ["", _section(text), ""]
+        lines[outline[part].start + 1 : outline[part].stop] = ["", text, ""]
     elif part == "lesson":
         loose = outline.get("title")
         first = min((span.start for span in outline.values()), default=len(lines))
         span = slice(loose.start + 1, loose.stop) if loose else slice(first)
-        lines[span] = ["", _section(text), ""]
+        lines[span] = ["", text, ""]
     else:
-        lines += [f"## {_SECTIONS[part][0]}", "", _section(text), ""]
+        lines += [f"## {_SECTIONS[part][0]}", "", text, ""]
     return "\n".join(lines)
 
 

@@ -26,11 +26,14 @@ _LABELS = {
     "result": ("Result", "Résultat"),
     "note": ("Note", "Note"),
     "check": ("Check", "Contrôle"),
-    "other": ("Other wording, not adopted", "Autre formulation, non retenue"),
+    "paraphrase": ("In the reporter's words", "Dans les mots du rapport"),
     "impact": ("KPI impact", "KPI impact"),
 }
 _FIELDS = {label.casefold(): field for field, pair in _LABELS.items() for label in pair}
 _FIELDS |= {"pattern tente": "title", "resultat": "result", "impact kpi": "impact"}
+# Format 1 counted a vote for an id whatever its advice was, and kept the advice under these labels.
+_UNADOPTED = ("Other wording, not adopted", "Autre formulation, non retenue")
+_FIELDS |= {label.casefold(): "unadopted" for label in _UNADOPTED}
 _RESULTS: dict[Outcome, tuple[str, str, str]] = {
     "validated": ("Validated", "Validé", "✅"),
     "partial": ("Partial", "Partiel", "⚠️"),
@@ -51,7 +54,7 @@ class NewEntry(NamedTuple):
     context: str = ""
     note: str = ""
     check: str = ""
-    other: str = ""
+    paraphrase: str = ""
     corrects: Outcome | None = None
 
 
@@ -65,6 +68,7 @@ class Told(NamedTuple):
     title: str
     context: str
     note: str
+    unadopted: str
     vote: Vote | None
 
 
@@ -98,6 +102,10 @@ class Trail:
             if vote:
                 heading = SessionHeading(vote.session, vote.at[:10], 0)
         return [entry for entry in told if entry.key and (not entry.vote or wanted(entry.vote))]
+
+    @property
+    def has_unadopted_advice(self) -> bool:
+        return any(label in self._saved.text for label in _UNADOPTED)
 
     def prose(self) -> dict[str, Text]:
         """The title and context that people wrote here, for patterns that have no other."""
@@ -201,6 +209,7 @@ class Trail:
             title=" ".join(said.get("title", "").split()),
             context=said.get("context", ""),
             note=said.get("note", remarks).strip(),
+            unadopted=said.get("unadopted", ""),
             vote=vote,
         )
 

@@ -6,6 +6,7 @@ line and lets `yamledit` change one value and nothing else.
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +27,7 @@ _TOO_DEEP = f"over the limit of {MAX_DEPTH} levels of nesting. Flatten it."
 _TOO_WIDE = f"over the limit of {MAX_VALUES:,} values, aliases expanded. Split it."
 _CLOSED_BRACKETS = re.compile(r"""[\[{][^\[\]{}"'#!]*+[\]}]""")
 _TEMPLATE_SLOT = re.compile(r"\{\{?[\w .-]+\}\}?")  # to YAML, `{{agent}}` is a mapping
+_NOT_A_COMMENT = re.compile(r"[ \t]*(#[^\s#].{0,30})")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 
@@ -98,6 +100,15 @@ class YamlDocument:
     def get_all(self, fields: Fields, name: str) -> tuple[str, ...]:
         nodes = self.items(fields[name][1]) if name in fields else []
         return tuple(self.string(node, f"each item of {name}") for node in nodes)
+
+    def cut_short(self, fields: Fields, names: Iterable[str]) -> Iterator[BrokenFile]:
+        """Those of these texts that run into a ` #42`. A comment that is meant has `# `."""
+        for name in sorted(fields.keys() & names):
+            node = fields[name][1]
+            is_plain = isinstance(node, ScalarNode) and not node.style
+            if is_plain and (rest := _NOT_A_COMMENT.match(self.text, self.span(node)[1])):
+                cause = f"{name} ends before {rest[1]!r}, which YAML takes for a comment."
+                yield self.error(node, f"{cause} Put the whole text in quotes.")
 
     @staticmethod
     def items(node: Node) -> list[Node]:

@@ -102,6 +102,17 @@ class YamlEditor:
             else:
                 self._insert(mapping, key, block, after)
 
+    def remove(self, sequence: Node, item: Node) -> None:
+        """Take an item out of a list. A comment on a line of its own stays."""
+        self._refuse_alias(item, item)
+        start, end = self._start(item), self._end(item)
+        if getattr(sequence, "flow_style", False):
+            before = self._text[:start].rstrip()
+            self._splices.append((len(before) - 1 if before.endswith(",") else start, end, ""))
+        else:
+            dash = self._text.rindex("-", 0, start)
+            self._splices.append((max(0, self._text.rfind("\n", 0, dash)), self._line_end(end), ""))
+
     def _replace(self, key: Node, old: Node, value: Value, flow: bool) -> None:
         self._refuse_alias(key, old)
         start, end = self._start(old), self._end(old)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from acquis.errors import BrokenFile
 from acquis.index import database
-from acquis.index.rows import Rows
+from acquis.index.rows import PatternRow, digest_of
 from acquis.index.view import View
 from acquis.layout import DECISIONS, KPI, LOCAL_SETTINGS, SETTINGS, TRAIL, Layout, folder_path
 from acquis.model import Progress
 
 if TYPE_CHECKING:
-    from acquis.index.ahead import Parsed
+    from acquis.index.parallel import Parsed
 
 Kind = Literal["settings", "decision", "spec", "toolkit", "kpi", "trail"]
 Stamps = dict[str, int | None]
@@ -92,27 +92,27 @@ class Refresh:
         doubtful = sorted(p for p, stamp in found.items() if stamp is None or stamp != known.get(p))
         for path in known.keys() - found.keys():
             self._load(kind, path, None, None, "")
-        with self._parsing_ahead(
+        with self._parsing_in_parallel(
             [p for p in doubtful if kind == "kpi" and p not in known]
         ) as parsed:
             for done, path in enumerate(doubtful, 1):
                 data, digest = self._read(path)
-                ready = parsed(path, digest) if parsed else None
+                rows = parsed(path, digest) if parsed else None
                 if data is not None and digest == self._digest(kind, path):
                     restamp = "UPDATE files SET stamp = ? WHERE kind = ? AND path = ?"
                     self._db.execute(restamp, (found[path], kind, path))
                 else:
-                    self._load(kind, path, found[path], data, digest, ready)
+                    self._load(kind, path, found[path], data, digest, rows)
                 if self._progress and kind == "kpi":
                     self._progress(done, len(doubtful))
 
-    def _parsing_ahead(self, paths: list[str]) -> "AbstractContextManager[Parsed | None]":
+    def _parsing_in_parallel(self, paths: list[str]) -> "AbstractContextManager[Parsed | None]":
         if len(paths) < _WORTH_A_PROCESS:
             return nullcontext()
 
-        from acquis.index.ahead import parsing_ahead
+        from acquis.index.parallel import parsing_in_parallel
 
-        return parsing_ahead(self._layout, View(self._db).settings, paths)
+        return parsing_in_parallel(self._layout, View(self._db).settings, paths)
 
     def _load(
         self,
@@ -121,15 +121,15 @@ class Refresh:
         stamp: int | None,
         data: bytes | BrokenFile | None,
         digest: str,
-        ready: Rows | None = None,
+        parsed: list[PatternRow] | None = None,
     ) -> None:
         from acquis.index import loading  # the parsers, which a fresh index never needs
 
         problem = None
-        if ready is None:
+        if parsed is None:
             problem = loading.load(self._db, self._layout, kind, path, data)
         else:
-            loading.store_patterns(self._db, path, ready)
+            loading.store_patterns(self._db, path, parsed)
         self.changed += 1
         if data is None:
             self._db.execute("DELETE FROM files WHERE kind = ? AND path = ?", (kind, path))
@@ -175,12 +175,6 @@ class Refresh:
             identity = (modified, changed, status.st_size, status.st_ino)
             stamps[path] = None if is_recent else hash(identity)
         return stamps
-
-
-def digest_of(data: bytes | None) -> str:
-    from hashlib import sha256
-
-    return "" if data is None else sha256(data).hexdigest()[:32]
 
 
 def _trail(kpi_path: str) -> str:

@@ -9,7 +9,7 @@ from acquis.index import database
 from acquis.index.freshness import Refresh
 from acquis.index.view import Scope, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
-from acquis.model import Decided, Entry, Holding, Place, Progress
+from acquis.model import Decided, Decision, Entry, Holding, Place, Progress
 from acquis.names import canonical
 from acquis.settings import Settings
 
@@ -60,26 +60,36 @@ class Index:
             raise problem
         return settings
 
-    def holdings(self, keys: Iterable[str] | None = None) -> list[Holding]:
-        """Every pattern of every folder, live or archived, or only those with these keys."""
+    def holdings(
+        self, keys: Iterable[str] | None = None, *, looking_at: Iterable[Place] | None = None
+    ) -> list[Holding]:
+        """Every pattern of every folder, live or archived, or only those with these keys.
+
+        With `looking_at`, other folders than those are taken to be as they were last seen.
+        """
         wanted = None if keys is None else [*keys]
-        return self._ask(lambda view: view.holdings(wanted), Refresh.folders)
+        paths = None if looking_at is None else [folder_path(place, KPI) for place in looking_at]
+        return self._ask(lambda view: view.holdings(wanted), lambda files: files.folders(paths))
 
     def graduated_by(self, agent: str) -> set[str]:
-        places = self.layout.all_places()
-        paths = [folder_path(p, KPI) for p in places if canonical(p.agent) == canonical(agent)]
-        return self._ask(lambda view: view.graduated(paths), lambda files: files.folders(paths))
+        """The toolkit's keys for what an agent has proven, by the entries and the folders last seen."""
+        return self._ask(lambda view: view.graduated_by(canonical(agent)), Refresh.toolkit)
 
-    def entry_paths(self, keys: Iterable[str]) -> dict[str, str]:
-        """The toolkit file of each key that has one. A broken file counts under its stem."""
-        wanted = [*keys]
-        return self._ask(lambda view: view.entry_paths(wanted), Refresh.toolkit)
+    def toolkit(
+        self, keys: Iterable[str] | None = None, *, look: bool = True
+    ) -> dict[str, Entry | None]:
+        """The entry of each key that has one. A broken file is None, under its stem."""
+        wanted = None if keys is None else [*keys]
+        return self._ask(lambda view: view.toolkit(wanted), Refresh.toolkit if look else None)
 
     def entries(self) -> list[Entry]:
         return self._ask(View.entries, Refresh.toolkit)
 
     def decided(self) -> Decided:
         return self._ask(lambda view: view.decided, Refresh.decisions)
+
+    def decisions(self) -> list[Decision]:
+        return self._ask(View.decisions, Refresh.decisions)
 
     def problems(self) -> "list[Problem]":
         """The files that are skipped, among those that some question has needed so far."""

@@ -4,7 +4,7 @@ import json
 import sqlite3
 
 from acquis.errors import BrokenFile
-from acquis.formats.decisions import parse_decision
+from acquis.formats.decisions import parse_decision, unreadable_decision
 from acquis.formats.kpi import KpiFile
 from acquis.formats.settings import load_settings
 from acquis.formats.spec import block_ids
@@ -14,7 +14,7 @@ from acquis.index import rows
 from acquis.index.shelving import shelve
 from acquis.index.view import View
 from acquis.layout import KPI, TOOLKIT, TRAIL, Layout
-from acquis.model import Kpi, Text
+from acquis.model import Decision, Kpi, Text
 from acquis.names import canonical
 from acquis.settings import Settings
 
@@ -36,6 +36,10 @@ def load(
         if kind == "toolkit":  # still listed, so that no graduation overwrites it
             stem = canonical(path.rpartition("/")[2][:-3])
             db.execute("INSERT INTO toolkit VALUES (?, ?, 0, NULL)", (path, stem))
+        if kind == "decision":
+            _store_decision(
+                db, path, unreadable_decision(data if isinstance(data, bytes) else None, path)
+            )
         return problem
     return None
 
@@ -57,8 +61,11 @@ def _settings(db: sqlite3.Connection, layout: Layout) -> None:
 def _decision(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
     db.execute("DELETE FROM decisions WHERE path = ?", (path,))
     if data is not None:
-        decision = json.dumps(parse_decision(data, path))
-        db.execute("INSERT INTO decisions VALUES (?, ?)", (path, decision))
+        _store_decision(db, path, parse_decision(data, path))
+
+
+def _store_decision(db: sqlite3.Connection, path: str, decision: Decision) -> None:
+    db.execute("INSERT INTO decisions VALUES (?, ?)", (path, rows.write_record(decision)))
 
 
 def _spec(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
@@ -72,7 +79,7 @@ def _entry(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
     documents = {}
     if data is not None:
         entry = parse_entry(data, path)
-        row = (path, entry.key, entry.managed, json.dumps(entry))
+        row = (path, entry.key, entry.managed, rows.write_record(entry))
         db.execute("INSERT INTO toolkit VALUES (?, ?, ?, ?)", row)
         documents[entry.key] = (entry.pattern_id, entry.text, entry.caveats)
     shelve(db, TOOLKIT, path, documents)
@@ -84,7 +91,7 @@ def _kpi(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
     store_patterns(db, path, rows.pattern_rows(path, kpi, settings))
 
 
-def store_patterns(db: sqlite3.Connection, path: str, patterns: rows.Rows) -> None:
+def store_patterns(db: sqlite3.Connection, path: str, patterns: list[rows.PatternRow]) -> None:
     archived = rows.place_of(path).archived
     table = "archived_memory" if archived else "agent_memory"
     db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))

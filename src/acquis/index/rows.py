@@ -2,17 +2,44 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from acquis import rules
 from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text
 from acquis.settings import Settings
 
-Rows = list[Sequence[object]]
 
-HOLDING_COLUMNS = """path, stack, pattern_id, title, lesson, context, notes, domain, scope, source,
-    validations, counted_validations, counted_rejections, rejections, recent, kpi_score, graduated,
-    seuil_graduation, last_validated"""
+class PatternRow(NamedTuple):
+    """The columns of `agent_memory` and `archived_memory`. Other programs rely on their names."""
+
+    agent: str
+    projet: str
+    stack: str
+    pattern_id: str
+    validations: int
+    kpi_score: float | None
+    graduated: bool
+    updated_at: str | None
+    seuil_graduation: int
+    last_validated: str | None
+    notes: str
+    created_at: str | None
+    rejections: int
+    recent: str
+    ready: bool
+    failing: bool
+    title: str
+    lesson: str
+    context: str
+    domain: str
+    scope: str
+    source: str
+    counted_validations: int
+    counted_rejections: int
+    path: str
+    key: str
+    shared_as: str
+    shared_key: str
 
 
 def place_of(path: str) -> Place:
@@ -21,36 +48,87 @@ def place_of(path: str) -> Place:
     return Place(agent, project, bool(archive))
 
 
-def pattern_rows(path: str, kpi: Kpi, settings: Settings) -> Rows:
+def digest_of(data: bytes | None) -> str:
+    """What tells that a file's rows are of this very content."""
+    from hashlib import sha256
+
+    return "" if data is None else sha256(data).hexdigest()[:32]
+
+
+def pattern_rows(path: str, kpi: Kpi, settings: Settings) -> list[PatternRow]:
     place = place_of(path)
     return [
-        (
-            *(kpi.agent or place.agent, kpi.project or place.project, kpi.stack, p.pattern_id),
-            *(p.validations, p.kpi_score, p.graduated, kpi.updated_at or None, p.threshold),
-            *(p.last_validated or None, p.notes, kpi.created_at or None, p.rejections),
-            *(" ".join(p.recent), rules.is_ready(p, settings), rules.is_failing(p, settings)),
-            *(p.title, p.lesson, p.context, p.domain, p.scope, p.source, *p.counted, path, p.key),
+        PatternRow(
+            agent=kpi.agent or place.agent,
+            projet=kpi.project or place.project,
+            stack=kpi.stack,
+            pattern_id=pattern.pattern_id,
+            validations=pattern.validations,
+            kpi_score=pattern.kpi_score,
+            graduated=pattern.graduated,
+            updated_at=kpi.updated_at or None,
+            seuil_graduation=pattern.threshold,
+            last_validated=pattern.last_validated or None,
+            notes=pattern.notes,
+            created_at=kpi.created_at or None,
+            rejections=pattern.rejections,
+            recent=" ".join(pattern.recent),
+            ready=rules.is_ready(pattern, settings),
+            failing=rules.is_failing(pattern, settings),
+            title=pattern.title,
+            lesson=pattern.lesson,
+            context=pattern.context,
+            domain=pattern.domain,
+            scope=pattern.scope,
+            source=pattern.source,
+            counted_validations=pattern.counted[0],
+            counted_rejections=pattern.counted[1],
+            path=path,
+            key=pattern.key,
+            shared_as=pattern.shared_as,
+            shared_key=pattern.shared_key,
         )
-        for p in kpi.patterns
-        if not p.merged_into
+        for pattern in kpi.patterns
+        if not pattern.merged_into
     ]
 
 
-def read_holding(row: tuple[Any, ...]) -> Holding:
-    """A row of `HOLDING_COLUMNS`."""
-    validations, *counted, rejections, recent, score, graduated, threshold, last = row[10:]
-    standing = (rejections, tuple(recent.split()), score, bool(graduated), threshold, last or "")
-    pattern = Pattern._make((*row[2:10], "", validations, tuple(counted), *standing))
-    return Holding(place_of(row[0]), pattern, row[1])
+def read_holding(columns: Sequence[Any]) -> Holding:
+    row = PatternRow._make(columns)
+    recent: Any = tuple(row.recent.split())
+    pattern = Pattern(
+        pattern_id=row.pattern_id,
+        title=row.title,
+        lesson=row.lesson,
+        context=row.context,
+        notes=row.notes,
+        domain=row.domain,
+        scope=row.scope,
+        source=row.source,
+        shared_as=row.shared_as,
+        validations=row.validations,
+        counted=(row.counted_validations, row.counted_rejections),
+        rejections=row.rejections,
+        recent=recent,
+        kpi_score=row.kpi_score,
+        graduated=bool(row.graduated),
+        threshold=row.seuil_graduation,
+        last_validated=row.last_validated or "",
+    )
+    return Holding(place_of(row.path), pattern, row.stack)
+
+
+def write_record(record: Entry | Decision) -> str:
+    return json.dumps(record._asdict())
 
 
 def read_entry(stored: str) -> Entry:
-    entry = Entry._make(_fields(stored))
-    return entry._replace(text=Text._make(entry.text))
+    entry = Entry(**_fields(stored))
+    return entry._replace(text=Text(*entry.text))
 
 
 def read_decision(stored: str) -> Decision:
-    return Decision._make(_fields(stored))
+    return Decision(**_fields(stored))
 
 
 def write_settings(settings: Settings) -> str:
@@ -68,5 +146,6 @@ def read_settings(stored: str) -> Settings:
     return Settings(**values)
 
 
-def _fields(stored: str) -> list[Any]:
-    return [tuple(value) if isinstance(value, list) else value for value in json.loads(stored)]
+def _fields(stored: str) -> dict[str, Any]:
+    values = json.loads(stored).items()
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in values}

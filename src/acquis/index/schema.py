@@ -1,17 +1,16 @@
 """The tables. Only `agent_memory` and `v_graduation_candidates` are promised to other programs."""
 
+from acquis.index.rows import PatternRow
 from acquis.index.words import SYMBOLS
 
-VERSION = 3
+VERSION = 4
 """Raise it whenever the same files would give other rows. An older index is then rebuilt."""
 
-_PATTERNS = """(
-    agent TEXT, projet TEXT, stack TEXT, pattern_id TEXT, validations INTEGER, kpi_score REAL,
-    graduated INTEGER, updated_at TEXT, seuil_graduation INTEGER, last_validated TEXT, notes TEXT,
-    created_at TEXT, rejections INTEGER, recent TEXT, ready INTEGER, failing INTEGER,
-    title TEXT, lesson TEXT, context TEXT, domain TEXT, scope TEXT, source TEXT,
-    counted_validations INTEGER, counted_rejections INTEGER, path TEXT, key TEXT
-)"""
+_TYPES = {int: "INTEGER", bool: "INTEGER", float | None: "REAL"}
+_COLUMNS = (
+    f"{name} {_TYPES.get(kind, 'TEXT')}" for name, kind in PatternRow.__annotations__.items()
+)
+_PATTERNS = f"({', '.join(_COLUMNS)})"
 
 STATEMENTS = (
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
@@ -24,10 +23,13 @@ STATEMENTS = (
     f"CREATE TABLE agent_memory {_PATTERNS}",
     "CREATE INDEX live_by_path ON agent_memory (path, key)",
     "CREATE INDEX live_by_key ON agent_memory (key)",
+    "CREATE INDEX live_by_shared_key ON agent_memory (shared_key) WHERE shared_as != ''",
+    "CREATE INDEX live_graduated ON agent_memory (shared_key, path) WHERE graduated",
     "CREATE INDEX untitled ON agent_memory (path) WHERE title = '' AND source != 'toolkit'",
     f"CREATE TABLE archived_memory {_PATTERNS}",
     "CREATE INDEX archived_by_path ON archived_memory (path)",
     "CREATE INDEX archived_by_key ON archived_memory (key)",
+    "CREATE INDEX archived_by_shared_key ON archived_memory (shared_key) WHERE shared_as != ''",
     """CREATE VIEW v_graduation_candidates AS
         SELECT * FROM agent_memory WHERE NOT graduated AND validations >= seuil_graduation""",
     # Titles that people wrote in a trail, under the path of the kpi.yml beside it.

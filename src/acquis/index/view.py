@@ -2,21 +2,23 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from acquis.errors import BrokenFile
 from acquis.index import rows
 from acquis.layout import AGENTS, KPI, TOOLKIT, folder_path
-from acquis.model import Decided, Entry, Holding, Place, Text
+from acquis.model import Decided, Decision, Entry, Holding, Place, Text
+from acquis.names import canonical
 from acquis.rules import decide
 from acquis.settings import Settings
 
 _T = TypeVar("_T")
 
 _MAX_REMEMBERED = 5000
-_AMONG = "IN (SELECT value FROM json_each(?))"
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+_KEYED = f"(key {_AMONG} OR (shared_as != '' AND shared_key {_AMONG}))"
 # Of several files with one id, the one that scribes keep is the entry, then the first by path.
 _PREFERRED = "ORDER BY managed DESC, path"
 
@@ -42,8 +44,11 @@ class View:
 
     @cached_property
     def decided(self) -> Decided:
+        return decide(self.decisions())
+
+    def decisions(self) -> list[Decision]:
         stored = self._db.execute("SELECT decision FROM decisions")
-        return decide(rows.read_decision(decision) for (decision,) in stored)
+        return [rows.read_decision(decision) for (decision,) in stored]
 
     def settings_problem(self) -> BrokenFile | None:
         stored = self._meta("broken settings")
@@ -55,25 +60,33 @@ class View:
         return [problem for problem in found if problem]
 
     def holdings(self, keys: Iterable[str] | None = None) -> list[Holding]:
-        """Live folders first, then archived ones."""
-        where, values = ("", ()) if keys is None else (f"WHERE key {_AMONG}", (_json(keys),))
+        """All patterns, or those that have one of these keys in their folder or outside it."""
+        where, values = ("", ()) if keys is None else (f"WHERE {_KEYED}", (_json(keys),))
         return [
             rows.read_holding(row)
             for table in ("agent_memory", "archived_memory")
             for row in self._db.execute(
-                f"SELECT {rows.HOLDING_COLUMNS} FROM {table} {where} ORDER BY path, rowid", values
+                f"SELECT * FROM {table} {where} ORDER BY path, rowid", values
             )
         ]
 
-    def graduated(self, paths: Iterable[str]) -> set[str]:
-        """The keys that are graduated in any of these `kpi.yml` files."""
-        query = f"SELECT key FROM {{}} WHERE path {_AMONG} AND graduated"
-        both = f"{query.format('agent_memory')} UNION {query.format('archived_memory')}"
-        return {key for (key,) in self._db.execute(both, (_json(paths),) * 2)}
+    def graduated_by(self, agent: str) -> set[str]:
+        proofs = """SELECT toolkit.key, value FROM toolkit, json_each(entry, '$.proven_in')"""
+        found = {
+            key
+            for key, label in self._db.execute(proofs)
+            if canonical(label.split("/")[0]) == agent
+        }
+        for table in ("agent_memory", "archived_memory"):
+            flagged = self._db.execute(f"SELECT shared_key, path FROM {table} WHERE graduated")
+            found |= {key for key, path in flagged if rows.place_of(path).key[0] == agent}
+        return found
 
-    def entry_paths(self, keys: Iterable[str]) -> dict[str, str]:
-        query = f"SELECT key, path FROM toolkit WHERE key {_AMONG} {_PREFERRED}"
-        return dict(reversed(self._db.execute(query, (_json(keys),)).fetchall()))
+    def toolkit(self, keys: Iterable[str] | None = None) -> dict[str, Entry | None]:
+        """The entry of each key that has one. A broken file is None, under its stem."""
+        where, values = ("", ()) if keys is None else (f"WHERE key {_AMONG}", (_json(keys),))
+        found = self._db.execute(f"SELECT key, entry FROM toolkit {where} {_PREFERRED}", values)
+        return {key: entry and rows.read_entry(entry) for key, entry in reversed(found.fetchall())}
 
     def entries(self, key: str | None = None) -> list[Entry]:
         """Every readable toolkit file, or those with this id, the preferred one first."""
@@ -95,8 +108,25 @@ class View:
         }
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """For a flow that sums up the tables in its own way."""
         return self._db.execute(query, values).fetchall()
+
+    def by_height(self) -> Iterator[tuple[Place, str, list[str]]]:
+        """The live patterns, those nearest to graduating first: a folder, a domain, and keys."""
+        query = """SELECT path, iif(domain = '', stack, domain) AS domain, group_concat(key, ' '),
+                (validations - ? * rejections) * 1.0 / seuil_graduation AS height
+            FROM agent_memory GROUP BY path, 2, height ORDER BY height DESC, path, 2"""
+        for path, domain, keys, _ in self._db.execute(query, (self.settings.rejection_weight,)):
+            yield rows.place_of(path), domain, sorted(keys.split())
+
+    def titles_by_hand(self) -> dict[tuple[Place, str], str]:
+        """What people called, in their trails, the patterns that `kpi.yml` only counts."""
+        found = self._db.execute("SELECT path, key, title FROM prose")
+        return {(rows.place_of(path), key): title for path, key, title in found}
+
+    def update_days(self) -> dict[Place, str]:
+        """When each live `kpi.yml` that has patterns says that it was last updated."""
+        query = "SELECT path, coalesce(updated_at, created_at, '') FROM agent_memory GROUP BY path"
+        return {rows.place_of(path): day for path, day in self._db.execute(query)}
 
     def _meta(self, name: str) -> str:
         found = self._db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchall()
@@ -135,15 +165,12 @@ class Scope(View):
         found = self._db.execute(query, (_json(self._spec_paths),))
         return {key: path[len(AGENTS) + 1 : -len(".md")] for key, path in found}
 
-    def held(self, key: str | None = None) -> list[Holding]:
-        """The patterns of these folders, or those with this key."""
-        if key is None:
-            where, value = f"path {_AMONG}", _json(self._kpi_paths)
-        else:
-            where, value = "key = ?", key
-        query = f"SELECT {rows.HOLDING_COLUMNS} FROM agent_memory WHERE {where} ORDER BY path, key"
-        found = self._db.execute(query, (value,))
-        return [rows.read_holding(row) for row in found if row[0] in self._folders]
+    def held(self, keys: Iterable[str] | None = None) -> list[Holding]:
+        """The patterns of these folders, or those that have one of these keys."""
+        where, value = (f"path {_AMONG}", self._kpi_paths) if keys is None else (_KEYED, keys)
+        query = f"SELECT * FROM agent_memory WHERE {where} ORDER BY path, key"
+        found = map(rows.PatternRow._make, self._db.execute(query, (_json(value),)))
+        return [rows.read_holding(row) for row in found if row.path in self._folders]
 
     def text(self, place: Place, key: str) -> Text:
         """What a folder says of a pattern: `kpi.yml`, completed by a hand-written trail."""
@@ -163,7 +190,7 @@ class Scope(View):
         """The postings of one term, or of all that begin with it."""
         query = """SELECT term, group_concat(doc), group_concat(doc) FILTER (WHERE col = 'cue')
             FROM occurrences WHERE term BETWEEN ? AND ? GROUP BY term"""
-        last = start + "\U0010ffff" * prefix
+        last = start + "\U0010ffff" if prefix else start
         found: dict[str, list[tuple[str, str, str | None]]] = {}
         for shelf in self._shelves:
             for row in self._db.execute(query, (f"{shelf}:{start}", f"{shelf}:{last}")):

@@ -1,14 +1,15 @@
 """What may be offered of a pattern: at which layer, in which words, and on what evidence."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from acquis import rules
 from acquis.index.view import Scope
 from acquis.layout import KPI, folder_path
 from acquis.model import Entry, Holding, Layer, Pattern, Place, Text, projects_in
-from acquis.names import canonical
+from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted
+from acquis.rules.advice import entry_keys, entry_of, is_offered, marks
 
 _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles near ties only
 _BATCH = 16
@@ -45,34 +46,62 @@ class Reader:
 
     def best(self, scores: Mapping[int, float], limit: int) -> list[tuple[Lesson, float]]:
         """The lessons behind the best of these documents, each once, with its final score."""
-        found: dict[str, tuple[Lesson, float]] = {}
+        found: dict[tuple[str, str], tuple[Lesson, float]] = {}
         cutoff = 0.0
         for key, path, relevance in self._by_relevance(scores):
             if relevance * (1 + _EVIDENCE_WEIGHT) < cutoff:
                 break
-            if key not in found and (lesson := self.lesson(key, path)):
-                found[key] = lesson, relevance * (1 + _EVIDENCE_WEIGHT * lesson.strength)
+            if (lesson := self.lesson(key, path)) and _advice(lesson) not in found:
+                found[_advice(lesson)] = (
+                    lesson,
+                    relevance * (1 + _EVIDENCE_WEIGHT * lesson.strength),
+                )
                 if len(found) == limit:
                     cutoff = min(score for _, score in found.values())
         return sorted(found.values(), key=lambda pair: (-pair[1], pair[0].key))[:limit]
 
     def lesson(self, key: str, matched: str = "") -> Lesson | None:
-        """The pattern at its highest layer. `matched` chooses among several files with that id."""
+        """The lesson at its highest layer. `matched` chooses among several files with that id."""
         return self.scope.remembered(Reader._looked_up, self._place, key, matched)
 
     def everything(self) -> list[Lesson]:
-        entries: dict[str, list[Entry]] = {}
-        held: dict[str, list[Holding]] = {}
-        for entry in sorted(self.scope.entries(), key=lambda entry: not entry.managed):
-            entries.setdefault(entry.key, []).append(entry)
-        for holding in self.scope.held():
-            held.setdefault(holding.pattern.key, []).append(holding)
-        found = (self._lesson(k, entries.get(k, ()), held.get(k, ())) for k in entries | held)
+        entries = {key: entry for key, entry in self.scope.toolkit().items() if entry}
+        held = self.scope.held()
+        by_key = {holding.pattern.key: holding for holding in held}
+        followed, found = set(), []
+        for holding in held:
+            entry = entry_of(holding, entries) if entries else None
+            found.append(self._from_folder(holding, entry))
+            followed.add(entry)
+        found += [
+            self._from_toolkit(entry, None, is_shadowed=entry.key in by_key)
+            for entry in entries.values()
+            if entry not in followed
+        ]
         return [lesson for lesson in found if lesson]
 
     @staticmethod
     def _looked_up(scope: Scope, place: Place | None, key: str, matched: str) -> Lesson | None:
-        return Reader(scope, place)._lesson(key, scope.entries(key), scope.held(key), matched)
+        reader, held = Reader(scope, place), scope.held({key, shorter_id(key)})
+        keys = {key, shorter_id(key)}.union(*(entry_keys(holding.pattern) for holding in held))
+        entries = {name: entry for name, entry in scope.toolkit(keys).items() if entry}
+        entry = entries.get(key)
+        if entry and not entry.managed and entry.path != matched:
+            # Two hand-written files may well share a stem.
+            entries[key] = entry = next(
+                (it for it in scope.entries(key) if it.path == matched), entry
+            )
+        own = [holding for holding in held if holding.pattern.key == key]
+        if entry and (not own or matched == entry.path or not (matched or place)):
+            followers = [holding for holding in held if entry_of(holding, entries) == entry]
+            if followers:
+                return reader._from_folder(max(followers, key=_merit), entry)
+            return reader._from_toolkit(entry, None, is_shadowed=bool(own))
+        if not own:
+            return None
+        found = next((it for it in own if folder_path(it.place, KPI) == matched), None)
+        holding = found if found and found.pattern.text.wording else max(own, key=_merit)
+        return reader._from_folder(holding, entry_of(holding, entries))
 
     def _by_relevance(self, scores: Mapping[int, float]) -> Iterator[tuple[str, str, float]]:
         """Documents, best first. Equals come by path, so that the order of indexing never shows."""
@@ -87,28 +116,28 @@ class Reader:
                 yield key, path, -score
             start = end
 
-    def _lesson(
-        self, key: str, entries: Sequence[Entry], held: Sequence[Holding], matched: str = ""
+    def _from_folder(self, holding: Holding, entry: Entry | None) -> Lesson | None:
+        """A folder's pattern: as the toolkit has it, if it follows an entry that is on offer."""
+        pattern = holding.pattern
+        if self.scope.decided.find("veto", marks(holding, entry)):
+            return None
+        if pattern.scope == "project" and pattern.source != "toolkit":
+            return self._private(holding, None)  # only its own project's votes speak for it
+        shared = entry and self._from_toolkit(entry, holding if self._place else None)
+        return shared or self._private(holding, entry)
+
+    def _from_toolkit(
+        self, entry: Entry, own: Holding | None, *, is_shadowed: bool = False
     ) -> Lesson | None:
-        decided = self.scope.decided
-        if decided.resolve(key) in decided.vetoes:
+        """An entry, under the id by which this reader votes for it."""
+        if not (entry.text.wording and is_offered(entry, self.scope.decided)):
             return None
-        entry = entries[0] if entries else None
-        if entry and not entry.managed:  # two hand-written files may well share a stem
-            entry = next((other for other in entries if other.path == matched), entry)
-        own = held[0] if held and self._place else None
-        # A fact about this project is not the toolkit's lesson, even under the same id.
-        is_fact = own and own.pattern.scope == "project" and own.pattern.source != "toolkit"
-        if entry and entry.active and key not in decided.aliases and not is_fact:
-            return self._shared(entry, own)
-        if not held:
-            return None
-
-        def merit(holding: Holding) -> tuple[bool, bool, int]:
-            is_match = folder_path(holding.place, KPI) == matched
-            return bool(holding.pattern.text.wording), is_match, holding.pattern.validations
-
-        return self._private(max(held, key=merit), entry)
+        lesson = self._shared(entry, own)
+        if own and own.pattern.key != entry.key:
+            return lesson._replace(pattern_id=own.pattern.pattern_id)
+        if is_shadowed and self._place:  # the folder has its id for other advice
+            return lesson._replace(pattern_id=longer_id(entry.key, entry.text.wording))
+        return lesson
 
     def _shared(self, entry: Entry, own: Holding | None) -> Lesson:
         proven, failed = projects_in(entry.proven_in), projects_in(entry.failed_in)
@@ -157,7 +186,7 @@ class Reader:
         decided = self.scope.decided
         if self._place and any(review.is_quarantined(p, decided, settings) for p in wordings):
             return None
-        if entry and review.follows(pattern, entry):
+        if entry and entry.text.wording:
             text = entry.text
 
         where = "here" if self._place else f"in {place.label}"
@@ -174,6 +203,15 @@ class Reader:
             agent=place.agent,
             project=place.project,
         )
+
+
+def _advice(lesson: Lesson) -> tuple[str, str]:
+    """What two matches have in common when they are one lesson."""
+    return lesson.key, lesson.text.lesson or lesson.text.title
+
+
+def _merit(holding: Holding) -> tuple[bool, int]:
+    return bool(holding.pattern.text.wording), holding.pattern.validations
 
 
 def _votes(holding: Holding) -> str:

@@ -8,6 +8,7 @@ from acquis.index import Index
 from acquis.index.view import Scope
 from acquis.layout import Layout
 from acquis.model import Place
+from acquis.names import canonical
 from acquis.recall import semantic
 from acquis.recall.briefing import for_task, overview
 from acquis.recall.lessons import Lesson, Reader
@@ -79,9 +80,10 @@ def _named_first(
     """A query that is a pattern's id, or its id before a merge, finds that pattern first."""
     if len(query) > _LONGEST_ID or len(query.split()) != 1:
         return found
-    key = reader.scope.decided.resolve(query.strip())
+    typed = canonical(query.strip())
+    key = typed if reader.lesson(typed) else reader.scope.decided.resolve(typed)
     named = next((lesson for lesson, _ in found if lesson.key == key), None) or reader.lesson(key)
-    others = [pair for pair in found if pair[0].key != key]
+    others = [pair for pair in found if pair[0] != named]
     return [(named, found[0][1] if found else 1.0), *others] if named else found
 
 

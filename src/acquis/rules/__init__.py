@@ -1,7 +1,8 @@
 """The rules of the ladder, as pure functions: no file, no clock.
 
-Here, what one folder's counters mean. `tally` turns votes into counters, `verdict` weighs a pattern
-across folders, `decisions` adds up what people decided, and `staleness` finds idle folders.
+Here, what one folder's counters mean. `tally` turns votes into counters, `advice` tells which
+patterns are one lesson, and `verdict` weighs a lesson across folders. `decisions` adds up what people
+decided, `merging` and `review` apply that, and `staleness` finds idle folders.
 """
 
 from acquis.model import Outcome, Pattern

@@ -1,12 +1,11 @@
 """Two folders' patterns as one folder's: each vote and each count made by hand, once."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from acquis.model import Pattern, Text, Vote
-from acquis.names import canonical
+from acquis.names import canonical, longer_id
 from acquis.rules import RECENT, score
-from acquis.rules.tally import latest, recount, tally
+from acquis.rules.tally import latest, recount, tallies
 from acquis.safety import sensitivity
 from acquis.settings import Settings
 
@@ -30,7 +29,7 @@ def new_key(key: str, text: Text, residents: Mapping[str, Text]) -> str:
     if mark and key not in residents and stem in residents and residents[stem].wording[:6] == mark:
         return stem
     if mark and key in residents and residents[key].wording not in ("", text.wording):
-        return canonical(f"{key}-{mark}")
+        return longer_id(key, mark)
     return key
 
 
@@ -77,13 +76,10 @@ def combined(resident: Pattern | None, newcomer: Pattern, added: Share) -> Patte
 def counted_again(
     patterns: Mapping[str, Pattern], votes: Iterable[Vote], settings: Settings
 ) -> list[Pattern]:
-    lines = defaultdict(list)
-    for vote in votes:
-        pattern = patterns.get(key := canonical(vote.pattern))
-        lines[canonical(pattern.merged_into) or key if pattern else key].append(vote)
+    by_key = tallies(votes, patterns.values())
     counted = []
     for key, pattern in patterns.items():
-        new = recount(pattern, tally(lines[key]), settings)
+        new = recount(pattern, by_key[key], settings)
         new = new._replace(validations=max(0, new.validations), rejections=max(0, new.rejections))
         counted.append(
             new if new.kpi_score is None else new._replace(kpi_score=score(new, settings))

@@ -8,16 +8,6 @@ from acquis.settings import Settings
 ORDERS = "its text tries to give the reader new orders, so it is not offered meanwhile"
 
 
-def follows(pattern: Pattern, entry: Entry) -> bool:
-    """Whether a folder's pattern has the toolkit's text, as it was first written or is now."""
-    same = pattern.text.wording in ("", entry.wording, entry.text.wording)
-    return same or pattern.graduated or pattern.source == "toolkit"
-
-
-def text_in_force(pattern: Pattern, entry: Entry | None) -> Text:
-    return entry.text if entry and follows(pattern, entry) else pattern.text
-
-
 def is_quarantined(pattern: Pattern, decided: Decided, settings: Settings) -> bool:
     """Whether a private pattern is kept even from its own agent until a person has read it."""
     if settings.review == "none" or decided.covers(pattern.key, pattern.text):
@@ -26,14 +16,27 @@ def is_quarantined(pattern: Pattern, decided: Decided, settings: Settings) -> bo
 
 
 def wordings(key: str, votes: Tally) -> set[str]:
-    """The wordings that the standing validations were cast for, less those since edited.
+    """The wordings that today's validations were cast for, less those since edited.
 
     Votes for a merged id are left out: a person has said that its wording is the same lesson.
     """
-    edited = {wording for vote in votes.lines for wording in vote.replaces.split()}
-    own = (vote for vote in votes.standing.values() if vote.pattern == key)
+    own = (vote for vote in votes.by_session.values() if vote.pattern == key)
     cast = {vote.wording for vote in own if vote.outcome == "validated"}
-    return cast - edited - {""}
+    return cast - _replaced(votes) - {""}
+
+
+def earlier_wordings(pattern: Pattern, entry: Entry | None, votes: Tally) -> set[str]:
+    """What a pattern said before a person reworded it, or the entry that it follows."""
+    if was_reworded(pattern, entry, votes):
+        return {vote.wording for vote in votes.lines} | _replaced(votes)
+    return _replaced(votes)
+
+
+def was_reworded(pattern: Pattern, entry: Entry | None, votes: Tally) -> bool:
+    """Whether a person has changed a pattern's text since its last vote."""
+    if entry and entry.wording != entry.text.wording:
+        return is_edited(entry.text, votes)
+    return pattern.source != "toolkit" and is_edited(pattern.text, votes)
 
 
 def is_edited(text: Text, votes: Tally) -> bool:
@@ -41,14 +44,14 @@ def is_edited(text: Text, votes: Tally) -> bool:
     return bool(text.wording) and all(vote.wording != text.wording for vote in votes.lines)
 
 
-def risk(key: str, entry: Entry, domain: str, decided: Decided, settings: Settings) -> str:
+def risk(entry: Entry, domain: str, decided: Decided, settings: Settings) -> str:
     """Why the text that a graduation would share needs a person's reading; empty if it does not."""
-    if settings.review == "none" or decided.covers(key, entry.text):
+    if settings.review == "none" or decided.covers(entry.key, entry.text):
         return ""
-    everything = "the review setting is 'all'" if settings.review == "all" else ""
-    return (
-        sensitivity(entry.text, entry.domain) or sensitivity(_as_words(key), domain) or everything
-    )
+    reason = sensitivity(entry.text, entry.domain) or sensitivity(_as_words(entry.key), domain)
+    if not reason and settings.review == "all":
+        return "the review setting is 'all'"
+    return reason
 
 
 def disagreement(
@@ -57,16 +60,23 @@ def disagreement(
     """Why a folder's votes may not be evidence for the toolkit's text; empty if they are."""
     if settings.review == "none" or decided.covers(pattern.key, pattern.text):
         return ""
-    own, cast = text_in_force(pattern, entry), wordings(pattern.key, votes)
-    if cast - {own.wording, pattern.text.wording} and not is_edited(own, votes):
+    if is_for_other_advice(wordings(pattern.key, votes), pattern, entry, votes):
         return "its votes were cast for different wordings"
-    if follows(pattern, entry) or cast & {entry.wording, entry.text.wording}:
-        return ""
-    if not (own.lesson and entry.text.lesson):  # missing text is no difference
-        titles = {Text(title=text.title).wording for text in (own, entry.text)}
-        if len(titles) == 1 or not entry.text.wording:
-            return ""
-    return f"its votes were cast for another wording than that of {entry.path}"
+    return ""
+
+
+def is_for_other_advice(
+    cast: set[str], pattern: Pattern, entry: Entry | None, votes: Tally
+) -> bool:
+    """Whether one of these wordings is neither a pattern's nor an earlier form of it."""
+    known = {"", pattern.text.wording, Text(pattern.title).wording}
+    if entry:
+        known |= {entry.wording, entry.text.wording}
+    return bool(cast - known - earlier_wordings(pattern, entry, votes))
+
+
+def _replaced(votes: Tally) -> set[str]:
+    return {wording for vote in votes.lines for wording in vote.replaces.split()}
 
 
 def _as_words(key: str) -> Text:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from acquis.model import Decided, Outcome, Pattern, Text, Vote
+from acquis.model import Outcome, Pattern, Vote
+from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules import RECENT, score
-from acquis.safety import sensitivity
 from acquis.settings import Settings
 
 _TIE_BREAK = {"validated": 0, "noted": 1, "partial": 2, "rejected": 3}
@@ -16,24 +16,43 @@ class Tally(NamedTuple):
     """One pattern's vote lines in one folder."""
 
     lines: tuple[Vote, ...] = ()
-    standing: Mapping[str, Vote] = {}  # each session's last word, oldest session first
+    by_session: Mapping[str, Vote] = {}  # each session's last word, oldest session first
 
 
 def tally(lines: Iterable[Vote]) -> Tally:
     ordered = sorted(lines, key=lambda vote: (vote.at, vote.sequence, vote.session))
-    standing: dict[str, Vote] = {}
+    by_session: dict[str, Vote] = {}
     for vote in ordered:  # a correction takes the place of the vote that it replaces
-        rival = standing.get(vote.session)
-        standing[vote.session] = max(rival, vote, key=_authority) if rival else vote
-    return Tally(tuple(ordered), standing)
+        rival = by_session.get(vote.session)
+        by_session[vote.session] = max(rival, vote, key=_authority) if rival else vote
+    return Tally(tuple(ordered), by_session)
 
 
-def tallies(lines: Iterable[Vote], decided: Decided) -> defaultdict[str, Tally]:
-    """Each pattern's tally. Merged ids share one, so a session that voted for both counts once."""
+def tallies(lines: Iterable[Vote], patterns: Iterable[Pattern]) -> defaultdict[str, Tally]:
+    """The tally of each of a folder's patterns, and of the ids that only its trail has.
+
+    Merged ids share one, so a session that voted for both counts once.
+    """
+    known = {pattern.key: pattern for pattern in patterns}
+    has_namesakes = {shorter_id(key) for key in known if shorter_id(key) != key}
     by_key = defaultdict(list)
     for vote in lines:
-        by_key[decided.resolve(vote.pattern)].append(vote)
+        key = canonical(vote.pattern)
+        # Two machines gave one id to different advice, and a sync has set one of them apart.
+        if key in has_namesakes and longer_id(key, vote.wording) in known:
+            key = longer_id(key, vote.wording)
+        by_key[heir_of(key, known)].append(vote)
     return defaultdict(Tally, {key: tally(votes) for key, votes in by_key.items()})
+
+
+def heir_of(key: str, patterns: Mapping[str, Pattern]) -> str:
+    """The key of the pattern that one was merged into in its folder, or else its own."""
+    passed = {key}
+    while key in patterns and (into := canonical(patterns[key].merged_into)) in patterns:
+        if into in passed:
+            break
+        passed.add(key := into)
+    return key
 
 
 def weight(vote: Vote | None, settings: Settings) -> tuple[int, int]:
@@ -45,7 +64,7 @@ def weight(vote: Vote | None, settings: Settings) -> tuple[int, int]:
 
 def recount(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
     """The pattern with each counter equal to the person's share plus the vote lines."""
-    counted = [vote for vote in votes.standing.values() if weight(vote, settings) != (0, 0)]
+    counted = [vote for vote in votes.by_session.values() if weight(vote, settings) != (0, 0)]
     outcomes: list[Outcome] = [vote.outcome for vote in counted]
     validations, rejections = outcomes.count("validated"), outcomes.count("rejected")
     if (validations, rejections) == pattern.counted:
@@ -63,32 +82,6 @@ def recount(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
         last_validated=latest(days),
     )
     return recounted._replace(kpi_score=score(recounted, settings))
-
-
-def join_aliases(patterns: Mapping[str, Pattern], decided: Decided) -> dict[str, Pattern]:
-    """Hand each merged pattern's counters to the one that it joined. It stays, as an alias."""
-    joined = dict(patterns)
-    for key, old in patterns.items():
-        into = decided.resolve(key)
-        if into == key or old.merged_into:
-            continue
-        emptied = old._replace(
-            validations=0, counted=(0, 0), rejections=0, recent=(), kpi_score=0.0, graduated=False
-        )
-        joined[key] = emptied._replace(merged_into=into)
-        heir = joined.get(into) or emptied._replace(pattern_id=into)
-        joined[into] = heir._replace(
-            merged_into="",
-            # What held either of them back holds the two.
-            domain=old.domain if sensitivity(Text(), old.domain) else heir.domain,
-            scope=heir.scope if heir.graduated else heir.scope or old.scope,
-            validations=heir.validations + old.validations,
-            rejections=heir.rejections + old.rejections,
-            counted=(heir.counted[0] + old.counted[0], heir.counted[1] + old.counted[1]),
-            recent=(*old.recent, *heir.recent)[-RECENT:],
-            last_validated=latest([heir.last_validated, old.last_validated]),
-        )
-    return joined
 
 
 def latest(days: Iterable[str]) -> str:

@@ -1,141 +1,172 @@
-"""Where one pattern belongs, given its evidence in every folder: the ladder itself."""
+"""Where one lesson belongs, given its evidence in every folder: the ladder itself."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Decided, Entry, Holding, Place
+from acquis.model import Decided, Decision, Entry, Holding, Place, projects_in
 from acquis.names import canonical
 from acquis.rules import balance, is_failing, is_ready, review
+from acquis.rules.advice import Lesson, entry_marks, is_local, is_offered
 from acquis.rules.tally import Tally
 from acquis.settings import Settings
 
+WITHDRAWN = "a person withdrew it"
 
-class Case(NamedTuple):
-    """All that is known of one pattern."""
 
-    key: str
-    holdings: Sequence[Holding]
-    entry: Entry | None = None
-    proposed: Entry | None = None  # what a graduation would create, when there is no entry
-    votes: Mapping[Place, Tally] = {}  # for the folders whose graduation is in question
+class Evidence(NamedTuple):
+    """What must be known of a lesson beside its counters."""
+
+    candidates: Mapping[Holding, Tally] = {}  # the patterns that ask to graduate, with their votes
+    proposed: Entry | None = None  # what they would put in the toolkit, if it lacks their text
     unreadable: Sequence[Place] = ()  # where it had graduated, and the file is now broken
     elsewhere: Sequence[str] = ()  # where another brain that shares this toolkit proved it
+    is_whole: bool = True  # false while its toolkit file is broken: nothing is then decided
 
 
 class Verdict(NamedTuple):
-    graduated: Sequence[Place]
-    waiting: Mapping[Place, str]  # with the reason
-    withdrawn: Mapping[Place, str]
-    entry: Entry | None  # as it should stand
+    lesson: Lesson
+    graduated: Sequence[Holding]
+    waiting: Mapping[Holding, str]  # with the reason
+    withdrawn: Mapping[Holding, str]
+    entry: Entry | None  # as it should be
+    proven_in: Sequence[Place]
     agents: frozenset[str]  # whose specs should hold it
+    vetoes: Sequence[Decision]
+    is_decided: bool = True
+    proposed: Entry | None = None  # what its waiting patterns would share
 
 
-def may_graduate(holding: Holding, decided: Decided, settings: Settings) -> bool:
-    return is_ready(holding.pattern, settings) and not why_not_shared(holding, decided, settings)
+def asks_to_graduate(
+    holding: Holding, lesson: Lesson, decided: Decided, settings: Settings, reinstated: bool = False
+) -> bool:
+    """Whether a pattern has earned a place in the toolkit that it does not have yet.
+
+    One is `reinstated` if only a veto, now lifted, had taken that place from it.
+    """
+    if holding.pattern.graduated:  # by hand or by a merge; or its entry was deleted, or is empty
+        entry = lesson.entry
+        earned = not entry or bool(holding.pattern.text.wording and not entry.text.wording)
+    else:
+        earned = reinstated or is_ready(holding.pattern, settings)
+    return earned and not _why_not_shared(holding, decided.find("veto", lesson.marks()), settings)
 
 
-def why_not_shared(holding: Holding, decided: Decided, settings: Settings) -> str:
-    """Why a folder's pattern cannot be, or stay, graduated; empty if it can."""
-    pattern = holding.pattern
-    if pattern.key in decided.vetoes:
-        return "a person withdrew it"
-    if settings.is_private(holding.place.project):
-        return "its project is private"
-    if pattern.scope == "project":
-        return "it is a fact about one project"
-    if is_failing(pattern, settings):
-        return "it is failing"
-    return "it has too few validations" if pattern.validations < pattern.threshold else ""
-
-
-def judge(case: Case, decided: Decided, settings: Settings) -> Verdict:
-    entry = case.entry or case.proposed
-    graduated, waiting, withdrawn = list(case.unreadable), {}, {}
-    for holding in case.holdings:
-        place, pattern = holding.place, holding.pattern
-        if reason := why_not_shared(holding, decided, settings):
-            if pattern.graduated:
-                withdrawn[place] = reason
-        elif pattern.graduated and case.entry:
-            graduated.append(place)
-        elif entry and place in case.votes and (pattern.graduated or is_ready(pattern, settings)):
-            reason = review.risk(case.key, entry, pattern.domain, decided, settings)
-            reason = reason or review.disagreement(
-                pattern, case.votes[place], entry, decided, settings
-            )
-            if reason:
-                waiting[place] = reason
+def judge(lesson: Lesson, evidence: Evidence, decided: Decided, settings: Settings) -> Verdict:
+    vetoes = decided.find("veto", lesson.marks())
+    if not evidence.is_whole:
+        return Verdict(lesson, (), {}, {}, lesson.entry, (), frozenset(), vetoes, is_decided=False)
+    shared = evidence.proposed or lesson.entry
+    graduated, waiting, withdrawn = [], {}, {}
+    for holding in lesson.holdings:
+        if reason := _why_not_shared(holding, vetoes, settings):
+            if holding.pattern.graduated:
+                withdrawn[holding] = reason
+        elif shared and holding in evidence.candidates:
+            if reason := _why_it_waits(holding, evidence, shared, decided, settings):
+                waiting[holding] = reason
             else:
-                graduated.append(place)
+                graduated.append(holding)
+        elif holding.pattern.graduated and lesson.entry:
+            graduated.append(holding)
 
-    if not entry or not (case.entry or graduated):
-        return Verdict(graduated, waiting, withdrawn, None, frozenset())
-    failing = failing_places(case.holdings, settings)
-    if entry.managed or (entry.has_status and (graduated or withdrawn)):
-        standing = _standing(entry, case, graduated, failing, decided)
+    is_let_in = any(holding in evidence.candidates for holding in graduated)
+    entry = shared if is_let_in else lesson.entry
+    proven_in = [*evidence.unreadable, *(holding.place for holding in graduated)]
+    verdict = Verdict(
+        lesson,
+        graduated,
+        waiting,
+        withdrawn,
+        entry,
+        proven_in,
+        frozenset(),
+        vetoes,
+        proposed=shared,
+    )
+    if not entry:
+        return verdict
+    if entry.managed or (entry.has_status and (proven_in or withdrawn)):
+        judged = _with_status(entry, verdict, evidence.elsewhere, decided, settings)
         # A file that a person wrote is touched only if the status that they gave it must change.
-        entry = standing if entry.managed or standing.active != entry.active else entry
-    agreed = is_offered(entry, decided) and has_consensus(graduated, failing, settings)
-    agents = frozenset(canonical(place.agent) for place in graduated if agreed)
-    return Verdict(graduated, waiting, withdrawn, entry, agents)
+        if entry.managed or judged.active != entry.active:
+            entry = judged
+    have, need = len(projects(proven_in)), projects_needed(lesson, settings)
+    if is_offered(entry, decided) and entry.text.wording and have >= need:
+        agents = frozenset(canonical(place.agent) for place in proven_in)
+        return verdict._replace(entry=entry, agents=agents)
+    return verdict._replace(entry=entry)
 
 
-def failing_places(holdings: Iterable[Holding], settings: Settings) -> list[Place]:
-    """Where a pattern is failing. What is never shared leaves no mark on what is."""
+def failing_places(lesson: Lesson, settings: Settings) -> list[Place]:
+    """Where a lesson is failing. What is never shared leaves no mark on what is."""
     return [
         holding.place
-        for holding in holdings
+        for holding in lesson.holdings
         if is_failing(holding.pattern, settings) and not is_local(holding, settings)
     ]
 
 
-def is_local(holding: Holding, settings: Settings) -> bool:
-    return holding.pattern.scope == "project" or settings.is_private(holding.place.project)
-
-
-def has_consensus(graduated: Iterable[Place], failing: Iterable[Place], settings: Settings) -> bool:
-    return len(projects(graduated)) >= projects_needed(failing, settings)
-
-
-def projects_needed(failing: Iterable[Place], settings: Settings) -> int:
-    return max(settings.consensus_projects, len(projects(failing)) + 1)
+def projects_needed(lesson: Lesson, settings: Settings) -> int:
+    """In how many projects a lesson must have graduated to enter a spec."""
+    return max(settings.consensus_projects, len(projects(failing_places(lesson, settings))) + 1)
 
 
 def projects(places: Iterable[Place]) -> set[str]:
     return {canonical(place.project) for place in places}
 
 
-def is_offered(entry: Entry, decided: Decided) -> bool:
-    return entry.active and entry.key not in decided.vetoes and entry.key not in decided.aliases
+def merit(verdict: Verdict, settings: Settings) -> tuple[int, int]:
+    """How well proven a lesson is, for when a spec cannot hold them all."""
+    balances = (balance(holding.pattern, settings) for holding in verdict.graduated)
+    return len(projects(verdict.proven_in)), sum(balances)
 
 
-def merit(case: Case, verdict: Verdict, settings: Settings) -> tuple[int, int]:
-    """How well proven a pattern is, for when a spec cannot hold them all."""
-    proven = (holding.pattern for holding in case.holdings if holding.place in verdict.graduated)
-    return len(projects(verdict.graduated)), sum(balance(pattern, settings) for pattern in proven)
+def _why_not_shared(holding: Holding, vetoes: Sequence[Decision], settings: Settings) -> str:
+    """Why a folder's pattern cannot be, or stay, graduated; empty if it can."""
+    pattern = holding.pattern
+    if vetoes:
+        return WITHDRAWN
+    if settings.is_private(holding.place.project):
+        return "its project is private"
+    if pattern.scope == "project":
+        return "it is a fact about one project"
+    if is_failing(pattern, settings):
+        return "it is failing"
+    if pattern.validations < pattern.threshold:
+        return "it has too few validations"
+    return ""
 
 
-def _standing(
-    entry: Entry, case: Case, graduated: list[Place], failing: list[Place], decided: Decided
+def _why_it_waits(
+    holding: Holding, evidence: Evidence, entry: Entry, decided: Decided, settings: Settings
+) -> str:
+    if decided.unreadable:
+        return f"{decided.unreadable[0]} cannot be read, and may be about it"
+    pattern, votes = holding.pattern, evidence.candidates[holding]
+    risk = review.risk(entry, pattern.domain, decided, settings)
+    return risk or review.disagreement(pattern, votes, entry, decided, settings)
+
+
+def _with_status(
+    entry: Entry, verdict: Verdict, elsewhere: Sequence[str], decided: Decided, settings: Settings
 ) -> Entry:
-    here = {holding.place.label for holding in case.holdings}
-    proven = {place.label for place in graduated} | set(case.elsewhere)
-    failed = {place.label for place in failing}
-    if case.elsewhere:
-        failed |= set(entry.failed_in) - here
-    proven_in, failed_in = (len({label.split("/")[-1] for label in s}) for s in (proven, failed))
-    if case.key in decided.aliases:
-        reason = f"merged into {decided.aliases[case.key]}"
-    elif case.key in decided.vetoes:
-        reason = "a person withdrew it"
+    """An entry with the frontmatter that its evidence calls for."""
+    proven = {place.label for place in verdict.proven_in} | set(elsewhere)
+    failed = {place.label for place in failing_places(verdict.lesson, settings)}
+    if elsewhere:
+        failed |= set(entry.failed_in) - {it.place.label for it in verdict.lesson.holdings}
+    entry = entry._replace(proven_in=tuple(sorted(proven)), failed_in=tuple(sorted(failed)))
+
+    if not entry.active and (decided.unreadable or not entry.reason):
+        return entry  # a status that a person set stays as set
+    if merges := decided.find("merge", entry_marks(entry)):
+        reason = f"merged into {merges[0].into}"
+    elif verdict.vetoes:
+        reason = WITHDRAWN
     elif not proven:
         reason = "no graduated project is left"
+    elif len(projects_in(failed)) > len(projects_in(proven)):
+        reason = "it fails in more projects than it is proven in"
     else:
-        reason = "it fails in more projects than it is proven in" * (failed_in > proven_in)
-    by_hand = not entry.active and not entry.reason  # a status that a person set stays as set
-    return entry._replace(
-        active=not reason and not by_hand,
-        reason="" if by_hand else reason,
-        proven_in=tuple(sorted(proven)),
-        failed_in=tuple(sorted(failed)),
-    )
+        reason = ""
+    return entry._replace(active=not reason, reason=reason)

@@ -1,12 +1,12 @@
 """The metabolism scribe: keeps each folder's trail and counters, and the ledger of sessions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger, with_session
-from acquis.formats.report import Accepted
-from acquis.formats.trail import Trail
+from acquis.formats.report import Accepted, Heard
+from acquis.formats.trail import NewEntry, Trail
 from acquis.layout import ledger_path
 from acquis.model import (
     DEFAULT_STACK,
@@ -17,15 +17,16 @@ from acquis.model import (
     Kpi,
     Pattern,
     Place,
+    Role,
     Session,
-    Vote,
 )
 from acquis.names import canonical
-from acquis.report import Observation
-from acquis.rules import balance, review, score
-from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies, tally
-from acquis.scribes import Counted, Shelved, Step, event
-from acquis.scribes.ballot import Ballot, cast, takes_text
+from acquis.results import Event
+from acquis.rules import advice, balance, review, score
+from acquis.rules.merging import Heirs, Patterns, with_merges
+from acquis.rules.tally import Tally, heir_of, latest, recount, tallies, tally
+from acquis.scribes import Step, ballot, event
+from acquis.scribes.matching import Matcher, blank_pattern
 from acquis.settings import Settings
 
 
@@ -38,89 +39,117 @@ class Folder(NamedTuple):
 class MetabolismScribe(NamedTuple):
     decided: Decided
     settings: Settings
+    heirs: Heirs
 
     def record(
         self, report: Accepted, folder: Folder, ledger: bytes | None, toolkit: Mapping[str, Entry]
-    ) -> Step:
-        """Close a session: the trail first, then the ledger, then the counters."""
+    ) -> tuple[Step, list[Holding]]:
+        """Close a session: the trail first, then the ledger, then the counters.
+
+        The patterns that it touched may now be ready, or failing, and are returned too.
+        """
         place, file, trail = folder
         entered, sessions = self._enter(report, place, ledger)
         if file.data is None and not report.observations:
-            return Step(entered)
-
-        edits, votes = [], tallies(trail.votes, self.decided)
-        kept = self._keeping_lost_votes(file.kpi, trail, votes)
+            return Step(entered), []
+        edits: list[Edit] = []
+        kept = _keeping_lost_votes(file.kpi, trail)
         if kept != file.kpi and (report.observations or not trail.is_blank):
-            edits.append(_rewrite(file, kept))  # before new vote lines can be taken for all of them
+            edits += rewrite(place, file, kept).edits  # before new vote lines can be taken for all
             file = KpiFile(edits[0].after, file.path, self.settings)
+        kpi = _with_heading(file.kpi, report, place)
+        before = {pattern.key: pattern for pattern in kpi.patterns}
+        patterns, votes = self._merged(place, kpi.patterns, trail)
 
-        kpi = _headed(file.kpi, report, place)
-        known = {pattern.key: pattern for pattern in kpi.patterns}
-        patterns = join_aliases(known, self.decided)
+        blank = blank_pattern(kpi.stack, self.settings.threshold_for(kpi.stack))
+        matcher = Matcher(report, place, patterns, votes, toolkit, self.decided, self.heirs, blank)
+        heard_of: dict[str, Heard] = {}
+        notes = []
+        for heard in report.observations:
+            pattern, note = matcher.match(heard)
+            patterns[pattern.key], heard_of[pattern.key] = pattern, heard
+            notes.append(note)
+
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
-        ballots: dict[str, Ballot] = {}
-        for key, seen in {
-            self.decided.resolve(o.pattern_id): o for o in report.observations
-        }.items():
-            shared = toolkit.get(key)
-            pattern = patterns.get(key) or self._new(key, seen, kpi.stack, shared)
-            ballot = cast(report, seen, pattern, votes[key], shared, sequence, self.settings)
-            ballots[key], patterns[key] = ballot, ballot.pattern
-            if ballot.entry:
-                votes[key] = tally((*votes[key].lines, ballot.entry.vote))
-        if entries := [ballot.entry for ballot in ballots.values() if ballot.entry]:
-            appended = trail.appended(place, entries, self.settings.language)
+        entries: dict[str, NewEntry] = {}
+        for key, heard in heard_of.items():
+            earlier = votes[key].by_session.get(report.session)
+            if not (ballot.is_refuted(heard, earlier) or ballot.is_repeated(heard, earlier)):
+                entries[key] = ballot.cast(
+                    report,
+                    heard,
+                    before=before.get(key),
+                    pattern=patterns[key],
+                    entry=matcher.entry_of(patterns[key]),
+                    votes=votes[key],
+                    sequence=sequence,
+                    settings=self.settings,
+                )
+                votes[key] = tally((*votes[key].lines, entries[key].vote))
+        if entries:
+            appended = trail.appended(place, list(entries.values()), self.settings.language)
             edits.append(Edit("metabolism-scribe", trail.path, trail.data, appended))
         if entries or not trail.is_blank:
-            patterns = self._recounted(patterns, votes)
+            patterns.update(self._recounted(patterns, votes))
 
         kpi = _with_sessions(kpi._replace(patterns=tuple(patterns.values())), sessions)
         if entries or kpi != file.kpi:
             kpi = kpi._replace(updated_at=latest([kpi.updated_at, report.at[:10]]))
-        changed = [p for key, p in patterns.items() if key in ballots or p != known.get(key)]
-        counted = [ballot._replace(pattern=patterns[key]) for key, ballot in ballots.items()]
-        return self._receipt(report, place, known, counted)._replace(
-            edits=[*edits, *entered, _rewrite(file, kpi)],
-            signals=[Counted(Holding(place, pattern, kpi.stack)) for pattern in changed],
+        events: list[Event] = []
+        for key, heard in heard_of.items():
+            told = self._receipt(matcher, heard, before.get(key), patterns[key], entries.get(key))
+            events += told.events
+            notes += told.notes
+        counters = rewrite(place, file, kpi)
+        touched = (p for key, p in patterns.items() if key in heard_of or p != before.get(key))
+        return (
+            Step(
+                [*edits, *entered, *counters.edits],
+                events,
+                [*filter(None, notes)],
+                counters.folders,
+            ),
+            [Holding(place, pattern, kpi.stack) for pattern in touched],
         )
 
     def settle(self, folder: Folder) -> Step:
         """Bring a folder's counters in line with its vote lines, its hand edits and the merges."""
         place, file, trail = folder
-        votes = tallies(trail.votes, self.decided)
-        kpi = file.kpi if trail.is_blank else self._keeping_lost_votes(file.kpi, trail, votes)
-        joined = join_aliases({pattern.key: pattern for pattern in kpi.patterns}, self.decided)
-        patterns = joined if trail.is_blank else self._recounted(joined, votes)
+        kpi = file.kpi if trail.is_blank else _keeping_lost_votes(file.kpi, trail)
+        merged, votes = self._merged(place, kpi.patterns, trail)
+        patterns = merged if trail.is_blank else self._recounted(merged, votes)
         notes = [
             f"{p.pattern_id} in {place.label} was counted again: "
             f"validations {p.validations}, rejections {p.rejections}."
             for key, p in patterns.items()
-            if p.counted != joined[key].counted
+            if p.counted != merged[key].counted
         ]
         scored = tuple(
             p if p.kpi_score is None else p._replace(kpi_score=score(p, self.settings))
             for p in patterns.values()
         )
-        signals = [Counted(Holding(place, pattern, file.kpi.stack)) for pattern in scored]
-        return Step([_rewrite(file, file.kpi._replace(patterns=scored))], signals, notes=notes)
+        flagged = {pattern.key for pattern in kpi.patterns if pattern.graduated}
+        events = [
+            event("graduated", place, p.pattern_id, "a graduation follows its votes")
+            for p in scored
+            if p.graduated and p.key not in flagged
+        ]
+        step = rewrite(place, file, file.kpi._replace(patterns=scored))
+        return step._replace(events=events, notes=notes)
 
-    def mark(self, file: KpiFile, shelved: Iterable[Shelved]) -> Step:
-        """Set `graduated`, now that the toolkit has the pattern or has given it up."""
-        flags = {signal.holding.pattern.key: signal.graduated for signal in shelved}
-        patterns = (p._replace(graduated=flags.get(p.key, p.graduated)) for p in file.kpi.patterns)
-        return Step([_rewrite(file, file.kpi._replace(patterns=tuple(patterns)))])
-
-    def _keeping_lost_votes(self, kpi: Kpi, trail: Trail, votes: Mapping[str, Tally]) -> Kpi:
-        """Votes become the person's share when their trail is gone, or their id was retyped."""
-        resolve = self.decided.resolve
-        listed = {resolve(pattern.pattern_id) for pattern in kpi.patterns}
-        if not trail.is_blank and votes.keys() <= listed:
-            return kpi
-        patterns = (
-            p if resolve(p.pattern_id) in votes else p._replace(counted=(0, 0))
-            for p in kpi.patterns
-        )
-        return kpi._replace(patterns=tuple(patterns))
+    def _merged(
+        self, place: Place, listed: Iterable[Pattern], trail: Trail
+    ) -> tuple[Patterns, dict[str, Tally]]:
+        """A folder's patterns as the merges leave them, and the votes of each."""
+        before = {pattern.key: pattern for pattern in listed}
+        patterns = with_merges(place, before.values(), self.decided, self.heirs)
+        votes = tallies(trail.votes, patterns.values())
+        for key in _heirs_among(before) - _heirs_among(patterns):
+            heir = recount(patterns[key], votes[key], self.settings)
+            is_unused = not (votes[key].lines or heir.validations or heir.rejections)
+            if is_unused and heir.source in ("merge", "toolkit") and not heir.merged_into:
+                del patterns[key]  # only the merge that is now undone had put it here
+        return patterns, votes
 
     def _enter(
         self, report: Accepted, place: Place, ledger: bytes | None
@@ -133,57 +162,85 @@ class MetabolismScribe(NamedTuple):
         after = with_session(ledger, path, Session(report.at, report.session, *place.key))
         return [Edit("metabolism-scribe", path, ledger, after)], len(closed) + 1
 
-    def _new(self, key: str, observation: Observation, stack: str, shared: Entry | None) -> Pattern:
-        pattern = Pattern(key, kpi_score=0.0, threshold=self.settings.threshold_for(stack))
-        if shared and takes_text(observation, shared):
-            return pattern._replace(title=shared.text.title, domain=shared.domain, source="toolkit")
-        domain = observation.domain or canonical(stack) or DEFAULT_STACK
-        return pattern._replace(domain=domain, source=observation.source)
-
-    def _recounted(
-        self, patterns: Mapping[str, Pattern], votes: Mapping[str, Tally]
-    ) -> dict[str, Pattern]:
+    def _recounted(self, patterns: Patterns, votes: Mapping[str, Tally]) -> Patterns:
         return {key: recount(p, votes[key], self.settings) for key, p in patterns.items()}
 
     def _receipt(
         self,
-        report: Accepted,
-        place: Place,
-        known: Mapping[str, Pattern],
-        ballots: Sequence[Ballot],
+        matcher: Matcher,
+        heard: Heard,
+        was: Pattern | None,
+        now: Pattern,
+        entry: NewEntry | None,
     ) -> Step:
-        events, notes = [], []
-        for pattern, entry, is_refuted in ballots:
-            name, was = pattern.pattern_id, known.get(pattern.key)
-            if is_refuted:
-                notes.append(
-                    f"{name} stays partial until its check is seen passing: it failed here."
-                )
-                continue
-            if not entry and pattern == was:
-                notes.append(f"{name}: session {report.session} has said this already.")
-                continue
-            detail = self._progress(pattern, entry.vote if entry else None)
-            events.append(event("recorded", place, name, detail, new=not was))
-            if was and pattern.scope != was.scope:
-                notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
-            if entry and entry.other:
-                notes.append(
-                    f"{name} keeps its text: a report cannot reword a pattern. "
-                    "Yours is kept as a note in the trail; a person can use `acquis edit`."
-                )
-            if pattern.key in self.decided.vetoes:
-                notes.append(f"{name} was withdrawn by a person, and is not offered to anyone.")
-            elif review.is_quarantined(pattern, self.decided, self.settings):
-                events.append(event("held", place, name, review.ORDERS))
+        """What the reporter is told of one observation."""
+        place, session, name = matcher.place, matcher.report.session, now.pattern_id
+        if not entry and ballot.is_refuted(heard, matcher.votes[now.key].by_session[session]):
+            note = f"{name} stays partial until its check is seen passing: it failed here."
+            return Step(notes=[note])
+        if not entry and now == was:
+            return Step(notes=[f"{name}: session {session} has said this already."])
+
+        detail = f"balance {balance(now, self.settings)} of {now.threshold}"
+        if entry:
+            outcome = "validated and checked" if entry.vote.is_confirmed else entry.vote.outcome
+            detail = f"{outcome}, {detail}"
+        events: list[Event] = [event("recorded", place, name, detail, new=not was)]
+        notes = []
+        if was and now.scope != was.scope:
+            notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
+        if entry and entry.paraphrase:
+            notes.append(
+                f"{name} keeps its text: a report cannot reword a pattern. "
+                "Yours is kept as a note in the trail; a person can use `acquis edit`."
+            )
+        if self.decided.find("veto", advice.marks(Holding(place, now), matcher.entry_of(now))):
+            notes.append(f"{name} was withdrawn by a person, and is not offered to anyone.")
+        elif review.is_quarantined(now, self.decided, self.settings):
+            events.append(event("held", place, name, review.ORDERS))
         return Step(events=events, notes=notes)
 
-    def _progress(self, pattern: Pattern, vote: Vote | None) -> str:
-        outcome = f"{vote.outcome}{' and checked' * vote.is_confirmed}, " if vote else ""
-        return f"{outcome}balance {balance(pattern, self.settings)} of {pattern.threshold}"
+
+def linked(pattern: Pattern, entry: Entry) -> Pattern:
+    """A pattern that names the entry which it follows, if that has another id."""
+    if pattern.shared_key == entry.key:
+        return pattern
+    return pattern._replace(shared_as="" if entry.key == pattern.key else entry.key)
 
 
-def _headed(kpi: Kpi, report: Accepted, place: Place) -> Kpi:
+def update(
+    place: Place, file: KpiFile, changed: Iterable[Pattern], role: Role = "metabolism-scribe"
+) -> Step:
+    """Put these patterns in the place of those with their ids."""
+    by_key = {pattern.key: pattern for pattern in changed}
+    patterns = tuple(by_key.get(pattern.key, pattern) for pattern in file.kpi.patterns)
+    return rewrite(place, file, file.kpi._replace(patterns=patterns), role)
+
+
+def rewrite(place: Place, file: KpiFile, kpi: Kpi, role: Role = "metabolism-scribe") -> Step:
+    graduated = sum(pattern.graduated for pattern in kpi.patterns)
+    if kpi.graduated_patterns or graduated != sum(p.graduated for p in file.kpi.patterns):
+        kpi = kpi._replace(graduated_patterns=graduated)
+    after = file.data if kpi == file.kpi and file.data is not None else file.updated(kpi)
+    held = [Holding(place, pattern, kpi.stack) for pattern in kpi.patterns]
+    return Step([Edit(role, file.path, file.data, after)], folders={place: held})
+
+
+def _heirs_among(patterns: Patterns) -> set[str]:
+    return {heir_of(key, patterns) for key, pattern in patterns.items() if pattern.merged_into}
+
+
+def _keeping_lost_votes(kpi: Kpi, trail: Trail) -> Kpi:
+    """Votes become the person's share when their trail is gone, or their id was retyped."""
+    listed = {pattern.key for pattern in kpi.patterns}
+    if not trail.is_blank and {vote.pattern for vote in trail.votes} <= listed:
+        return kpi
+    votes = tallies(trail.votes, kpi.patterns)
+    patterns = (p if p.key in votes else p._replace(counted=(0, 0)) for p in kpi.patterns)
+    return kpi._replace(patterns=tuple(patterns))
+
+
+def _with_heading(kpi: Kpi, report: Accepted, place: Place) -> Kpi:
     """A folder's first report says whose it is, and for which stack."""
     if not (kpi.agent or kpi.patterns or kpi.created_at):
         kpi = kpi._replace(agent=place.agent, project=place.project, created_at=report.at[:10])
@@ -194,11 +251,3 @@ def _with_sessions(kpi: Kpi, in_ledger: int) -> Kpi:
     """Like a vote counter, this is the person's share plus the ledger; it never goes down."""
     count = kpi.sessions_count + max(0, in_ledger - kpi.sessions_counted)
     return kpi._replace(sessions_count=count, sessions_counted=in_ledger)
-
-
-def _rewrite(file: KpiFile, kpi: Kpi) -> Edit:
-    graduated = sum(pattern.graduated for pattern in kpi.patterns)
-    if kpi.graduated_patterns or graduated != sum(p.graduated for p in file.kpi.patterns):
-        kpi = kpi._replace(graduated_patterns=graduated)
-    after = file.data if kpi == file.kpi and file.data is not None else file.updated(kpi)
-    return Edit("metabolism-scribe", file.path, file.data, after)

@@ -18,6 +18,9 @@ class Draft:
     def read(self, path: str) -> bytes | None:
         return self._planned[path] if path in self._planned else self._layout.read(path)
 
+    def changes_file(self, path: str) -> bool:
+        return path in self._planned
+
     def add(self, edits: Iterable[Edit]) -> None:
         """Plan all of these edits or, if one cannot be made, none."""
         edits = [edit for edit in edits if edit.after != edit.before]

@@ -5,13 +5,13 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from datetime import datetime
 
 from acquis.errors import AcquisError, BrokenFile
 from acquis.formats.dates import timestamp
 from acquis.formats.projects import Claim
-from acquis.formats.report import Accepted
+from acquis.formats.report import Accepted, Heard
 from acquis.layout import INBOX, Layout
 from acquis.model import OUTCOMES
 from acquis.names import canonical
@@ -48,8 +48,8 @@ class Inbox:
         self._last = max(time.time_ns(), self._last + 1)  # clocks tick more slowly than this runs
         path = f"{INBOX}/{self._last:020}-{os.urandom(4).hex()}.json"
         check_inside(self._layout, path)
-        fields = report._asdict() | {"observations": [vars(o) for o in report.observations]}
-        data = json.dumps(fields, ensure_ascii=False).encode()
+        values = report._asdict() | {"observations": [vars(o) for o in report.observations]}
+        data = json.dumps(values, ensure_ascii=False).encode()
         try:
             if not os.path.lexists(ignore := self._layout.absolute(f"{INBOX}/.gitignore")):
                 disk.write(ignore, b"*\n")
@@ -78,10 +78,10 @@ class Inbox:
     def take_receipt(self, path: str) -> Receipt:
         try:
             with open(saved := self._receipt_path(path)) as file:
-                fields = json.load(file)
+                values = json.load(file)
             os.unlink(saved)
-            events = tuple(Event(**event) for event in fields["events"])
-            return Receipt(events=events, notes=tuple(fields["notes"]))
+            events = tuple(Event(**event) for event in values["events"])
+            return Receipt(events=events, notes=tuple(values["notes"]))
         except (OSError, ValueError):
             return Receipt(notes=("Another process applied this report.",))
 
@@ -102,22 +102,28 @@ class Inbox:
 
 def parse_saved(data: bytes | None, path: str) -> Accepted:
     try:
-        fields = json.loads(data or b"")
-        fields["observations"] = tuple(Observation(**o) for o in fields["observations"])
-        return _sound(Accepted(**fields))
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        values = json.loads(data or b"")
+        checked = values.pop("checked", ())  # where format 1 kept it
+        values["observations"] = tuple(
+            Heard(**{"checked": said["pattern_id"] in checked, **said})
+            for said in values["observations"]
+        )
+        return _verified(Accepted(**values))
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
 
 
-def _sound(report: Accepted) -> Accepted:
+def _verified(report: Accepted) -> Accepted:
     """A file put here by hand must not stop every later write, nor name a folder elsewhere."""
-    texts = [text for observation in report.observations for text in vars(observation).values()]
-    texts += [*report[:5], report.author, *report.checked, *report.claim]
+    texts = [getattr(heard, it.name) for heard in report.observations for it in fields(Observation)]
+    texts += [report.session, report.agent, report.project, report.stack, report.at, report.author]
+    texts += [*report.shown, *report.claim]
     "".join(texts).encode()  # which raises unless all are text that a file can hold
     names = [report.agent, report.project, *(seen.pattern_id for seen in report.observations)]
     if (
         not all(name and name == canonical(name) for name in names)
         or not all(seen.outcome in OUTCOMES for seen in report.observations)
+        or not all(isinstance(heard.checked, bool) for heard in report.observations)
         or len(report.claim) not in (0, len(Claim._fields))
         or report.at != timestamp(datetime.fromisoformat(report.at))
     ):

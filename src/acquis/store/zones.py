@@ -6,6 +6,7 @@ from acquis.errors import AcquisError
 from acquis.formats.block import BlockFile
 from acquis.formats.markdown import split_frontmatter
 from acquis.formats.saved import decode
+from acquis.formats.toolkit import parse_entry
 from acquis.model import Edit, Role
 
 _FOLDER = "agent-memory/(?:_archive/)?[^/_][^/]*/[^/]+"
@@ -38,6 +39,8 @@ def _keeps_what_is_peoples(edit: Edit) -> bool:
         old, new = (BlockFile(data, edit.path) for data in (edit.before, edit.after))
         return old.with_lines([]) == new.with_lines([])
     if edit.path.startswith("toolkit/"):
+        if not any(parse_entry(edit.before, edit.path).text):
+            return True  # it graduated without a text, and may be given one
         texts = (decode(data, edit.path).text for data in (edit.before, edit.after))
         return len({split_frontmatter(text)[2] for text in texts}) == 1
     return True

@@ -28,7 +28,7 @@ class Proposal(NamedTuple):
 
 def propose(brain: Brain, pattern: Explanation) -> Proposal:
     try:
-        return Proposal(pattern, brain.approve(pattern.pattern_id, dry_run=True).changes)
+        return Proposal(pattern, brain.approve(pattern.exact_id, dry_run=True).changes)
     except AcquisError as error:
         return Proposal(pattern, obstacle=str(error))
 

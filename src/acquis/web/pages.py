@@ -85,9 +85,7 @@ def review(brain: Brain, query: Query) -> Page:
         asked = query.get("page", "") if name == only else ""
         pagings[name] = Paging.nearest(asked, size if only else glance, len(listed))
         shown[name] = pagings[name].of(listed) if only in ("", name) else []
-    shown["waiting"] = [
-        (held, propose(brain, why(held[0].pattern_id))) for held in shown["waiting"]
-    ]
+    shown["waiting"] = [(held, propose(brain, why(held[0].exact_id))) for held in shown["waiting"]]
     shown["duplicates"] = [(why(p.pattern_id), why(p.similar_to)) for p in shown["duplicates"]]
     return "review.html", {"lists": shown, "pagings": pagings, "only_section": only}
 
@@ -103,7 +101,7 @@ def _choice(asked: str, known: Sequence[str]) -> tuple[str, Sequence[str]]:
 def _merger(brain: Brain, old: Explanation, into: str) -> dict[str, Any]:
     return {
         "kept": brain.why(into),
-        "changes": brain.merge(old.pattern_id, into, dry_run=True).changes,
+        "changes": brain.merge(old.exact_id, into, dry_run=True).changes,
     }
 
 
@@ -111,5 +109,5 @@ def _by_pattern(waiting: Sequence[Pending]) -> list[list[Pending]]:
     """One approval answers for every folder in which a pattern waits."""
     groups: dict[str, list[Pending]] = {}
     for held in waiting:
-        groups.setdefault(canonical(held.pattern_id), []).append(held)
+        groups.setdefault(held.exact_id, []).append(held)
     return [*groups.values()]

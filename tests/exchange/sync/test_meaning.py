@@ -137,34 +137,72 @@ def test_archiving_and_removing_travel(one, two, settle):
     assert len(two.why("jitter").votes) == 2
 
 
-def test_one_id_in_two_wordings_is_no_conflict_but_waits_for_review(one, two, settle):
-    vote(one, "vv", lesson="Retry later.", at="2026-03-03T10:00:00Z")
-    vote(two, "v", lesson="Never retry.", at="2026-03-01T10:00:00Z")
-    settle(one, two)
+def validations(machine):
+    rows = machine.sql("SELECT lesson, validations FROM agent_memory")
+    return {row["lesson"]: row["validations"] for row in rows}
+
+
+def test_one_id_for_two_pieces_of_advice_is_no_conflict_and_each_keeps_its_votes(
+    one, two, join, settle
+):
+    vote(one, "v", lesson="Retry later.", at="2026-03-03T10:00:00Z")
+    one.sync()
+    three = join("three")
+    vote(three, "v", lesson="", at="2026-03-04T10:00:00Z")
+    vote(two, "vv", lesson="Never retry.", at="2026-03-01T10:00:00Z")
+    settle(two, three, one)
     assert counters(one.root)["lesson"] == "Never retry."
-    assert "Retry later." in one.file("observations.md").read_text()
-    assert [it.pattern_id for it in one.review()] == ["jitter"]
-    assert not (one.root / ENTRY).exists()
+    assert validations(one) == {"Never retry.": 2, "Retry later.": 2}
+    assert (one.review(), one.audit().miscounted, one.check()) == ([], (), [])
 
 
-def test_merged_ids_do_not_turn_reported_wordings_into_a_conflict(one, two, settle):
+def test_votes_for_the_toolkits_lesson_stay_apart_from_a_namesakes(one, two, settle):
+    vote(one, "vvv", project="blog")
+    vote(one, "vv")
+    vote(two, "v", lesson="Never retry.")
+    settle(one, two)
+    assert validations(two) == {"The lesson of jitter.": 3, "": 2, "Never retry.": 1}
+    assert "enriched" in vote(two, "v")
+
+
+def test_a_merge_and_its_undoing_travel(one, two, settle):
+    vote(one, "vv", "old")
+    vote(one, "v", "new", project="blog")
+    replace_in(one.file(), "validations: 2", "validations: 7")
+    settle(one, two)
+    one.merge("old", "new")
+    vote(two, "v", "old")
+    settle(one, two)
+    assert counters(two.root, "new")["validations"] == 8
+
+    two.unmerge("old")
+    vote(one, "v", "other")
+    settle(one, two)
+    assert counters(one.root, "old")["validations"] == 8
+    assert [folder.project for folder in one.why("new").folders] == ["blog"]
+
+
+def test_a_merge_takes_only_the_advice_that_was_merged(one, two, settle):
     vote(one, "v", "old", lesson="One way.")
     vote(one, "v", "new", project="blog")
     one.merge("old", "new")
     vote(two, "v", "old", lesson="Another way.")
     vote(two, "v", "new")
     settle(one, two)
-    assert counters(two.root, "new")["validations"] == 3
+    assert counters(two.root, "new")["validations"] == 2
+    assert validations(two)["Another way."] == 1
 
 
-def test_two_entries_in_two_wordings_become_one_and_the_other_graduation_waits(one, two, settle):
+@pytest.mark.parametrize("project", ["blog", "shop"])
+def test_two_entries_for_two_pieces_of_advice_both_stay(one, two, settle, project):
     vote(one, "vvv", lesson="Retry later.")
-    vote(two, "vvv", lesson="Never retry.", project="blog", domain="http")
+    vote(two, "vvv", lesson="Never retry.", project=project, domain="http")
     settle(one, two)
-    assert [it.name for it in (two.root / "toolkit").glob("*/*.md")] == ["jitter.md"]
-    assert two.why("jitter").lesson == "Retry later."
-    assert [(it.project, it.lesson) for it in two.review()] == [("blog", "Never retry.")]
-    assert two.why("jitter").specs == ()
+    hits = two.recall("retry", agent="other", project="new")
+    assert {hit.lesson: hit.evidence for hit in hits} == {
+        "Retry later.": "proven in 1 project",
+        "Never retry.": "proven in 1 project",
+    }
 
 
 def test_graduations_on_two_machines_reach_the_spec(one, two, settle):

@@ -82,3 +82,14 @@ def test_removing_it_from_the_remote_leaves_it_here(one, two):
     two.sync()
     assert one.sync().notes == ()
     assert counters(one.root, folder="debug/skunk")["validations"] == 1
+
+
+def test_a_decision_on_a_private_namesake_stays_here(one, remote):
+    (one.root / "acquis.local.toml").write_text(SECRET)
+    vote(one, "v")
+    vote(one, "v", project="skunk", lesson="A skunk way.")
+    one.withdraw("jitter", project="skunk", reason="A skunk matter")
+    one.withdraw("jitter", project="shop", reason="A public matter")
+    one.sync()
+    assert "a public matter" in history(remote)
+    assert "skunk" not in history(remote)

@@ -37,7 +37,8 @@ def describe(checkout: Checkout, old: Tree, new: Tree) -> str:
 
 def _message(subject: str, lines: list[str]) -> str:
     shown = [f"- {inline(line, 200)}\n" for line in lines[:_LINES]]
-    shown += [f"- and {len(lines) - _LINES:,} more\n"] * (len(lines) > _LINES)
+    if len(lines) > _LINES:
+        shown.append(f"- and {len(lines) - _LINES:,} more\n")
     return f"{subject}\n\n{''.join(shown)}".rstrip() + "\n"
 
 
@@ -48,7 +49,9 @@ def _steps(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Iterator[
             if kind_of(path) is Kind.DECISION:
                 decision = parse_decision(data, path)
                 into = f" into {decision.into}" if decision.into else ""
-                yield f"{_VERBS[decision.kind]} {decision.pattern}{into}"
+                is_undoing = any("-merge-" in name for name in decision.lifts)
+                verb = "Unmerge" if is_undoing else _VERBS[decision.kind]
+                yield f"{verb} {decision.pattern}{into}"
             elif kind_of(path) is Kind.ENTRY:
                 entry, was = parse_entry(data, path), parse_entry(before.get(path), path)
                 if entry.managed and entry.active != (was.active and path in before):

@@ -1,6 +1,7 @@
 """What a private project must keep out of every commit, whoever makes it."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,26 +9,28 @@ from acquis.errors import AcquisError, BrokenFile
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.checkout import Checkout
 from acquis.flows.workspace import Workspace
-from acquis.formats.decisions import parse_decision
 from acquis.layout import ARCHIVE, DECISIONS, MEMORY, folder_path, ledger_path
-from acquis.names import canonical
+from acquis.model import Decision, Holding, projects_in
+from acquis.rules.advice import Lesson, marks
 from acquis.store import disk
 
 
 class Privacy:
     def __init__(self, work: Workspace) -> None:
-        self._work, self._projects = work, work.settings.private_projects
+        self._work, self._projects = work.afresh(), work.settings.private_projects
 
     def covers(self, path: str) -> bool:
-        """Whether a file belongs to a private project, or is a decision about its patterns."""
+        """Whether a file belongs to a private project, or is a decision about its lessons."""
         return paths.project_of(path) in self._projects or path in self._decisions
 
     @cached_property
     def entries(self) -> set[str]:
         """Toolkit entries that stand on nothing but a project that has since become private."""
-        held = self._held(private=True) if self._projects else set()
-        entries = self._work.entries(held)
-        return {entries[key].path for key in self._unshared({*entries})}
+        return {
+            lesson.entry.path
+            for lesson in self._work.lessons(self._private_keys())
+            if lesson.entry and lesson.holdings and not self._is_shared(lesson)
+        }
 
     def shield(self, checkout: Checkout) -> None:
         """List in the repository's own, unshared ignore file what `git add -A` must not take."""
@@ -60,33 +63,44 @@ class Privacy:
 
     @cached_property
     def _decisions(self) -> set[str]:
-        """Those about an id that nothing shared knows, even if its folder is now broken or gone."""
-        layout, ids = self._work.layout, {}
-        for path in layout.files(DECISIONS, ".yml") if self._projects else ():
-            with suppress(BrokenFile):
-                decision = parse_decision(layout.read(path), path)
-                ids[path] = {decision.pattern, decision.into} - {""}
-        unshared = self._unshared({key for keys in ids.values() for key in keys})
-        return {path for path, keys in ids.items() if keys & unshared}
+        """Those about advice that nothing shared has, even if its folder is now broken or gone."""
+        decisions = self._work.index.decisions() if self._projects else []
+        ids = {key for it in decisions for key in (it.pattern, it.into) if key}
+        shared = set[str]()
+        for lesson in filter(self._is_shared, self._work.lessons(ids)):
+            shared.update(lesson.marks(), [lesson.key])
+        if any(decision.kind == "merge" for decision in decisions):
+            # An alias is no holding, so the index does not know which folders keep one.
+            shared.update(mark for it in self._listed(private=False) for mark in marks(it))
+        return {
+            f"{DECISIONS}/{decision.name}.yml"
+            for decision in decisions
+            if not all(map(shared.intersection, _lessons_in(decision)))
+        }
 
-    def _unshared(self, keys: set[str]) -> set[str]:
-        work = self._work
-        holdings = work.index.holdings(keys) if keys else ()
-        keys = keys - {it.pattern.key for it in holdings if it.place.key[1] not in self._projects}
-        for key, entry in work.entries(keys).items():
-            projects = {canonical(label.partition("/")[2]) for label in entry.proven_in}
-            if not entry.managed or projects - self._projects:
-                keys.remove(key)
-        # An alias is no holding, so the index does not know which folders keep one.
-        return keys - self._held(private=False) if keys & work.decided.aliases.keys() else keys
+    def _is_shared(self, lesson: Lesson) -> bool:
+        if lesson.entry and (
+            not lesson.entry.managed or projects_in(lesson.entry.proven_in) - self._projects
+        ):
+            return True
+        return any(holding.place.key[1] not in self._projects for holding in lesson.holdings)
 
-    def _held(self, *, private: bool) -> set[str]:
-        keys: set[str] = set()
-        for place in self._work.layout.all_places():
+    def _private_keys(self) -> set[str]:
+        return {holding.pattern.key for holding in self._listed(private=True)}
+
+    def _listed(self, *, private: bool) -> Iterator[Holding]:
+        for place in self._work.layout.all_places() if self._projects else ():
             if (place.key[1] in self._projects) == private:
                 with suppress(BrokenFile):
-                    keys |= {pattern.key for pattern in self._work.kpi(place).kpi.patterns}
-        return keys
+                    yield from (Holding(place, it) for it in self._work.kpi(place).kpi.patterns)
+
+
+def _lessons_in(decision: Decision) -> list[tuple[str, ...]]:
+    """The marks of each lesson that a decision is about."""
+    if decision.kind == "approve":  # its `about` is not marks
+        return [(decision.pattern,)]
+    lessons = [decision.about or (decision.pattern,)]
+    return [*lessons, decision.about_into or (decision.into,)] if decision.into else lessons
 
 
 def shield(work: Workspace) -> None:

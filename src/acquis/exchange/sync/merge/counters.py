@@ -5,10 +5,14 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from acquis.exchange.sync.merge.sides import Referee, Sides, merge_keyed
-from acquis.model import Decided, Kpi, Pattern, Text, Vote
+from acquis.model import Decided, Kpi, Pattern, Place, Text, Vote
+from acquis.names import longer_id
 from acquis.rules import review
-from acquis.rules.tally import Tally, join_aliases, latest, recount, tallies
+from acquis.rules.merging import merge_of, with_merges, without_counters
+from acquis.rules.tally import Tally, heir_of, latest, recount, tallies
 from acquis.settings import Settings
+
+_KEPT_BY_SCRIBES = ("scope", "shared_as", "merged_into", "handed_over", "graduated")
 
 
 class Evidence(NamedTuple):
@@ -21,14 +25,13 @@ class Evidence(NamedTuple):
     settings: Settings
 
 
-def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
-    decided, settings = evidence.decided, evidence.settings
-    cast = evidence.votes.each(lambda votes: tallies(votes, decided))
-    merged = tallies(evidence.merged or (), decided)
-    # A merge of two ids that one side has applied would otherwise look like hand edits.
-    known: Sides[Mapping[str, Pattern]] = kpis.each(
-        lambda kpi: join_aliases({pattern.key: pattern for pattern in kpi.patterns}, decided)
+def merge_kpi(place: Place, kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
+    settings = evidence.settings
+    listed: Sides[Mapping[str, Pattern]] = kpis.each(
+        lambda kpi: {it.key: it for it in kpi.patterns}
     )
+    known = _with_same_merges(place, _set_apart(listed, evidence.votes), evidence.decided)
+    cast = _tallies(known, evidence.votes)
     tried = (it for it in kpis.base.patterns if it.validations or it.rejections)
     under_evidence = {pattern.key for pattern in tried if pattern.text.wording}
 
@@ -43,6 +46,7 @@ def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
 
     patterns = merge_keyed(known, combine)
     if evidence.merged is not None:
+        merged = tallies(evidence.merged, patterns.values())
         for key, pattern in patterns.items():
             if not cast.mine[key] == cast.theirs[key] == merged[key]:
                 patterns[key] = _counted_afresh(pattern, merged[key], settings)
@@ -62,6 +66,62 @@ def merge_kpi(kpis: Sides[Kpi], evidence: Evidence, referee: Referee) -> Kpi:
         sessions_counted=counted,
         graduated_patterns=kpis.each(attrgetter("graduated_patterns")).changed,
     )
+
+
+def _tallies(
+    known: Sides[Mapping[str, Pattern]], votes: Sides[list[Vote]]
+) -> Sides[Mapping[str, Tally]]:
+    return Sides(*(tallies(lines, it.values()) for it, lines in zip(known, votes, strict=True)))
+
+
+def _with_same_merges(
+    place: Place, known: Sides[Mapping[str, Pattern]], decided: Decided
+) -> Sides[Mapping[str, Pattern]]:
+    """A merge of two ids that only one side has applied would otherwise look like hand edits."""
+    heirs = {}
+    for listed in known:
+        for alias in (pattern for pattern in listed.values() if pattern.merged_into):
+            if merge := merge_of(place, alias, decided):
+                heirs[merge.name] = without_counters(listed[heir_of(alias.key, listed)])
+    # What no side has applied is left to the rules, which can look at the other folders.
+    applied = {
+        mark: tuple(decision for decision in decisions if decision.name in heirs)
+        for mark, decisions in decided.by_mark.items()
+    }
+    decided = decided._replace(by_mark=applied)
+    return known.each(lambda listed: with_merges(place, listed.values(), decided, heirs))
+
+
+def _set_apart(
+    known: Sides[Mapping[str, Pattern]], votes: Sides[list[Vote]]
+) -> Sides[Mapping[str, Pattern]]:
+    """Where reports gave one id to two pieces of advice, the later one takes a longer id."""
+    cast, (base, mine, theirs) = _tallies(known, votes), known.each(dict)
+    for key in mine.keys() & theirs.keys():
+        sides = Sides(base.get(key) or Pattern(""), mine[key], theirs[key])
+        own = Sides(*(it[key] for it in cast))
+        said = Sides(*map(_reported_wording, sides, own, [Tally(), own.base, own.base]))
+        if not (said.mine and said.theirs and said.disagree):
+            continue
+        if _first_worded(sides, own) is sides.mine:
+            side, wording = theirs, said.theirs
+        else:
+            side, wording = mine, said.mine
+        later, longer = side.pop(key), longer_id(key, wording)
+        later = later._replace(pattern_id=longer, shared_as=later.shared_key, graduated=False)
+        side.setdefault(longer, later)
+    return Sides(base, mine, theirs)
+
+
+def _reported_wording(pattern: Pattern, votes: Tally, before: Tally) -> str:
+    """The lesson that a pattern's votes were cast for; empty if it has none, or a person's."""
+    if pattern.merged_into:
+        return pattern.text.wording if pattern.lesson else ""
+    if not votes.lines or _is_a_persons(pattern, votes, before):
+        return ""
+    if pattern.source == "toolkit":
+        return votes.lines[0].wording
+    return pattern.text.wording if pattern.lesson else ""
 
 
 def _merge_pattern(
@@ -89,7 +149,7 @@ def _merge_pattern(
         pattern_id=field("pattern_id", contested=False),
         **{name: field(name, contested=not first) for name in Text._fields},
         **{name: field(name, contested=is_old) for name in ("domain", "threshold")},
-        **{name: field(name, contested=False) for name in ("scope", "merged_into", "graduated")},
+        **{name: field(name, contested=False) for name in _KEPT_BY_SCRIBES},
         notes=field("notes"),
         source=field("source", contested=False) if is_old else lead.source,
         validations=counter("validations", 0),
@@ -106,11 +166,12 @@ def _merge_pattern(
 def _first_worded(sides: Sides[Pattern], votes: Sides[Tally]) -> Pattern | None:
     """Whose wording stays if the two differ; None if two people wrote them.
 
-    A wording that reports gave is nobody's edit. The other one stays in the trail, and the votes
-    cast for it make the graduation wait for review.
+    A wording that reports gave is nobody's edit. If a person's takes its place it stays in the trail,
+    and the votes cast for it make the graduation wait for review.
     """
-    if sides.theirs.merged_into:
-        return sides.theirs  # nothing reads the text of an alias
+    for pattern in (sides.theirs, sides.mine):
+        if pattern.merged_into:
+            return pattern  # its merge knows it by that wording
     candidates = [(sides.theirs, votes.theirs), (sides.mine, votes.mine)]
     edited = [pattern for pattern, cast in candidates if _is_a_persons(pattern, cast, votes.base)]
     if edited:

@@ -58,8 +58,8 @@ class _Merger:
     def __init__(self, sides: Sides[Files], settings: Settings, referee: Referee) -> None:
         self._sides, self._settings, self._referee = sides, settings, referee
         self._merged: dict[str, bytes | None] = {}
-        # The ids that had two entries in two wordings, and the side whose wording was not kept.
-        self._outworded: dict[str, Keep] = {}
+        # The ids that had two entries in two wordings, and the wording that was not kept, and whose.
+        self._outworded: dict[str, tuple[str, Keep]] = {}
 
     def run(self) -> dict[str, bytes | None]:
         paths = {path for side in self._sides for path in side}
@@ -104,8 +104,10 @@ class _Merger:
         if kind is Kind.ENTRY and versions.base is None:
             kept, mine, theirs = (parse_entry(data, path) for data in (merged, *versions[1:]))
             if mine.text.wording != theirs.text.wording:
-                lost_mine = kept.text.wording != mine.text.wording
-                self._outworded[kept.key] = "mine" if lost_mine else "theirs"
+                if kept.text.wording == mine.text.wording:
+                    self._outworded[kept.key] = theirs.text.wording, "theirs"
+                else:
+                    self._outworded[kept.key] = mine.text.wording, "mine"
         return merged
 
     def _needs_counting(self, place: Place, kpi: Versions) -> bool:
@@ -133,19 +135,25 @@ class _Merger:
             decided=self._decided,
             settings=self._settings,
         )
-        kpi = merge_kpi(files.each(lambda file: file.kpi), evidence, referee)
+        kpi = merge_kpi(place, files.each(lambda file: file.kpi), evidence, referee)
         return write_kpi(files, kpi, self._settings, referee)
 
     def _reopen_graduations(self, path: str, versions: Versions) -> None:
-        """A graduation into a wording that was not kept is judged again, by the review rule."""
+        """What graduated into a wording that was not kept is judged again, as other advice."""
         with suppress(BrokenFile):
             file = KpiFile(self._merged[path], path, self._settings)
             kpis = versions.each(lambda data: KpiFile(data, path, self._settings).kpi)
+            lost = {(key, side) for key, (_, side) in self._outworded.items()}
             stands = {
                 pattern.key
                 for side, kpi in (("mine", kpis.mine), ("theirs", kpis.theirs))
                 for pattern in kpi.patterns
-                if pattern.graduated and self._outworded.get(pattern.key) != side
+                if pattern.graduated and (pattern.shared_key, side) not in lost
+            }
+            stands -= {
+                pattern.key
+                for pattern in file.kpi.patterns
+                if pattern.text.wording in self._outworded.get(pattern.shared_key, ())
             }
             patterns = tuple(
                 it._replace(graduated=it.graduated and it.key in stands) for it in file.kpi.patterns

@@ -18,7 +18,7 @@ from acquis.exchange.sync.merge.sides import (
 )
 from acquis.formats.block import BEGIN, ROW, BlockFile
 from acquis.formats.markdown import split_frontmatter
-from acquis.formats.toolkit import parse_entry, with_standing, with_text
+from acquis.formats.toolkit import parse_entry, with_status, with_text
 from acquis.model import Entry, Text
 
 _STANDING = {"pattern_id", "status", "reason", "proven_in", "failed_in", "wording"}
@@ -62,13 +62,11 @@ def merge_entry(versions: Versions, referee: Referee) -> bytes:
         return _merge_twins(versions, entries, referee)
     if not all(entry.has_status for entry in entries):
         return merge_plain(versions, referee)
-    return _merge_with_standing(versions, _standing(entries), referee)
+    return _merge_with_status(versions, _standing(entries), referee)
 
 
-def _merge_with_standing(versions: Versions, standing: Entry, referee: Referee) -> bytes:
-    aligned = texts(
-        versions.each(lambda data: data and with_standing(data, standing)), referee.path
-    )
+def _merge_with_status(versions: Versions, standing: Entry, referee: Referee) -> bytes:
+    aligned = texts(versions.each(lambda data: data and with_status(data, standing)), referee.path)
     parts = aligned.each(split_frontmatter)
     top, body = parts.each(lambda it: it[0] + it[1]), parts.each(lambda it: it[2])
     if versions.base is None:
@@ -91,11 +89,11 @@ def _merge_twins(versions: Versions, entries: Sides[Entry], referee: Referee) ->
     if not winner.managed:
         return kept
     if mine.wording != theirs.wording:  # the other's points of attention are about another lesson
-        return with_standing(kept, _standing(entries))
+        return with_status(kept, _standing(entries))
     loser = theirs if winner is mine else mine
     text = Text(*(one or other for one, other in zip(winner.text, loser.text, strict=True)))
     kept, other = (with_text(data, referee.path, text) for data in (kept, other))
-    return _merge_with_standing(Sides(None, other, kept), _standing(entries), referee)
+    return _merge_with_status(Sides(None, other, kept), _standing(entries), referee)
 
 
 def _standing(entries: Sides[Entry]) -> Entry:

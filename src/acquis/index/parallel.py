@@ -16,26 +16,27 @@ from contextlib import contextmanager, suppress
 from acquis.errors import BrokenFile
 from acquis.formats.kpi import KpiFile
 from acquis.index import rows
-from acquis.index.freshness import digest_of
 from acquis.layout import Layout
 from acquis.settings import Settings
 
-Parsed = Callable[[str, str], rows.Rows | None]
+Parsed = Callable[[str, str], list[rows.PatternRow] | None]
 """The rows of a path, asked for in order, if they were parsed from content with this digest."""
 
 
 @contextmanager
-def parsing_ahead(layout: Layout, settings: Settings, paths: Sequence[str]) -> Iterator[Parsed]:
+def parsing_in_parallel(
+    layout: Layout, settings: Settings, paths: Sequence[str]
+) -> Iterator[Parsed]:
     child = _start() if (os.cpu_count() or 1) > 1 and not hasattr(sys, "frozen") else None
     if not (child and child.stdin and child.stdout):
         yield lambda _path, _digest: None
         return
     answers, awaited = child.stdout, set(paths)
 
-    def parsed(path: str, digest: str) -> rows.Rows | None:
+    def parsed(path: str, digest: str) -> list[rows.PatternRow] | None:
         with suppress(ValueError):
             if path in awaited and (answer := json.loads(answers.readline()))[:2] == [path, digest]:
-                return [*answer[2]]
+                return [*map(rows.PatternRow._make, answer[2])]
         return None
 
     try:
@@ -51,12 +52,8 @@ def parsing_ahead(layout: Layout, settings: Settings, paths: Sequence[str]) -> I
 
 
 def _start() -> "subprocess.Popen[bytes] | None":
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        __name__,
-    ]  # -P: nothing is imported from the current folder
+    # -P: nothing is imported from the current folder.
+    command = [sys.executable, "-P", "-m", __name__]
     try:
         return subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -72,7 +69,7 @@ def _serve() -> None:
         try:
             data = layout.read(path)
             found = rows.pattern_rows(path, KpiFile(data, path, settings).kpi, settings)
-            print(json.dumps([path, digest_of(data), found]), flush=True)
+            print(json.dumps([path, rows.digest_of(data), found]), flush=True)
         except BrokenFile:
             print("[]", flush=True)
 

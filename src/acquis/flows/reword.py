@@ -1,0 +1,83 @@
+"""A person rewords a lesson, wherever its text is kept. Its votes stay."""
+
+from collections.abc import Mapping
+
+from acquis.errors import AcquisError, InvalidInput
+from acquis.flows.choosing import choose
+from acquis.flows.decide import keys_of
+from acquis.flows.promote import reconsider
+from acquis.flows.workspace import Workspace
+from acquis.formats.report import Cleaner
+from acquis.formats.toolkit import with_text
+from acquis.model import Edit, Holding, Pattern, Text
+from acquis.names import canonical
+from acquis.rules.advice import Lesson, is_local, text_in_force
+from acquis.scribes import Step, metabolism
+
+
+def reword(work: Workspace, pattern_id: str, project: str | None, **typed: str | None) -> None:
+    lesson, cleaner = choose(work, pattern_id, project), Cleaner()
+    parts = {
+        part: cleaner.line(text, part) if part == "title" else cleaner.text(text, part)
+        for part, text in typed.items()
+        if text is not None
+    }
+    if not parts:
+        raise InvalidInput("nothing to change. Give a title, a lesson or a context.")
+    if not lesson.text._replace(**parts).wording:
+        raise InvalidInput(
+            f"{lesson.exact_id} would be left without text. To silence it, use `acquis withdraw`."
+        )
+    if not work.broken_entries.isdisjoint(keys_of([lesson])):
+        raise AcquisError(f"the toolkit file of {lesson.exact_id} is broken. Mend that first.")
+
+    here = [it for it in lesson.holdings if project and it.place.key[1] == canonical(project)]
+    if here and all(is_local(holding, work.settings) for holding in here):
+        # What is typed for a project that shares nothing stays in that project.
+        edits, patterns = list[Edit](), {it: _set_apart(it, lesson, parts) for it in here}
+    else:
+        edits, patterns = _everywhere(work, lesson, parts)
+    work.take(Step(edits))
+    for holding, pattern in patterns.items():
+        work.take(
+            step := metabolism.update(holding.place, work.kpi(holding.place), [pattern], "person")
+        )
+        edits += step.edits
+    notes = [
+        f"Reworded {pattern_id} in {edit.path}." for edit in edits if edit.after != edit.before
+    ]
+    work.take(Step(notes=[*(notes or [f"{pattern_id} says this already."]), *cleaner.notes]))
+    reconsider(work, keys_of([lesson]))
+
+
+def _everywhere(
+    work: Workspace, lesson: Lesson, parts: Mapping[str, str]
+) -> tuple[list[Edit], dict[Holding, Pattern]]:
+    edits, patterns, entry = [], {}, lesson.entry
+    if entry and (data := work.draft.read(entry.path)) is not None:
+        after = with_text(data, entry.path, entry.text._replace(**parts))
+        edits.append(Edit("person", entry.path, data, after))
+    for holding in lesson.holdings:
+        pattern = holding.pattern
+        has_own_text = pattern.text.wording and pattern.source != "toolkit"
+        if not has_own_text and (entry or lesson.text.wording):
+            continue
+        if not entry:
+            patterns[holding] = pattern._replace(**_own_text(pattern, parts)._asdict())
+        elif pattern.scope != "project":  # a fact about one project is not the toolkit's to reword
+            reworded = pattern._replace(**_own_text(pattern, parts)._asdict())
+            patterns[holding] = metabolism.linked(reworded, entry)
+    return edits, patterns
+
+
+def _own_text(pattern: Pattern, parts: Mapping[str, str]) -> Text:
+    """Not `pattern.text`, which would copy the notes into the lesson."""
+    return Text(pattern.title, pattern.lesson, pattern.context)._replace(**parts)
+
+
+def _set_apart(holding: Holding, lesson: Lesson, parts: Mapping[str, str]) -> Pattern:
+    pattern = holding.pattern
+    if pattern.source != "toolkit":
+        return pattern._replace(**_own_text(pattern, parts)._asdict())
+    text = text_in_force(pattern, lesson.entry)._replace(**parts)
+    return pattern._replace(**text._asdict(), source="")

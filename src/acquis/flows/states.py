@@ -1,0 +1,100 @@
+"""A verdict in the words that `status`, `why`, `review` and `audit` share.
+
+It is worked out from the files each time: there is no queue to go out of step.
+"""
+
+from collections.abc import Collection, Iterator
+
+from acquis.flows.workspace import Workspace
+from acquis.model import Holding, Layer
+from acquis.phrases import counted
+from acquis.results import Pending, State
+from acquis.rules import is_failing, is_ready, is_stable, review, validations_needed
+from acquis.rules.advice import Lesson, is_offered, text_in_force
+from acquis.rules.verdict import Verdict, projects, projects_needed
+
+
+def layer_of(work: Workspace, lesson: Lesson, specs: Collection[str]) -> Layer:
+    """`specs` are the agents whose spec has it."""
+    if not lesson.entry or not is_offered(lesson.entry, work.decided):
+        return "L3a"
+    return "L0" if specs else "L3b"
+
+
+def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[State, str]:
+    """A lesson's state in one folder, and its next step there."""
+    (place, pattern, _), settings = holding, work.settings
+    if verdict.vetoes:
+        return "withdrawn", "a person's approval, as a person withdrew it"
+    if reason := _why_it_waits(work, verdict, holding):
+        return "waiting", f"a person's approval: {reason}"
+    needed = counted(validations_needed(pattern, settings), "more validation")
+    if settings.checked_only:
+        needed += " with a passing check"
+    if is_failing(pattern, settings):
+        return "failing", f"{needed} in a row, as it is failing"
+    if settings.is_private(place.project):
+        return "local", "nothing: it stays in its private project"
+    if pattern.scope == "project":
+        return "local", "nothing: it is a fact about this project"
+    if pattern.graduated:
+        return "graduated", ""
+    if is_ready(pattern, settings):
+        return "ready", "only `acquis promote`"
+    if is_stable(pattern, settings):
+        return "unproven", needed
+    return "unproven", f"{needed} in a row, after a recent rejection"
+
+
+def toward_spec(work: Workspace, lesson: Lesson) -> tuple[int, int, str]:
+    """In how many projects a toolkit entry has graduated, how many it needs, and its next step."""
+    have = len(projects(it.place for it in lesson.holdings if it.pattern.graduated))
+    need = projects_needed(lesson, work.settings)
+    if have < need:
+        return have, need, f"to graduate in {counted(need - have, 'more project')}"
+    if not lesson.text.wording:
+        return have, need, f"a text, which `acquis edit {lesson.exact_id}` gives it"
+    return have, need, "room in the agent's spec, or `acquis promote`"
+
+
+def waiting(work: Workspace, verdict: Verdict) -> Iterator[Pending]:
+    """Where a lesson waits for a person."""
+    for holding in verdict.lesson.holdings:
+        if reason := _why_it_waits(work, verdict, holding):
+            yield pending(verdict, holding, reason)
+
+
+def overdue(work: Workspace, verdict: Verdict) -> Iterator[Pending]:
+    """Where `promote` would move it."""
+    for holding in verdict.lesson.holdings:
+        is_in_toolkit = holding.pattern.graduated and verdict.lesson.entry
+        if merges := work.decided.find("merge", verdict.lesson.marks()):
+            yield pending(verdict, holding, f"to merge into {merges[0].into}")
+        elif holding in verdict.withdrawn:
+            yield pending(verdict, holding, f"to withdraw: {verdict.withdrawn[holding]}")
+        elif holding in verdict.graduated and not is_in_toolkit:
+            yield pending(verdict, holding, "to graduate: it is ready")
+
+
+def pending(verdict: Verdict, holding: Holding, reason: str) -> Pending:
+    text = text_in_force(holding.pattern, verdict.proposed or verdict.entry)
+    return Pending(
+        pattern_id=holding.pattern.pattern_id,
+        agent=holding.place.agent,
+        project=holding.place.project,
+        reason=reason,
+        title=text.title,
+        lesson=text.lesson,
+        context=text.context,
+        exact_id=verdict.lesson.exact_id,
+    )
+
+
+def _why_it_waits(work: Workspace, verdict: Verdict, holding: Holding) -> str:
+    if holding in verdict.waiting:
+        return verdict.waiting[holding]
+    if verdict.vetoes or holding.pattern.graduated or holding in verdict.graduated:
+        return ""
+    return (
+        review.ORDERS if review.is_quarantined(holding.pattern, work.decided, work.settings) else ""
+    )

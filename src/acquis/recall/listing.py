@@ -1,0 +1,103 @@
+"""Every lesson in the ladder's order, and those that a person's search leaves of them.
+
+A brain may hold many thousands, so nothing is read here but what sorts and filters them.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+from acquis.index.view import Scope
+from acquis.index.words import is_slight
+from acquis.model import Place
+from acquis.names import canonical, shorter_id
+from acquis.recall.ranking import rank
+from acquis.rules.advice import Lesson, is_offered, sort_out
+
+_SEARCHED_WORDS = 12
+_WORD = re.compile(r"(?:(?<!\S)-+)?[^\s_/-]+")  # an id is several words; an option keeps its dashes
+
+
+class Line(NamedTuple):
+    """Where to find a toolkit entry, or else one folder's pattern."""
+
+    key: str
+    domain: str
+    places: Sequence[Place]
+    is_entry: bool = False
+    is_offered: bool = False
+
+
+def listing(scope: Scope) -> Sequence[Line]:
+    """The best proven first, and last what a person withdrew."""
+    return scope.remembered(_listing)
+
+
+def _listing(scope: Scope) -> list[Line]:
+    decided = scope.decided
+    entries = {key: entry for key, entry in scope.toolkit().items() if entry}
+    keys = {*entries, *(veto.pattern for veto in decided.vetoes)}
+    lessons = sort_out(scope.holdings(keys | set(map(shorter_id, keys))), entries, scope.settings)
+
+    entry_lines: list[Line] = []
+    shared: set[tuple[Place, str]] = set()
+    withdrawn: set[tuple[Place | None, str]] = set()
+    for lesson in sorted(lessons, key=_best_proven_first):
+        names = [(holding.place, holding.pattern.key) for holding in lesson.holdings]
+        if decided.find("veto", lesson.marks()):
+            withdrawn.update(names, [(None, lesson.key)])
+        if not (entry := lesson.entry) or decided.find("merge", lesson.marks()):
+            continue
+        places = [place for place, _ in names]
+        if is_offered(entry, decided):
+            entry_lines.append(Line(entry.key, entry.domain, places, True, True))
+            shared.update(names)
+        elif all(place.archived for place in places):  # nothing else would lead to it
+            entry_lines.append(Line(entry.key, entry.domain, (), True))
+
+    lines = [
+        Line(key, domain, (place,))
+        for place, domain, held in scope.by_height()
+        for key in held
+        if (place, key) not in shared
+    ]
+    lines += entry_lines
+    if withdrawn:
+        lines.sort(
+            key=lambda line: (None if line.is_entry else line.places[0], line.key) in withdrawn
+        )
+    return lines
+
+
+def _best_proven_first(lesson: Lesson) -> tuple[int, str]:
+    return -sum(holding.pattern.graduated for holding in lesson.holdings), lesson.key
+
+
+def searched(scope: Scope, lines: Sequence[Line], search: str) -> list[Line]:
+    """The lines that match, the best first."""
+    found = _matches(scope, search, {line.key for line in lines})
+    return sorted((line for line in lines if line.key in found), key=lambda line: -found[line.key])
+
+
+def _matches(scope: Scope, search: str, keys: Collection[str]) -> Mapping[str, float]:
+    """Those with the most of these words, in their text or as part of their id, by relevance.
+
+    Unlike in `recall`, which always offers its best, each further word narrows the list.
+    """
+    typed = [*dict.fromkeys(_WORD.findall(search.casefold()))]
+    words = [word for word in typed if not is_slight(word)] or typed
+    rankings = {word: rank(scope, word).scores for word in words[:_SEARCHED_WORDS]}
+    documents = scope.documents(set().union(*rankings.values()))
+    hits, scores = Counter[str](), defaultdict[str, float](float)
+    for word, ranking in rankings.items():
+        found = {key: 0.0 for key in keys if word in key}
+        found |= {documents[number][0]: score for number, score in ranking.items()}
+        for key in found.keys() & keys:
+            hits[key] += 1
+            scores[key] += found[key]
+    most = max(hits.values(), default=0)
+    best = {key: scores[key] for key, count in hits.items() if count == most}
+    named = canonical(search.strip())  # an id, even one merged away
+    return best | {named if named in keys else scope.decided.resolve(named): inf}
