@@ -44,8 +44,8 @@ def test_the_examples_run_and_print_what_is_shown(page, root, monkeypatch, capsy
     for example in examples(page, "console", "python"):
         if example.info == "python":
             exec(compile(example.content, page.name, "exec"), names)
-            shown = re.findall(r"(?m)^ *#> (.*)", example.content)
-            assert not shown or capsys.readouterr().out.splitlines() == shown
+            shown = re.findall(r"(?m)^ *# > (.*)", example.content)
+            assert capsys.readouterr().out.splitlines() == shown
             continue
         for command, shown in transcript(example.content):
             done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, input="")
