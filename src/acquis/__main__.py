@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from typing import NoReturn
 
 
 def main() -> int:
@@ -19,13 +20,26 @@ def main() -> int:
 def _dispatch(arguments: list[str]) -> int:
     # A hook runs on every prompt and must always exit 0, so it goes around the command line.
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
-        from acquis.hooks import main as hook
-
-        return hook(arguments[1:])
+        _run_hook(arguments[1:])
 
     from acquis.cli.main import run
 
     return run(arguments)
+
+
+def _run_hook(arguments: list[str]) -> NoReturn:
+    """Spares a hook two costs, each a tenth of its time: loading OpenSSL to hash a few words,
+    and taking the interpreter apart at the end."""
+    from importlib.util import find_spec
+
+    if find_spec("_sha2" if sys.version_info >= (3, 12) else "_sha256"):
+        sys.modules["_hashlib"] = None  # type: ignore[assignment]  # hashlib then uses Python's own
+
+    from acquis.hooks import main as hook
+
+    status = hook(arguments)
+    sys.stderr.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":

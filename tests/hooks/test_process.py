@@ -65,8 +65,8 @@ def test_a_hook_imports_nothing_heavy(player, brain, root, shop, hook):
     git(shop, "init")
     vote(brain, "v", agent="default")
     player.start()
-    script = "import sys; from acquis.__main__ import main; main(); print(*sys.modules)"
-    command = [sys.executable, "-c", script, "hook", player.client, "--brain", root]
+    script = "import sys; from acquis.hooks import main; main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, player.client, "--brain", root]
     call = {"tool_name": "Bash", "tool_input": {"command": f"cd {shop} && make"}}
     event = player.event(hook, prompt="rename the button", **call)
     done = subprocess.run(command, input=event, capture_output=True, text=True, check=True)

@@ -46,7 +46,7 @@ class CommonHooks(Adapter):
         return hook if hook in _HOOKS else "", payload.text("session_id")
 
     def common_fields(self, payload: Payload, at: float) -> dict[str, Any]:
-        agent = canonical(payload.text("agent_type"))
+        agent = payload.text("agent_type") and canonical(payload.text("agent_type"))
         # Compaction ends with a SubagentStop that no subagent stands behind.
         if agent in self.built_in_agents or payload.text("hook_event_name") == "SubagentStop":
             agent = ""

@@ -35,7 +35,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def answer(layout: Layout, adapter: Adapter, sent: bytes) -> Reply:
     try:
-        fields = json.loads(sent.decode("utf-8-sig", errors="replace"))
+        fields = json.loads(sent.decode(errors="replace").removeprefix("\ufeff"))
     except ValueError:
         fields = None
     if not isinstance(fields, dict):

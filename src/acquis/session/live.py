@@ -18,7 +18,8 @@ AGENT_VARIABLE, OFF_VARIABLE = "ACQUIS_AGENT", "ACQUIS_OFF"
 
 
 def agent_in(environ: Mapping[str, str]) -> str:
-    return canonical(environ.get(AGENT_VARIABLE, ""))
+    name = environ.get(AGENT_VARIABLE)
+    return canonical(name) if name else ""
 
 
 def is_switched_off(environ: Mapping[str, str]) -> bool:
@@ -107,9 +108,11 @@ class Live:
 
     def _read_journal(self) -> State:
         state = State()
-        for line in local.read(self.layout, "sessions", f"{self._name}.jsonl").splitlines():
-            with suppress(ValueError, LookupError, TypeError):  # cut short by a crash
-                state.apply(json.loads(line))
+        for note in _notes(local.read(self.layout, "sessions", f"{self._name}.jsonl").splitlines()):
+            try:
+                state.apply(note)
+            except (LookupError, TypeError):
+                continue  # not a note that this release can use
         return state
 
     def _append(self, kind: str, name: str, text: str) -> bool:
@@ -119,6 +122,16 @@ class Live:
                 local.append(self.layout, kind, name, text)
                 return True
         return False
+
+
+def _notes(lines: list[str]) -> list[Note]:
+    """Every hook reads them all, so they are parsed at once unless a crash has cut one short."""
+    try:
+        notes: list[Note] = json.loads(f"[{','.join(lines)}]")
+    except ValueError:
+        half = len(lines) // 2
+        return _notes(lines[:half]) + _notes(lines[half:]) if half else []
+    return notes
 
 
 def announced(layout: Layout, call: str) -> tuple[str, str] | None:

@@ -12,10 +12,10 @@ from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Site, Visit
 from acquis.session.core.state import Note, State
 from acquis.session.core.step import step
-from acquis.settings import Settings
 
 if TYPE_CHECKING:
     from acquis.recall.briefing import Offer
+    from acquis.settings import Settings
 
 # Clients cut what is injected at about 10,000 bytes.
 MAX_CONTEXT_BYTES = 9000
@@ -147,8 +147,9 @@ class Runner:
 
         return request(ask, *vocabulary(self.layout, place), self.report_tool, in_subagent)
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> "Settings":
         from acquis.recall import offer
+        from acquis.settings import Settings
 
         try:
             return offer.settings(self.layout)

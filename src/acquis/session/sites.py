@@ -5,12 +5,15 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, SETTINGS, Layout
 from acquis.names import digest
 from acquis.session import local
 from acquis.session.core.events import Site, Visit
-from acquis.settings import Settings
+
+if TYPE_CHECKING:
+    from acquis.settings import Settings
 
 
 class Sites:
@@ -20,17 +23,20 @@ class Sites:
 
     def find(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None:
         """Where a visit leads. Git is asked only about a checkout that is new to the session."""
-        if not (folder := _folder(cwd, visit)):
+        if not (path := _existing(cwd, visit)):
             return None
-        real = os.path.realpath(folder)
+        real = os.path.realpath(path)
+        if visit.parts and not os.path.isdir(real):
+            path, real = os.path.dirname(path), os.path.dirname(real)
         checkout = next(_checkouts(real), "")
         root = checkout or real
         works = visit.how == "works"
-        if not works and root == os.path.realpath(self._layout.root):
-            return None  # reading a spec or a lesson is no work on the brain's repository
         site = self._found.get(root) or known.get(root)
         if site and (site.project or not works):
             return site
+        if not works and root == os.path.realpath(self._layout.root):
+            return None  # reading a spec or a lesson is no work on the brain's repository
+        folder = _as_reached(path, real)
         # A client keeps plans and notes in its own folder, which many people have in git.
         is_personal = os.path.basename(root).startswith(".") or root == _home()
         site = Site(root=root, folder=folder, draws=bool(checkout) and not is_personal)
@@ -46,11 +52,13 @@ class Sites:
             if basis == _basis(self._layout, site.folder):
                 return site.replace(project=project, private=private)
         if not self._settings:  # broken ones may be keeping this project out
+            from acquis.settings import Settings
+
             return looked_up(self._layout, Settings(), site).replace(recorded=False)
         return remember(self._layout, self._settings, site)
 
     @cached_property
-    def _settings(self) -> Settings | None:
+    def _settings(self) -> "Settings | None":
         from acquis.index import Index
 
         attempt = local.Attempt(self._layout, "reading the settings")
@@ -59,7 +67,7 @@ class Sites:
         return None
 
 
-def looked_up(layout: Layout, settings: Settings, site: Site) -> Site:
+def looked_up(layout: Layout, settings: "Settings", site: Site) -> Site:
     """A site with its project, and what the settings say of that, as they are now."""
     from acquis.store.projects import locate
 
@@ -73,7 +81,7 @@ def looked_up(layout: Layout, settings: Settings, site: Site) -> Site:
     )
 
 
-def remember(layout: Layout, settings: Settings, site: Site) -> Site:
+def remember(layout: Layout, settings: "Settings", site: Site) -> Site:
     """Look a site up, and keep that for the next session: it costs more than a whole hook."""
     basis = _basis(layout, site.folder)
     site = looked_up(layout, settings, site)
@@ -103,16 +111,12 @@ def _text(path: str) -> str:
     return ""
 
 
-def _folder(cwd: str, visit: Visit) -> str:
-    """The folder that a visit is to, or is in. Empty if there is no such path."""
-    with suppress(ValueError):  # a null byte
-        path = os.path.join(cwd, *map(_expanded, visit.parts))
-        if os.path.isdir(path) or not visit.parts:
-            return _as_reached(path, os.path.realpath(path))
-        # A file that was edited may have been deleted.
-        if os.path.exists(os.path.dirname(path) if visit.how == "works" else path):
-            return _as_reached(os.path.dirname(path), os.path.dirname(os.path.realpath(path)))
-    return ""
+def _existing(cwd: str, visit: Visit) -> str:
+    """The path of a visit; empty if there is no such thing."""
+    path = os.path.join(cwd, *map(_expanded, visit.parts))
+    # A file that was edited may have been deleted, and so may the working directory.
+    needed = os.path.dirname(path) if visit.how == "works" else path
+    return path if "\0" not in path and (not visit.parts or os.path.exists(needed)) else ""
 
 
 def _as_reached(folder: str, real: str) -> str:

@@ -33,7 +33,7 @@ def visits(state: State, event: Event) -> tuple[Visit, ...]:
         case Called(folder=folder) if folder:
             found.append(Visit(parts=(folder,), how="enters"))
         case CommandEnded():
-            found += _of_command(event)
+            found += _of_command(state, event)
     return tuple(found)
 
 
@@ -41,12 +41,13 @@ def _has_moved(state: State, event: Event) -> bool:
     return event.cwd != state.cwds.get(event.thread, state.cwds.get(MAIN))
 
 
-def _of_command(event: CommandEnded) -> list[Visit]:
+def _of_command(state: State, event: CommandEnded) -> list[Visit]:
     """Any word may be a path. Those that are not will be found nowhere."""
     from acquis import shell
     from acquis.session import checks
 
-    read = set(checks.files_read(event.line))
+    # Reading moves only a session that has no repository yet.
+    read = [] if state.site.draws else checks.files_read(event.line)
     paths: dict[tuple[str, ...], Visit] = {}
     for command in shell.commands(event.line):
         start = (event.folder, command.folder or ".")

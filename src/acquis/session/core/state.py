@@ -26,6 +26,9 @@ class Work(Record):
     applied: bool = False
 
 
+_NO_WORK = Work()
+
+
 class State:
     """Only `apply` changes a state, and the core calls it on a copy."""
 
@@ -70,7 +73,7 @@ class State:
         return self._shown.get((thread, self.site.project), frozenset())
 
     def work(self, thread: str) -> Work:
-        return self._work.get(self._reporter(thread)) or Work()
+        return self._work.get(self._reporter(thread), _NO_WORK)
 
     def outcomes(self) -> dict[str, bool | None]:
         """How each command ended the last time that it ran here, by hash. None is unknown."""
@@ -85,6 +88,11 @@ class State:
     def apply(self, note: Note) -> None:
         thread, project = note["thread"], self.site.project
         match note["kind"]:
+            case "ran":
+                self.runs.setdefault(note["call"], {**note, "passed": None, "project": project})
+                self._finish(note["call"], note["passed"])
+            case "finished":
+                self._finish(note["call"], note["passed"])
             case "visited":
                 self.sites[note["site"]["root"]] = site = Site(**note["site"])
                 if site.root == self.site.root:
@@ -110,11 +118,6 @@ class State:
                 self._shown = {key: ids for key, ids in self._shown.items() if key[0] != thread}
             case "edited":
                 self._change_work(thread, applied=bool(self.work(thread).lessons))
-            case "ran":
-                self.runs.setdefault(note["call"], {**note, "passed": None, "project": project})
-                self._finish(note["call"], note["passed"])
-            case "finished":
-                self._finish(note["call"], note["passed"])
             case "read":
                 self.offsets[thread] = note["offset"]
             case "shell":

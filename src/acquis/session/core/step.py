@@ -150,8 +150,10 @@ def _end_command(plan: Plan, event: events.CommandEnded) -> None:
     failed = run["passed"] is False or event.cut_short
     if failed and (run["task"] or not run["proves"]):
         _offer(plan, about=f"{event.line}\n{event.output}")
-    else:
+    elif ".md" in event.line:
         _offer(plan, read=tuple(checks.files_read(event.line)))
+    else:
+        _offer(plan)
 
 
 def _stop(plan: Plan, event: events.Stopped) -> None:
