@@ -6,13 +6,15 @@ import tempfile
 from pathlib import Path
 
 import acquis
-from benchmarks import page, peers, quality, speed
+from benchmarks import hooks, page, peers, quality, replay, speed
 from benchmarks.data import Data
 from benchmarks.figures import table, write_into
 
 MANUAL = Path(__file__).parent.parent / "docs/benchmarks.md"
 SECTIONS = {
     "commands": speed.commands,
+    "hooks": hooks.hooks,
+    "replay": replay.replay,
     "scale": speed.scale,
     "page": page.page,
     "peers": peers.peers,
@@ -28,7 +30,7 @@ def main() -> int:
         description=f"Measure Acquis and write the figures into docs/{MANUAL.name}. "
         "Exits 1 if a target is missed.",
     )
-    parser.add_argument("data", type=Path, help="the folder of the retrieval sets")
+    parser.add_argument("data", type=Path, help="the folder of the retrieval sets and sessions")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
     parser.add_argument("--dry-run", action="store_true", help="leave the page as it is")
     arguments = parser.parse_args()

@@ -74,6 +74,10 @@ def long_trail(root: Path, place: Place, lessons: Sequence[Lesson], sessions: in
     _settled(root)
 
 
+def past_sessions(root: Path, place: Place, sessions: int) -> None:
+    _write_ledger(root, place, [f"past-{number}" for number in range(sessions)])
+
+
 def _pattern(lesson: Lesson, validations: int, graduated: bool = False, counted: int = 0) -> str:
     return _PATTERN.format(
         id=json.dumps(lesson.pattern_id),

@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from benchmarks.data import Data
 
 
-def events(data: Data, *kinds: str) -> Iterator[dict]:
-    """Each event of these kinds, with the `history`, `session` and `project` that it is from."""
+def sessions(data: Data) -> Iterator[dict]:
+    """History after history, each in the order of time."""
     folder = data.folder.parent / "sessions"
     files = sorted(folder.glob("*.jsonl.xz"))
     if not files:
         raise SystemExit(f"{folder} has no recorded sessions. See docs/benchmarks.md.")
     for file in files:
         with lzma.open(file, "rt", encoding="utf-8") as rows:
-            for session in map(json.loads, rows):
-                origin = {key: session[key] for key in ("history", "session", "project")}
-                yield from (event | origin for event in session["events"] if event["kind"] in kinds)
+            yield from map(json.loads, rows)
+
+
+def events(data: Data, *kinds: str) -> Iterator[dict]:
+    """Each event of these kinds, with the `history`, `session` and `project` that it is from."""
+    for session in sessions(data):
+        origin = {key: session[key] for key in ("history", "session", "project")}
+        yield from (event | origin for event in session["events"] if event["kind"] in kinds)

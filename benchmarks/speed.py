@@ -7,14 +7,12 @@ from itertools import count
 from pathlib import Path
 
 from acquis.model import Place
-from acquis.session.local import python_module
 from benchmarks.brains import HERE, long_trail, many_folders
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration
 from benchmarks.timing import ACQUIS, Command, floor, medians, peak_mib, run
 
 _ROUNDS = 21
-_PROMPT_WORDS = 30
 _FLOORS, _TIMES, _MIB = "{:.1f}× the floor", "{:.2f}×", "{:.0f} MiB"
 
 
@@ -48,17 +46,6 @@ class Commands:
     def rebuild(self, _number: int) -> Command:
         return self.acquis("index", "--rebuild")
 
-    def prompt(self, number: int) -> Command:
-        words = " ".join(self._questions[10 * number :]).split()[:_PROMPT_WORDS]
-        return self.hook("UserPromptSubmit", prompt=" ".join(words))
-
-    def hook(self, event: str, **fields: str) -> Command:
-        folder = self.root.parent / HERE.project
-        folder.mkdir(exist_ok=True)
-        sent = {"session_id": "bench", "cwd": str(folder), "hook_event_name": event, **fields}
-        as_installed = [*python_module("acquis"), "hook", "claude-code", "--brain", self.root]
-        return Command(as_installed, json.dumps(sent))
-
     def _report(self, place: Place, serial: int, *lessons: Lesson) -> Command:
         observations = [{**lesson._asdict(), "outcome": "validated"} for lesson in lessons]
         report = {"session": f"bench-{serial}", "agent": place.agent, "project": place.project}
@@ -75,10 +62,6 @@ def commands(data: Data, scratch: Path) -> Iterator[Figure]:
 
     yield against_floor("`acquis recall`", brain.recall, 6)
     yield Figure("`acquis recall`, peak memory", peak_mib(brain.recall(0)), _MIB, ("≤", 60))
-    if not run(brain.hook("SessionStart", source="startup")):
-        raise SystemExit("The hook gave no briefing, so its time would mean nothing.")
-    run(brain.acquis("index"))
-    yield against_floor(f"The prompt hook, {_PROMPT_WORDS} words", brain.prompt, 2.5)
     yield against_floor("`acquis close`", brain.close, 10)
     yield against_floor("`acquis index --rebuild`", brain.rebuild, 80, rounds=7)
 

@@ -1,6 +1,7 @@
 """Whole processes, timed in turn so that a busy moment weighs on all of them alike."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -38,7 +39,7 @@ def environment(command: Command) -> dict[str, str]:
     return inherited | {"ACQUIS_SEMANTIC": "0", **command.environment}
 
 
-def run(command: Command) -> str:
+def run(command: Command, pass_fds: Sequence[int] = ()) -> str:
     """What a command prints. One that fails ends the benchmark: its time would mean nothing."""
     done = subprocess.run(
         command.arguments,
@@ -46,21 +47,45 @@ def run(command: Command) -> str:
         capture_output=True,
         encoding="utf-8",
         env=environment(command),
+        pass_fds=pass_fds,
     )
     if done.returncode:
         raise SystemExit(f"{' '.join(map(str, command.arguments))} failed:\n{done.stderr[-2000:]}")
     return done.stdout
 
 
-def medians(rounds: int, **commands: Callable[[int], Command]) -> dict[str, float]:
+def wall_seconds(command: Command) -> float:
+    start = time.perf_counter()
+    run(command)
+    return time.perf_counter() - start
+
+
+def processor_seconds(command: Command) -> float:
+    """What a command uses, with the children that it waits for.
+
+    A process that it detaches is not counted, but is waited for so that it disturbs nothing.
+    """
+    ended, inherited = os.pipe()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(command, pass_fds=(inherited,))
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    os.close(inherited)
+    with open(ended, "rb") as pipe:
+        pipe.read()
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def medians(
+    rounds: int,
+    measure: Callable[[Command], float] = wall_seconds,
+    /,
+    **commands: Callable[[int], Command],
+) -> dict[str, float]:
     """The median seconds of each command, which is made anew for each round."""
     seconds: dict[str, list[float]] = {name: [] for name in commands}
     for number in range(rounds):
         for name, make in commands.items():
-            command = make(number)
-            start = time.perf_counter()
-            run(command)
-            seconds[name].append(time.perf_counter() - start)
+            seconds[name].append(measure(make(number)))
     return {name: median(times) for name, times in seconds.items()}
 
 

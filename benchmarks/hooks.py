@@ -1,0 +1,115 @@
+"""The hooks, in processor time, in a repository with 500 lessons and 5,000 past sessions."""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+
+from acquis.layout import Layout
+from acquis.session import chores, local
+from acquis.session.core.events import Site
+from acquis.session.live import Live
+from acquis.session.local import python_module
+from benchmarks.brains import HERE, one_folder, past_sessions
+from benchmarks.data import Data
+from benchmarks.figures import Figure, duration
+from benchmarks.timing import ACQUIS, Command, floor, medians, processor_seconds, run
+
+_ROUNDS = 21
+_LESSONS, _SESSIONS = 500, 5000
+_COMMANDS_SO_FAR = 29  # as in the average recorded session
+_PROMPT_WORDS = 30
+
+
+class Hooks:
+    """What Claude Code sends, and Codex where it differs. No round repeats another's input."""
+
+    def __init__(self, data: Data, scratch: Path):
+        self.repository = scratch / HERE.project
+        self.transcript = scratch / "transcript.jsonl"
+        (self.repository / "tests").mkdir(parents=True)
+        for step in (
+            ["init", "-q"],
+            ["remote", "add", "origin", f"git@example.com:a/{HERE.project}"],
+        ):
+            subprocess.run(["git", *step], cwd=self.repository, check=True)
+        self._lessons = data.lessons(_LESSONS)
+        self.root = one_folder(scratch / "brain", self._lessons)
+        past_sessions(self.root, HERE, _SESSIONS)
+        self._questions, self._serial = data.questions(), count()
+
+    def hook(self, name: str, client: str = "claude-code", session: str = "", **fields) -> Command:
+        sent = {"hook_event_name": name, "session_id": session or client, **fields}
+        sent |= {"cwd": str(self.repository), "transcript_path": str(self.transcript)}
+        as_installed = [*python_module("acquis"), "hook", client, "--brain", self.root]
+        return Command(as_installed, json.dumps(sent))
+
+    def start(self, _round: int) -> Command:
+        return self.hook("SessionStart", session=f"new-{next(self._serial)}", source="startup")
+
+    def start_after_a_change(self, number: int) -> Command:
+        vote = ["--pattern-id", self._lessons[number].pattern_id, "--outcome", "partial"]
+        run(Command([ACQUIS, "close", *vote, "--project", HERE.project, "--brain", self.root]))
+        return self.start(number)
+
+    def ledger_entry(self, _round: int) -> Command:
+        site = Site(root="", folder=str(self.repository), project=HERE.project)
+        session = Live(Layout(self.root), f"new-{next(self._serial)}")
+        session.enter_in_ledger(HERE.agent, site, time.time())
+        return Command([*python_module(chores.__name__), self.root, chores.LEDGER])
+
+    def prompt(self, number: int) -> Command:
+        words = " ".join(self._questions[10 * number :]).split()[:_PROMPT_WORDS]
+        return self.hook("UserPromptSubmit", prompt=" ".join(words))
+
+    def before(self, _round: int) -> Command:
+        return self.hook("PreToolUse", **self._call())
+
+    def after(self, _round: int) -> Command:
+        return self.hook("PostToolUse", tool_response={"stdout": "3 passed"}, **self._call())
+
+    def after_in_codex(self, _round: int) -> Command:
+        call = self._call()
+        words = ["bash", "-lc", call["tool_input"]["command"]]
+        item = {"type": "CommandExecution", "id": call["tool_use_id"], "command": words}
+        with self.transcript.open("a") as file:
+            print(json.dumps({"payload": {"item": {**item, "exit_code": 0}}}), file=file)
+        return self.hook("PostToolUse", "codex", tool_response="3 passed", **call)
+
+    def _call(self) -> dict:
+        serial = next(self._serial)
+        line = f"cd {self.repository} && uv run pytest -q tests -k case_{serial} 2>&1 | tail -20"
+        return {"tool_name": "Bash", "tool_use_id": f"c{serial}", "tool_input": {"command": line}}
+
+
+def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
+    sent = Hooks(data, scratch)
+
+    def against_floor(
+        what: str, make: Callable[[int], Command], limit: float = 0, rounds: int = _ROUNDS
+    ) -> Figure:
+        seconds = medians(rounds, processor_seconds, floor=floor, timed=make)
+        detail = f"{duration(seconds['timed'])}; floor {duration(seconds['floor'])}"
+        target = ("≤", limit) if limit else None
+        return Figure(
+            what, seconds["timed"] / seconds["floor"], "{:.2f}× the floor", target, detail
+        )
+
+    for number in range(_COMMANDS_SO_FAR):
+        processor_seconds(sent.after(number))
+        processor_seconds(sent.after_in_codex(number))
+    if "acquis-memory" not in run(sent.hook("SessionStart", source="resume")):
+        raise SystemExit("The hook gave no briefing, so its time would mean nothing.")
+    yield against_floor("A session starts", sent.start, 3.5)
+    yield against_floor("A prompt", sent.prompt, 2)
+    yield against_floor("Before a command", sent.before, 1.5)
+    yield against_floor("After a command", sent.after, 1.5)
+    yield against_floor("After a command, in Codex", sent.after_in_codex, 1.5)
+    yield against_floor(
+        "Detached at a start: the ledger, the next briefing", sent.ledger_entry, rounds=5
+    )
+    yield against_floor("A start after a change from outside", sent.start_after_a_change, rounds=5)
+    if troubles := local.troubles(Layout(sent.root)):
+        raise SystemExit(f"A hook failed, so its time means nothing: {troubles[0]}")

@@ -1,0 +1,55 @@
+"""The replay benchmark's measures can rise, and a replay leaves no session behind."""
+
+import os
+import subprocess
+
+import pytest
+from support import snapshot, vote
+
+from benchmarks.replay import Mistake, figures, play_history
+
+MISTAKE = Mistake("shop", "No module named pytest", (("pytest", "bin/test"),))
+
+
+def session(day, *commands):
+    at = f"2026-03-{day:02}T12:00:00Z"
+    rows = [
+        {"kind": "command", "at": at, "command": line, "ok": ok, "output": output}
+        for line, ok, output in commands
+    ]
+    return {"at": at, "project": "shop", "client": "claude-code", "events": rows}
+
+
+def measured(brain, sessions):
+    played = list(play_history(brain, sessions, [MISTAKE]))
+    return {figure.what: figure.value for figure in figures(played, [MISTAKE])}
+
+
+@pytest.mark.parametrize(
+    ("lesson", "budget", "foreseen"),
+    [
+        ("There is no pytest here: run bin/test.", 1500, 1),
+        ("Lint before each commit.", 1500, 0),
+        ("There is no pytest here: run bin/test.", 1, 0),
+    ],
+)
+def test_a_mistake_is_foreseen_when_its_lesson_came_first(brain, root, lesson, budget, foreseen):
+    (root / "acquis.local.toml").write_text(f"budget = {budget}\n")
+    vote(brain, "v", agent="default", lesson=lesson)
+    failure = ("python -m pytest", False, "python: No module named pytest")
+    values = measured(brain, [session(day, failure) for day in range(1, 5)])
+    assert values["Labelled mistakes foreseen"] == foreseen
+    assert (values["Characters injected, median session"] > len(lesson)) is (budget > 1)
+
+
+def test_requests_go_by_the_recorded_days_and_nothing_is_kept_or_started(brain, root, monkeypatch):
+    (root / "acquis.local.toml").write_text("asks_per_day = 1\nauto_sync = true\n")
+    monkeypatch.delattr(subprocess, "Popen")
+    monkeypatch.delattr(os, "posix_spawn")
+    before = snapshot(root)
+    runs = [("make test", False, ""), ("make test", True, ""), ("make test | tail", True, "")]
+    values = measured(brain, [session(day, *runs, ("ls", True, "")) for day in (1, 1, 1, 2)])
+    assert values["Turns asked for, a session"] == 2 / 4
+    assert values["Test and build runs of known outcome, `claude-code`"] == 2 / 3
+    assert snapshot(root) == before
+    assert os.listdir(root / ".acquis/hooks") == ["briefings"]
