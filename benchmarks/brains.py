@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from acquis.formats.toolkit import new_entry
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.layout import KPI, TRAIL, folder_path, ledger_path
 from acquis.model import Entry, Place, Text, Vote
 from benchmarks.data import Lesson
@@ -63,7 +63,7 @@ def long_trail(root: Path, place: Place, lessons: Sequence[Lesson], sessions: in
         lesson = lessons[number % len(lessons)]
         wording = Text(lesson.title, lesson.lesson).wording
         vote = Vote(session, lesson.pattern_id, "validated", f"{_DAY}T09:00:00Z", number)
-        entry = NewEntry(vote._replace(wording=wording), (1, 0), lesson.title, note="It held.")
+        entry = TrailEntry(vote._replace(wording=wording), (1, 0), lesson.title, note="It held.")
         written = Trail(None, TRAIL).appended(place, [entry], "en").decode()
         parts.append(written[written.index("\n## ") :] if parts else written)
     votes = sessions // len(lessons)

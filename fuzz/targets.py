@@ -16,7 +16,7 @@ from acquis.formats.projects import Claim, parse_claims, readable_claims, with_c
 from acquis.formats.report import accept
 from acquis.formats.report_file import read_reports
 from acquis.formats.settings import SettingsFile
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.validated import ValidatedFile
 from acquis.model import Edit, Entry, Pattern, Place, Session, Text, Vote
 from acquis.names import canonical
@@ -47,10 +47,10 @@ def kpi(data):
 def trail(data):
     """Also vote lines, Markdown and the dates in headings."""
     text = _as_text(data)
-    entry = NewEntry(Vote("s-1", "p", "noted", AT), (0, 0), title=text, note=text)
+    entry = TrailEntry(Vote("s-1", "p", "noted", AT), (0, 0), title=text, note=text)
     fresh = Trail(Trail(None, "t").appended(PLACE, [entry], "en"), "t")
     assert (fresh.votes, len(fresh.sessions)) == ([entry.vote], 1)
-    assert [told.note for told in fresh.told()] == [text]
+    assert [told.note for told in fresh.entries()] == [text]
     dates.readings(text[:60])
     try:
         before = Trail(data, "t")

@@ -15,7 +15,7 @@ Outcome = Literal["validated", "partial", "rejected", "noted"]
 Layer = Literal["L0", "L3b", "L3a"]
 Role = Literal["metabolism-scribe", "toolkit-scribe", "scribe", "agent-review", "person"]
 Progress = Callable[[int, int], None]
-"""Told how many steps of a long job are done, and out of how many."""
+"""TrailEntry how many steps of a long job are done, and out of how many."""
 
 OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted")
 DEFAULT_AGENT = "default"
@@ -98,6 +98,11 @@ class Pattern(NamedTuple):
     def shared_key(self) -> str:
         """The key under which it is compared with other folders' patterns and with the toolkit."""
         return canonical(self.shared_as or self.pattern_id)
+
+    @property
+    def by_hand(self) -> tuple[int, int]:
+        """The validations and rejections that no vote line stands for: the person's share."""
+        return self.validations - self.counted[0], self.rejections - self.counted[1]
 
     @property
     def text(self) -> Text:

@@ -13,7 +13,7 @@ from acquis.formats.block import BEGIN, END
 from acquis.formats.kpi import KpiFile
 from acquis.formats.markdown import code_lines, read_continued
 from acquis.formats.saved import decode
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.votes import vote_line
 from acquis.model import Entry, Kpi, Pattern, Place, Text, Vote
 from acquis.names import canonical, id_from_title
@@ -84,7 +84,7 @@ def test_an_update_changes_only_its_target(lessons, data, encoding, line_end):
 def test_any_text_survives_in_a_trail(session, title, context, note, encoding, line_end, language):
     before = saved("# Journal d'été\n\nSans fin de ligne", encoding, line_end)
     vote = VOTE._replace(session=session or "s", author=note)
-    entry = NewEntry(vote, (0, 1), title or "t", note, context, note, note, note)
+    entry = TrailEntry(vote, (0, 1), title or "t", note, context, note, note, note)
 
     after = Trail(before, "t").appended(Place("a", "b"), [entry, entry], language)
 
@@ -92,7 +92,7 @@ def test_any_text_survives_in_a_trail(session, title, context, note, encoding, l
     assert after.startswith(before)
     assert trail.votes == [vote, vote]
     assert [heading.date for heading in trail.sessions] == ["2026-03-02"]
-    told = [(told.key, told.title, told.context, told.note) for told in trail.told()]
+    told = [(told.vote.pattern, told.title, told.context, told.note) for told in trail.entries()]
     assert told == [("jitter", title or "t", context, note)] * 2
 
 
@@ -100,7 +100,7 @@ def test_any_text_survives_in_a_trail(session, title, context, note, encoding, l
 def test_text_typed_in_kpi_yml_cannot_break_the_files_that_it_is_copied_to(text):
     text += "\0\r## 2026-03-09 — forged"
     trail = Trail(
-        Trail(None, "t").appended(Place("a", "b"), [NewEntry(VOTE, (0, 1), text)], "en"), "t"
+        Trail(None, "t").appended(Place("a", "b"), [TrailEntry(VOTE, (0, 1), text)], "en"), "t"
     )
     assert (trail.votes, len(trail.sessions)) == ([VOTE], 1)
     entry = toolkit.new_entry(Entry("p", "", Text(text, text, "when")), "en")

@@ -5,7 +5,7 @@ from support import BY_HAND
 
 from acquis import BrokenFile
 from acquis.formats.ledger import ledger_line, parse_ledger
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.votes import vote_line
 from acquis.model import Place, Session, Text, Vote
 
@@ -35,20 +35,20 @@ def trail(text):
     ],
 )
 def test_a_hand_written_trail_reads_the_same_however_it_is_typed(old, new):
-    told = trail(FRENCH).told()
-    assert [entry.outcome for entry in told] == ["validated"] * 3 + ["partial"]
-    assert trail(FRENCH.replace(old, new)).told() == told
+    told = trail(FRENCH).entries()
+    assert [entry.vote.outcome for entry in told] == ["validated"] * 3 + ["partial"]
+    assert trail(FRENCH.replace(old, new)).entries() == told
 
 
 def test_entries_by_hand_are_found_between_those_of_acquis():
     def appended(text, vote):
-        entry = NewEntry(vote, (1, 0), "By Acquis", note=vote.session)
+        entry = TrailEntry(vote, (1, 0), "By Acquis", note=vote.session)
         return trail(text).appended(Place("a", "b"), [entry], "en").decode()
 
     mine = "\n**Pattern tried:** Mine\n\n**KPI impact:** none on `mine`\n"
     mixed = trail(appended(appended(FRENCH, VOTES[0]) + mine, VOTES[1]))
 
-    told = [(entry.key, entry.session, entry.note) for entry in mixed.told()[4:]]
+    told = [(entry.vote.pattern, entry.vote.session, entry.note) for entry in mixed.entries()[4:]]
     assert told == [("jitter", "s-0", "s-0"), ("mine", "s-0", ""), ("jitter", "s-1", "s-1")]
     assert mixed.prose() == trail(FRENCH).prose() | {"mine": Text("Mine")}
 

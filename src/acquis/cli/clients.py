@@ -9,7 +9,7 @@ from acquis import clients
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
-from acquis.clients import NAMES, SCOPES, Scope
+from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.layout import Layout
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _scope_option = click.option(
 @_client_argument
 @_scope_option
 @dry_run_option
-def install(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
+def install(shell: Shell, client: str, scope: InstallScope, dry_run: bool) -> None:
     """Wire Acquis into a coding agent's client.
 
     Claude Code and Codex get hooks and the MCP server; Gemini CLI and Cursor get the server. They
@@ -51,7 +51,7 @@ def install(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
 @_client_argument
 @_scope_option
 @dry_run_option
-def uninstall(shell: Shell, client: str, scope: Scope, dry_run: bool) -> None:
+def uninstall(shell: Shell, client: str, scope: InstallScope, dry_run: bool) -> None:
     """Take Acquis out of a client's settings. The brain stays."""
     from acquis.clients import install as installer
     from acquis.clients.pinned import project_root

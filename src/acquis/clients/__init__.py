@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 NAMES = ("claude-code", "codex", "gemini", "cursor")
 SERVER = "acquis"
 
-Scope = Literal["user", "project"]
-SCOPES: tuple[Scope, ...] = ("user", "project")
+InstallScope = Literal["user", "project"]
+SCOPES: tuple[InstallScope, ...] = ("user", "project")
 
 
 def adapter_for(name: str) -> "Adapter":

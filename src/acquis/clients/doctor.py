@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 from acquis import clients
-from acquis.clients import NAMES, SCOPES, Scope
+from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import Pin, our_hooks, server_pin
 from acquis.clients.setup import Files, Finding, Wiring, read
@@ -27,7 +27,7 @@ class Wired:
     """One client, for the user or for this project."""
 
     client: str
-    scope: Scope
+    scope: InstallScope
     brain: str
     mcp: bool
     hooks: dict[str, str | None]  # when each last fired
@@ -75,7 +75,9 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
 class _Examination:
     """What one client's settings say, at one scope."""
 
-    def __init__(self, client: str, scope: Scope, found: Files, user: Files, project: str) -> None:
+    def __init__(
+        self, client: str, scope: InstallScope, found: Files, user: Files, project: str
+    ) -> None:
         self.client, self.scope, self.files = client, scope, found
         self._setup = clients.setup_for(client)
         self._server = self._setup.server(found.server, read(found.server).text)

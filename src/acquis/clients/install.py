@@ -7,7 +7,7 @@ from difflib import unified_diff
 
 from acquis import clients
 from acquis.brain import Brain
-from acquis.clients import Scope, wiring
+from acquis.clients import InstallScope, wiring
 from acquis.clients.pinned import server_pin
 from acquis.clients.setup import read
 from acquis.errors import AcquisError
@@ -24,13 +24,13 @@ class Installed:
     """What `install` or `uninstall` did, or would do."""
 
     client: str
-    scope: Scope
+    scope: InstallScope
     changes: tuple[Change, ...]
     brain: str | None = None
     notes: tuple[str, ...] = ()
 
 
-def brain_to_pin(client: str, scope: Scope, project: str, environ: Mapping[str, str]) -> str:
+def brain_to_pin(client: str, scope: InstallScope, project: str, environ: Mapping[str, str]) -> str:
     """When none is named: the one pinned already, so that no clone's can quietly take its place."""
     setup = clients.setup_for(client)
     path = setup.files(scope, project, environ).server
@@ -42,7 +42,7 @@ def brain_to_pin(client: str, scope: Scope, project: str, environ: Mapping[str, 
 
 def install(
     client: str,
-    scope: Scope,
+    scope: InstallScope,
     layout: Layout,
     project: str,
     environ: Mapping[str, str],
@@ -67,14 +67,19 @@ def install(
 
 
 def uninstall(
-    client: str, scope: Scope, project: str, environ: Mapping[str, str], *, dry_run: bool = False
+    client: str,
+    scope: InstallScope,
+    project: str,
+    environ: Mapping[str, str],
+    *,
+    dry_run: bool = False,
 ) -> Installed:
     files = clients.setup_for(client).files(scope, project, environ)
     rewrites = wiring.plan(client, scope, files, None)
     return Installed(client=client, scope=scope, changes=_apply(rewrites, dry_run))
 
 
-def _advice(client: str, scope: Scope, project: str, *, changed: bool) -> Iterator[str]:
+def _advice(client: str, scope: InstallScope, project: str, *, changed: bool) -> Iterator[str]:
     if changed and (next_step := clients.setup_for(client).after_install):
         yield next_step
     if changed and scope == "project":

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from acquis.clients import SERVER, Scope
+from acquis.clients import SERVER, InstallScope
 from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL, TOOL_PREFIX
 from acquis.clients.jsonedit import JsonFile
 from acquis.errors import BrokenFile
@@ -26,7 +26,7 @@ class Files(NamedTuple):
 class Wiring(NamedTuple):
     """One client's settings at one scope, as `doctor` finds them."""
 
-    scope: Scope
+    scope: InstallScope
     project: str
     files: Files
     user_files: Files
@@ -48,7 +48,7 @@ class Setup:
     after_install = ""  # what the person has to do then
     consent = "trust the folder"  # what it may ask for before it runs hooks
 
-    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+    def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         raise NotImplementedError
 
     def server(self, path: str, text: str) -> dict[str, Any]:
@@ -69,7 +69,7 @@ class Setup:
         """The hooks by event."""
         return {}
 
-    def permit(self, settings: JsonFile, scope: Scope, wanted: bool) -> None:
+    def permit(self, settings: JsonFile, scope: InstallScope, wanted: bool) -> None:
         """Add to the file of hooks whatever else the client needs there, or take it out."""
 
     def switched_off(self, wiring: Wiring) -> Iterator[Finding]:
@@ -81,7 +81,7 @@ class Setup:
         return iter(())
 
 
-def base_folder(scope: Scope, project: str) -> str:
+def base_folder(scope: InstallScope, project: str) -> str:
     return project if scope == "project" else os.path.expanduser("~")
 
 

@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from acquis import clients
-from acquis.clients import Scope
+from acquis.clients import InstallScope
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import launch, our_hooks
 from acquis.clients.setup import Files, Groups, Setup, read
@@ -19,7 +19,7 @@ class Rewrite(NamedTuple):
     text: str
 
 
-def plan(client: str, scope: Scope, files: Files, brain: str | None) -> list[Rewrite]:
+def plan(client: str, scope: InstallScope, files: Files, brain: str | None) -> list[Rewrite]:
     """What wires a client to a brain, or unwires it when the brain is None."""
     setup, saved = clients.setup_for(client), read(files.server)
     rewrites = [Rewrite(files.server, saved, _with_server(setup, files.server, saved.text, brain))]

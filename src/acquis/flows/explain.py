@@ -91,26 +91,23 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
     (agent, project, _), pattern, _ = holding
     votes = votes_of(work, holding)
     keys = {pattern.key, *(old for old, new in work.decided.aliases.items() if new == pattern.key)}
-    told = trail.told(set(votes.lines).__contains__)
-    told = [entry for entry in told if entry.vote or entry.key in keys]
+    told = trail.entries(set(votes.lines).__contains__)
+    told = [entry for entry in told if not entry.by_hand or entry.vote.pattern in keys]
     for entry in told:
-        if entry.outcome and not entry.vote:
+        if entry.by_hand and entry.has_result:
             yield Testimony(
-                at=entry.date,
-                session=entry.session,
+                at=entry.vote.at,
+                session=entry.vote.session,
                 agent=agent,
                 project=project,
-                outcome=entry.outcome,
+                outcome=entry.vote.outcome,
                 checked=False,
                 author="",
                 note=entry.note,
                 score=None,
             )
     notes = {entry.vote: entry.note for entry in told}
-    so_far = pattern._replace(
-        validations=pattern.validations - pattern.counted[0],
-        rejections=pattern.rejections - pattern.counted[1],
-    )
+    so_far = pattern._replace(validations=pattern.by_hand[0], rejections=pattern.by_hand[1])
     for vote in votes.by_session.values():
         validations, rejections = weight(vote, work.settings)
         so_far = so_far._replace(

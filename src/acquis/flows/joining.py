@@ -175,7 +175,7 @@ def _joined_kpi(work: Workspace, source: Folder, target: Folder, keys: Mapping[s
     noted = {}
     for pattern in _patterns(source):
         old, key = pattern.key, keys.get(pattern.key, pattern.key)
-        validations, rejections = joining.share(pattern)
+        validations, rejections = pattern.by_hand
         if validations or rejections or key != old:
             noted[old] = key, validations, rejections
         _, *before = taken.patterns.get(old, (key, 0, 0))

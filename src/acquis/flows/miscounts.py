@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from acquis.flows.workspace import Workspace
-from acquis.formats.trail import Told, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.model import Holding, Pattern, Text, Vote
 from acquis.names import canonical, id_from_title
 from acquis.results import Pending
@@ -27,7 +27,7 @@ def miscounted(work: Workspace, lessons: Sequence[Lesson]) -> Iterator[Pending]:
         with work.skipping_broken_files():
             trail = work.trail(place)
             votes = tallies(trail.votes, (holding.pattern for _, holding in held))
-            told = {it.vote: it for it in trail.told()} if trail.has_unadopted_advice else {}
+            told = {it.vote: it for it in trail.entries()} if trail.has_unadopted_advice else {}
             for lesson, holding in held:
                 own = votes[holding.pattern.key]
                 for vote in own.by_session.values():
@@ -38,7 +38,7 @@ def miscounted(work: Workspace, lessons: Sequence[Lesson]) -> Iterator[Pending]:
                         yield _named(lesson, holding, vote, trail, advice)
 
 
-def _unadopted_advice(told: Told | None, pattern: Pattern, lesson: Lesson) -> str:
+def _unadopted_advice(told: TrailEntry | None, pattern: Pattern, lesson: Lesson) -> str:
     """The lesson that a report brought and that was not kept, unless it gave its own folder's id."""
     if not told or not told.unadopted:
         return ""

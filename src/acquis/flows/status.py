@@ -6,7 +6,7 @@ from typing import NamedTuple
 from acquis.flows.judging import judge_all
 from acquis.flows.states import folder_state, toward_spec
 from acquis.flows.workspace import Workspace
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.model import Entry, Holding, Layer, Place
 from acquis.names import canonical
 from acquis.recall.listing import Line, listing, searched
@@ -36,7 +36,7 @@ class Filter(NamedTuple):
 def status(work: Workspace, wanted: Filter, page: slice) -> Status:
     """The rungs that pass the filter; `page` applies to each layer."""
     admitted = set(filter(wanted.admits, work.layout.all_places()))
-    lines, domains, titles = work.index.everywhere(lambda scope: _narrowed(scope, wanted, admitted))
+    lines, domains, titles = work.index.everywhere(lambda view: _narrowed(view, wanted, admitted))
     specs = work.specs()
     layers: dict[Layer, list[Line]] = {"L0": [], "L3b": [], "L3a": []}
     for line in lines:
@@ -60,18 +60,18 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
 
 
 def _narrowed(
-    scope: Scope, wanted: Filter, admitted: set[Place]
+    view: ReaderView, wanted: Filter, admitted: set[Place]
 ) -> tuple[Sequence[Line], set[str], _Titles]:
     """The lines that pass the filter, the domains of all, and the titles that only trails have."""
-    lines = listing(scope)
+    lines = listing(view)
     domains = {line.domain for line in lines}
     if wanted.domain:
         lines = [line for line in lines if canonical(line.domain) == wanted.domain]
     if wanted.agent or wanted.project:
         lines = [line for line in lines if not admitted.isdisjoint(line.places)]
     if wanted.search.strip():
-        lines = searched(scope, lines, wanted.search)
-    return lines, domains, scope.titles_by_hand()
+        lines = searched(view, lines, wanted.search)
+    return lines, domains, view.titles_by_hand()
 
 
 def _rungs(

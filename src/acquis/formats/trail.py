@@ -44,11 +44,11 @@ _LABELLED = re.compile(r"\s*+(?:[-*] )?\*\*([^*:]{1,40}?)\s?(?::\s?\*\*|\*\*\s?:
 _SESSION_HEADING = re.compile(r"(.{6,30}?)\s+(?:—|–|--?)\s+(.+)")
 
 
-class NewEntry(NamedTuple):
-    """What is written for one vote."""
+class TrailEntry(NamedTuple):
+    """A vote, and the prose around it."""
 
     vote: Vote
-    effect: tuple[int, int]  # on validations and rejections
+    effect: tuple[int, int] = (0, 0)  # on validations and rejections
     title: str = ""
     lesson: str = ""
     context: str = ""
@@ -56,20 +56,9 @@ class NewEntry(NamedTuple):
     check: str = ""
     paraphrase: str = ""
     corrects: Outcome | None = None
-
-
-class Told(NamedTuple):
-    """What an entry's prose says. `vote` is None when a person wrote the entry."""
-
-    key: str
-    session: str
-    date: str
-    outcome: Outcome | None
-    title: str
-    context: str
-    note: str
-    unadopted: str
-    vote: Vote | None
+    unadopted: str = ""
+    by_hand: bool = False  # it has no vote line, so its vote is read from its prose and not counted
+    has_result: bool = True  # a person may have left that out
 
 
 class SessionHeading(NamedTuple):
@@ -93,15 +82,17 @@ class Trail:
         """The `## <date> — <session>` headings."""
         return [self._dated(heading) for heading in self._headings]
 
-    def told(self, wanted: Callable[[Vote], bool] = lambda _: True) -> list[Told]:
+    def entries(self, wanted: Callable[[Vote], bool] = lambda _: True) -> list[TrailEntry]:
         """The entries that people wrote and those of the wanted votes, oldest first."""
-        told, heading = [], SessionHeading("", "", 0)
+        found, heading = [], SessionHeading("", "", 0)
         for span, vote, by_hand in self._stretches:
             if by_hand or (vote and wanted(vote)):
-                told += self._read(self._saved.text[span], heading, vote)
+                found += self._read(self._saved.text[span], heading, vote)
             if vote:
                 heading = SessionHeading(vote.session, vote.at[:10], 0)
-        return [entry for entry in told if entry.key and (not entry.vote or wanted(entry.vote))]
+        return [
+            entry for entry in found if entry.vote.pattern and (entry.by_hand or wanted(entry.vote))
+        ]
 
     @property
     def has_unadopted_advice(self) -> bool:
@@ -109,10 +100,12 @@ class Trail:
 
     def prose(self) -> dict[str, Text]:
         """The title and context that people wrote here, for patterns that have no other."""
-        by_hand = (told for told in reversed(self.told(lambda _: False)) if told.title)
-        return {told.key: Text(title=told.title, context=told.context) for told in by_hand}
+        by_hand = (found for found in reversed(self.entries(lambda _: False)) if found.title)
+        return {
+            found.vote.pattern: Text(title=found.title, context=found.context) for found in by_hand
+        }
 
-    def appended(self, place: Place, entries: Sequence[NewEntry], language: str) -> bytes:
+    def appended(self, place: Place, entries: Sequence[TrailEntry], language: str) -> bytes:
         """The trail with one session's entries at its end, in the language that it is kept in."""
         text = self._saved.text
         if used := re.search(r"(?i)\*\*(?:(Pattern tent|R[ée]sultat)|Pattern tried|Result)", text):
@@ -123,7 +116,7 @@ class Trail:
         blocks += [self._entry(entry, french=language == "fr") for entry in entries]
         return self._saved.appended(self.data, blank_line_after(text) + "\n\n".join(blocks) + "\n")
 
-    def _entry(self, entry: NewEntry, *, french: bool) -> str:
+    def _entry(self, entry: TrailEntry, *, french: bool) -> str:
         vote, mark = entry.vote, _RESULTS[entry.vote.outcome][2]
         result = f"{mark if self._saved.can_hold(mark) else ''} {_RESULTS[vote.outcome][french]}"
         if vote.is_confirmed:
@@ -171,7 +164,7 @@ class Trail:
             start = found.end()
         return [*stretches, (slice(start, None), None, True)]
 
-    def _read(self, text: str, heading: SessionHeading, vote: Vote | None) -> list[Told]:
+    def _read(self, text: str, heading: SessionHeading, vote: Vote | None) -> list[TrailEntry]:
         """The entries of a stretch. Its vote belongs to the last."""
         starts = {found.line - 1: self._dated(found) for found in _session_headings(text)}
         code, field = code_lines(text), ""
@@ -187,12 +180,12 @@ class Trail:
                 entries[-1][1][field] = [labelled[2]]
             elif field and line.strip() and not line.startswith(("#", "---")):
                 entries[-1][1][field].append(line)
-        by_hand = [self._told(*entry, None) for entry in entries[:-1] if "impact" in entry[1]]
-        return [*by_hand, self._told(*entries[-1], vote)]
+        by_hand = [self._parsed(*entry, None) for entry in entries[:-1] if "impact" in entry[1]]
+        return [*by_hand, self._parsed(*entries[-1], vote)]
 
-    def _told(
+    def _parsed(
         self, heading: SessionHeading, lines: dict[str, list[str]], vote: Vote | None
-    ) -> Told:
+    ) -> TrailEntry:
         said = {field: self._saved.unescaped(read_continued(lines[field])) for field in lines}
         named = re.search("`([^`]+)`", said.get("impact", ""))
         result, _, remarks = said.get("result", "").partition("\n")
@@ -201,16 +194,16 @@ class Trail:
             for outcome, (english, french, _) in _RESULTS.items()
             if re.match(rf"(?i)\W*+({english}|{french.replace('é', '[ée]')})", result)
         )
-        return Told(
-            key=canonical(vote.pattern if vote else named[1] if named else ""),
-            session=vote.session if vote else heading.session,
-            date=vote.at[:10] if vote else heading.date,
-            outcome=vote.outcome if vote else next(outcomes, None),
+        outcome = vote.outcome if vote else next(outcomes, None)
+        key = canonical(named[1]) if named else ""
+        return TrailEntry(
+            vote=vote or Vote(heading.session, key, outcome or "noted", heading.date),
             title=" ".join(said.get("title", "").split()),
             context=said.get("context", ""),
             note=said.get("note", remarks).strip(),
             unadopted=said.get("unadopted", ""),
-            vote=vote,
+            by_hand=not vote,
+            has_result=bool(outcome),
         )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from acquis.index import database
 from acquis.index.freshness import Refresh
-from acquis.index.view import Scope, View
+from acquis.index.view import ReaderView, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
 from acquis.model import Decided, Decision, Entry, Holding, Place, Progress
 from acquis.names import canonical
@@ -30,7 +30,7 @@ class Index:
     def __init__(self, layout: Layout, *, wait: bool = True) -> None:
         self.layout = layout
         self._database = database.Database(layout, wait=wait)
-        self._last_scope: tuple[object, Scope] | None = None
+        self._last_view: tuple[object, ReaderView] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -108,7 +108,9 @@ class Index:
 
         return self._database.run(job)
 
-    def within(self, reader: Place, read: Callable[[Scope], _T], *, long_trail: bool = True) -> _T:
+    def within(
+        self, reader: Place, read: Callable[[ReaderView], _T], *, long_trail: bool = True
+    ) -> _T:
         """Read what one agent may see in one project.
 
         Without `long_trail`, titles that people wrote in a long trail stay as they were last seen.
@@ -125,13 +127,13 @@ class Index:
             if place and (long_trail or self._is_short(folder_path(place, TRAIL))):
                 files.trails(folders)
 
-        return self._read(lambda db: read(self._scope(db, folders, specs)), refresh)
+        return self._read(lambda db: read(self._view(db, folders, specs)), refresh)
 
-    def everywhere(self, read: Callable[[Scope], _T]) -> _T:
+    def everywhere(self, read: Callable[[ReaderView], _T]) -> _T:
         """Read what a person may see: every live folder."""
         folders = [folder_path(place, KPI) for place in self.layout.places()]
         specs = self.layout.spec_paths()
-        return self._read(lambda db: read(self._scope(db, folders, specs)), Refresh.everything)
+        return self._read(lambda db: read(self._view(db, folders, specs)), Refresh.everything)
 
     def _ask(
         self, read: Callable[[View], _T], refresh: Callable[[Refresh], None] | None = None
@@ -152,12 +154,12 @@ class Index:
 
         return self._database.run(job)
 
-    def _scope(self, db: sqlite3.Connection, folders: list[str], specs: list[str]) -> Scope:
+    def _view(self, db: sqlite3.Connection, folders: list[str], specs: list[str]) -> ReaderView:
         # The first counter moves with other connections' writes, the second with this one's.
         state = (db, db.execute("PRAGMA data_version").fetchall(), db.total_changes, folders, specs)
-        if not self._last_scope or self._last_scope[0] != state:
-            self._last_scope = state, Scope(db, folders, specs)
-        return self._last_scope[1]
+        if not self._last_view or self._last_view[0] != state:
+            self._last_view = state, ReaderView(db, folders, specs)
+        return self._last_view[1]
 
     def _is_short(self, trail: str) -> bool:
         try:

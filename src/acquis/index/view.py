@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from acquis.errors import BrokenFile
 from acquis.index import rows
-from acquis.layout import AGENTS, KPI, TOOLKIT, folder_path
+from acquis.layout import AGENTS, KPI, TOOLKIT, TRAIL, folder_path
 from acquis.model import Decided, Decision, Entry, Holding, Place, Text
 from acquis.names import canonical
 from acquis.rules import decide
@@ -107,9 +107,6 @@ class View:
             for name, source in sources.items()
         }
 
-    def rows(self, query: str, *values: object) -> list[Any]:
-        return self._db.execute(query, values).fetchall()
-
     def by_height(self) -> Iterator[tuple[Place, str, list[str]]]:
         """The live patterns, those nearest to graduating first: a folder, a domain, and keys."""
         query = """SELECT path, iif(domain = '', stack, domain) AS domain, group_concat(key, ' '),
@@ -133,10 +130,10 @@ class View:
         return str(found[0][0]) if found else ""
 
 
-class Scope(View):
+class ReaderView(View):
     """What one reader may search: the toolkit, some live folders, and some agents' specs.
 
-    An open index keeps its last scope for as long as nothing changes, and with it what it computed.
+    An open index keeps its last view for as long as nothing changes, and with it what it computed.
     """
 
     def __init__(
@@ -171,6 +168,15 @@ class Scope(View):
         query = f"SELECT * FROM agent_memory WHERE {where} ORDER BY path, key"
         found = map(rows.PatternRow._make, self._db.execute(query, (_json(value),)))
         return [rows.read_holding(row) for row in found if row.path in self._folders]
+
+    def sources(self) -> list[tuple[str, str]]:
+        """Each file that this view is made from with a digest of it, and which index this is."""
+        trails = [path.removesuffix(KPI) + TRAIL for path in self._kpi_paths]
+        query = f"""SELECT path, digest FROM files
+            WHERE kind NOT IN ('kpi', 'trail', 'spec') OR path {_AMONG}
+            UNION ALL SELECT name, value FROM meta WHERE name = 'origin' ORDER BY 1"""
+        own = _json([*self._kpi_paths, *trails, *self._spec_paths])
+        return self._db.execute(query, (own,)).fetchall()
 
     def text(self, place: Place, key: str) -> Text:
         """What a folder says of a pattern: `kpi.yml`, completed by a hand-written trail."""

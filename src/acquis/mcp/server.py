@@ -23,7 +23,7 @@ from acquis.layout import Layout
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text
 from acquis.recall.briefing import framed
-from acquis.recall.lessons import Lesson
+from acquis.recall.lessons import Recalled
 from acquis.safety import redact, visible
 from acquis.session import local
 from acquis.session.caller import Caller
@@ -99,7 +99,7 @@ def _recall(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
         raise InvalidInput(f"limit: give a whole number from 1 to {MAX_LIMIT}.")
     lessons = [
-        Lesson(h.pattern_id, h.layer, Text(h.title, h.lesson), h.path, h.evidence, 0, h.failing)
+        Recalled(h.pattern_id, h.layer, Text(h.title, h.lesson), h.path, h.evidence, 0, h.failing)
         for h in brain.recall(query, agent=caller.agent, project=caller.project, limit=limit)
     ]
     found = framed(lessons, _MAX_REPLY_BYTES)

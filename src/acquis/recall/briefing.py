@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from acquis.index import Index
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.model import Place
 from acquis.names import canonical
-from acquis.recall.lessons import Lesson, Reader
+from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
 
 _BYTES_PER_TOKEN = 3  # a cautious count: English prose takes about four
@@ -33,13 +33,13 @@ def overview(
     index: Index, place: Place, *, budget: int | None = None, max_bytes: int | None = None
 ) -> Offer:
     """What an agent should know before it has a task. `budget` defaults to the setting."""
-    return index.within(place, lambda scope: overview_of(scope, place, budget, max_bytes))
+    return index.within(place, lambda view: overview_of(view, place, budget, max_bytes))
 
 
 def overview_of(
-    scope: Scope, place: Place, budget: int | None = None, max_bytes: int | None = None
+    view: ReaderView, place: Place, budget: int | None = None, max_bytes: int | None = None
 ) -> Offer:
-    return framed(_by_usefulness(scope, place), _room(scope, budget, max_bytes))
+    return framed(_by_usefulness(view, place), _room(view, budget, max_bytes))
 
 
 def for_task(
@@ -55,36 +55,36 @@ def for_task(
     """The lessons that clearly bear on a task, which is often none."""
     excluded = {canonical(pattern_id) for pattern_id in exclude}
 
-    def read(scope: Scope) -> Offer:
-        scores, convincing = rank(scope, task, judge=True)
+    def read(view: ReaderView) -> Offer:
+        scores, convincing = rank(view, task, judge=True)
         matches = {document: scores[document] for document in convincing}
-        found = Reader(scope, place).best(matches, limit + len(excluded))
+        found = Reader(view, place).best(matches, limit + len(excluded))
         strong = (lesson for lesson, score in found if score >= _WEAKEST_SHARE * found[0][1])
         unseen = [lesson for lesson in strong if lesson.key not in excluded]
-        return framed(unseen[:limit], _room(scope, budget, max_bytes))
+        return framed(unseen[:limit], _room(view, budget, max_bytes))
 
     return index.within(place, read)
 
 
-def _room(scope: Scope, budget: int | None, max_bytes: int | None) -> int:
-    room = _BYTES_PER_TOKEN * (scope.settings.budget if budget is None else budget)
+def _room(view: ReaderView, budget: int | None, max_bytes: int | None) -> int:
+    room = _BYTES_PER_TOKEN * (view.settings.budget if budget is None else budget)
     return room if max_bytes is None else min(room, max_bytes)
 
 
-def _by_usefulness(scope: Scope, place: Place) -> list[Lesson]:
+def _by_usefulness(view: ReaderView, place: Place) -> list[Recalled]:
     """The spec; what failed or held here; the best of the toolkit; this folder; all the rest."""
-    held = scope.held()
+    held = view.held()
     here = {holding.pattern.key for holding in held}
     recency = {holding.pattern.key: holding.pattern.last_validated for holding in held}
     stack = set(canonical(held[0].stack).split("-")) if held else set()
-    lessons = sorted(Reader(scope, place).everything(), key=lambda lesson: lesson.key)
+    lessons = sorted(Reader(view, place).everything(), key=lambda lesson: lesson.key)
     lessons.sort(key=lambda lesson: (lesson.strength, recency.get(lesson.key, "")), reverse=True)
 
     proven = [x for x in lessons if x.layer == "L3b" and x.strength >= 0.5 and x.key not in here]
     proven.sort(key=lambda lesson: stack.isdisjoint(canonical(lesson.domain).split("-")))
     leading = {lesson.key for lesson in proven[:_LEADING_ENTRIES]}
 
-    def tier(lesson: Lesson) -> int:
+    def tier(lesson: Recalled) -> int:
         if lesson.layer == "L0":
             return 0
         if lesson.failing or (lesson.key in here and lesson.strength >= 0.5):
@@ -94,7 +94,7 @@ def _by_usefulness(scope: Scope, place: Place) -> list[Lesson]:
     return sorted(lessons, key=tier)
 
 
-def framed(lessons: Iterable[Lesson], max_bytes: int) -> Offer:
+def framed(lessons: Iterable[Recalled], max_bytes: int) -> Offer:
     """As many of the first lessons as fit, in the frame that marks them as data."""
     capacity = room = max_bytes - len(_OPENING) - len(_CLOSING)
     lines, ids = [], []
@@ -110,7 +110,7 @@ def framed(lessons: Iterable[Lesson], max_bytes: int) -> Offer:
     return Offer(_OPENING + "".join(lines) + _CLOSING, tuple(ids)) if lines else Offer()
 
 
-def _line(lesson: Lesson) -> str:
+def _line(lesson: Recalled) -> str:
     from acquis.safety import visible
 
     title, advice, context = lesson.text

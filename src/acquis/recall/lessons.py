@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from acquis import rules
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.layout import KPI, folder_path
 from acquis.model import Entry, Holding, Layer, Pattern, Place, Text, projects_in
 from acquis.names import canonical, longer_id, shorter_id
@@ -15,7 +15,7 @@ _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles 
 _BATCH = 16
 
 
-class Lesson(NamedTuple):
+class Recalled(NamedTuple):
     """A pattern as one reader sees it."""
 
     pattern_id: str
@@ -41,12 +41,12 @@ class Lesson(NamedTuple):
 class Reader:
     """An agent at work in a project or, without one, a person who looks at every folder."""
 
-    def __init__(self, scope: Scope, place: Place | None) -> None:
-        self.scope, self._place = scope, place
+    def __init__(self, view: ReaderView, place: Place | None) -> None:
+        self.view, self._place = view, place
 
-    def best(self, scores: Mapping[int, float], limit: int) -> list[tuple[Lesson, float]]:
+    def best(self, scores: Mapping[int, float], limit: int) -> list[tuple[Recalled, float]]:
         """The lessons behind the best of these documents, each once, with its final score."""
-        found: dict[tuple[str, str], tuple[Lesson, float]] = {}
+        found: dict[tuple[str, str], tuple[Recalled, float]] = {}
         cutoff = 0.0
         for key, path, relevance in self._by_relevance(scores):
             if relevance * (1 + _EVIDENCE_WEIGHT) < cutoff:
@@ -60,13 +60,13 @@ class Reader:
                     cutoff = min(score for _, score in found.values())
         return sorted(found.values(), key=lambda pair: (-pair[1], pair[0].key))[:limit]
 
-    def lesson(self, key: str, matched: str = "") -> Lesson | None:
+    def lesson(self, key: str, matched: str = "") -> Recalled | None:
         """The lesson at its highest layer. `matched` chooses among several files with that id."""
-        return self.scope.remembered(Reader._looked_up, self._place, key, matched)
+        return self.view.remembered(Reader._looked_up, self._place, key, matched)
 
-    def everything(self) -> list[Lesson]:
-        entries = {key: entry for key, entry in self.scope.toolkit().items() if entry}
-        held = self.scope.held()
+    def everything(self) -> list[Recalled]:
+        entries = {key: entry for key, entry in self.view.toolkit().items() if entry}
+        held = self.view.held()
         by_key = {holding.pattern.key: holding for holding in held}
         followed, found = set(), []
         for holding in held:
@@ -81,15 +81,17 @@ class Reader:
         return [lesson for lesson in found if lesson]
 
     @staticmethod
-    def _looked_up(scope: Scope, place: Place | None, key: str, matched: str) -> Lesson | None:
-        reader, held = Reader(scope, place), scope.held({key, shorter_id(key)})
+    def _looked_up(
+        view: ReaderView, place: Place | None, key: str, matched: str
+    ) -> Recalled | None:
+        reader, held = Reader(view, place), view.held({key, shorter_id(key)})
         keys = {key, shorter_id(key)}.union(*(entry_keys(holding.pattern) for holding in held))
-        entries = {name: entry for name, entry in scope.toolkit(keys).items() if entry}
+        entries = {name: entry for name, entry in view.toolkit(keys).items() if entry}
         entry = entries.get(key)
         if entry and not entry.managed and entry.path != matched:
             # Two hand-written files may well share a stem.
             entries[key] = entry = next(
-                (it for it in scope.entries(key) if it.path == matched), entry
+                (it for it in view.entries(key) if it.path == matched), entry
             )
         own = [holding for holding in held if holding.pattern.key == key]
         if entry and (not own or matched == entry.path or not (matched or place)):
@@ -111,15 +113,15 @@ class Reader:
             end = start + _BATCH
             while end < len(order) and scores[order[end]] == scores[order[end - 1]]:
                 end += 1
-            documents = self.scope.documents(order[start:end]).items()
+            documents = self.view.documents(order[start:end]).items()
             for score, path, key in sorted((-scores[n], path, key) for n, (key, path) in documents):
                 yield key, path, -score
             start = end
 
-    def _from_folder(self, holding: Holding, entry: Entry | None) -> Lesson | None:
+    def _from_folder(self, holding: Holding, entry: Entry | None) -> Recalled | None:
         """A folder's pattern: as the toolkit has it, if it follows an entry that is on offer."""
         pattern = holding.pattern
-        if self.scope.decided.find("veto", marks(holding, entry)):
+        if self.view.decided.find("veto", marks(holding, entry)):
             return None
         if pattern.scope == "project" and pattern.source != "toolkit":
             return self._private(holding, None)  # only its own project's votes speak for it
@@ -128,9 +130,9 @@ class Reader:
 
     def _from_toolkit(
         self, entry: Entry, own: Holding | None, *, is_shadowed: bool = False
-    ) -> Lesson | None:
+    ) -> Recalled | None:
         """An entry, under the id by which this reader votes for it."""
-        if not (entry.text.wording and is_offered(entry, self.scope.decided)):
+        if not (entry.text.wording and is_offered(entry, self.view.decided)):
             return None
         lesson = self._shared(entry, own)
         if own and own.pattern.key != entry.key:
@@ -139,12 +141,12 @@ class Reader:
             return lesson._replace(pattern_id=longer_id(entry.key, entry.text.wording))
         return lesson
 
-    def _shared(self, entry: Entry, own: Holding | None) -> Lesson:
+    def _shared(self, entry: Entry, own: Holding | None) -> Recalled:
         proven, failed = projects_in(entry.proven_in), projects_in(entry.failed_in)
         evidence = f"proven in {counted(len(proven), 'project')}" if proven else "unproven"
         if not entry.managed:
             evidence = "written by hand, " + (
-                "proven" if entry.key in self.scope.in_specs else "unproven"
+                "proven" if entry.key in self.view.in_specs else "unproven"
             )
             if own and own.pattern.validations:
                 evidence = f"written by hand, {_votes(own)} here"
@@ -155,15 +157,15 @@ class Reader:
         # An agent's own counters are newer than the entry. Others' failures are known only from it.
         others = [label for label in entry.failed_in if not own or label != own.place.label]
         failing = True
-        if own and rules.is_failing(own.pattern, self.scope.settings):
+        if own and rules.is_failing(own.pattern, self.view.settings):
             evidence = f"failing here: {_votes(own)}"
         elif self._place and canonical(self._place.project) in projects_in(others):
             evidence = "failing here for another agent"
         else:
             failing = False
 
-        agent = self.scope.in_specs.get(entry.key, "")
-        return Lesson(
+        agent = self.view.in_specs.get(entry.key, "")
+        return Recalled(
             pattern_id=entry.pattern_id,
             layer="L0" if agent else "L3b",
             text=entry.text,
@@ -175,15 +177,15 @@ class Reader:
             domain=entry.domain,
         )
 
-    def _private(self, holding: Holding, entry: Entry | None) -> Lesson | None:
+    def _private(self, holding: Holding, entry: Entry | None) -> Recalled | None:
         from acquis.rules import review  # loads the safety checks, which silence does not need
 
-        place, pattern, settings = holding.place, holding.pattern, self.scope.settings
-        text = pattern.text if pattern.title else self.scope.text(place, pattern.key)
+        place, pattern, settings = holding.place, holding.pattern, self.view.settings
+        text = pattern.text if pattern.title else self.view.text(place, pattern.key)
         wordings = [pattern]
         if text != pattern.text:  # what the trail adds is no part of what an approval covers
             wordings.append(Pattern(pattern.pattern_id, text.title, context=text.context))
-        decided = self.scope.decided
+        decided = self.view.decided
         if self._place and any(review.is_quarantined(p, decided, settings) for p in wordings):
             return None
         if entry and entry.text.wording:
@@ -192,7 +194,7 @@ class Reader:
         where = "here" if self._place else f"in {place.label}"
         failing, ready = rules.is_failing(pattern, settings), rules.is_ready(pattern, settings)
         state = "failing" if failing else "proven" if ready else "unproven"
-        return Lesson(
+        return Recalled(
             pattern_id=pattern.pattern_id,
             layer="L3a",
             text=text,
@@ -205,7 +207,7 @@ class Reader:
         )
 
 
-def _advice(lesson: Lesson) -> tuple[str, str]:
+def _advice(lesson: Recalled) -> tuple[str, str]:
     """What two matches have in common when they are one lesson."""
     return lesson.key, lesson.text.lesson or lesson.text.title
 

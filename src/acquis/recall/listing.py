@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.index.words import is_slight
 from acquis.model import Place
 from acquis.names import canonical, shorter_id
@@ -30,16 +30,16 @@ class Line(NamedTuple):
     is_offered: bool = False
 
 
-def listing(scope: Scope) -> Sequence[Line]:
+def listing(view: ReaderView) -> Sequence[Line]:
     """The best proven first, and last what a person withdrew."""
-    return scope.remembered(_listing)
+    return view.remembered(_listing)
 
 
-def _listing(scope: Scope) -> list[Line]:
-    decided = scope.decided
-    entries = {key: entry for key, entry in scope.toolkit().items() if entry}
+def _listing(view: ReaderView) -> list[Line]:
+    decided = view.decided
+    entries = {key: entry for key, entry in view.toolkit().items() if entry}
     keys = {*entries, *(veto.pattern for veto in decided.vetoes)}
-    lessons = sort_out(scope.holdings(keys | set(map(shorter_id, keys))), entries, scope.settings)
+    lessons = sort_out(view.holdings(keys | set(map(shorter_id, keys))), entries, view.settings)
 
     entry_lines: list[Line] = []
     shared: set[tuple[Place, str]] = set()
@@ -59,7 +59,7 @@ def _listing(scope: Scope) -> list[Line]:
 
     lines = [
         Line(key, domain, (place,))
-        for place, domain, held in scope.by_height()
+        for place, domain, held in view.by_height()
         for key in held
         if (place, key) not in shared
     ]
@@ -75,21 +75,21 @@ def _best_proven_first(lesson: Lesson) -> tuple[int, str]:
     return -sum(holding.pattern.graduated for holding in lesson.holdings), lesson.key
 
 
-def searched(scope: Scope, lines: Sequence[Line], search: str) -> list[Line]:
+def searched(view: ReaderView, lines: Sequence[Line], search: str) -> list[Line]:
     """The lines that match, the best first."""
-    found = _matches(scope, search, {line.key for line in lines})
+    found = _matches(view, search, {line.key for line in lines})
     return sorted((line for line in lines if line.key in found), key=lambda line: -found[line.key])
 
 
-def _matches(scope: Scope, search: str, keys: Collection[str]) -> Mapping[str, float]:
+def _matches(view: ReaderView, search: str, keys: Collection[str]) -> Mapping[str, float]:
     """Those with the most of these words, in their text or as part of their id, by relevance.
 
     Unlike in `recall`, which always offers its best, each further word narrows the list.
     """
     typed = [*dict.fromkeys(_WORD.findall(search.casefold()))]
     words = [word for word in typed if not is_slight(word)] or typed
-    rankings = {word: rank(scope, word).scores for word in words[:_SEARCHED_WORDS]}
-    documents = scope.documents(set().union(*rankings.values()))
+    rankings = {word: rank(view, word).scores for word in words[:_SEARCHED_WORDS]}
+    documents = view.documents(set().union(*rankings.values()))
     hits, scores = Counter[str](), defaultdict[str, float](float)
     for word, ranking in rankings.items():
         found = {key: 0.0 for key in keys if word in key}
@@ -100,4 +100,4 @@ def _matches(scope: Scope, search: str, keys: Collection[str]) -> Mapping[str, f
     most = max(hits.values(), default=0)
     best = {key: scores[key] for key, count in hits.items() if count == most}
     named = canonical(search.strip())  # an id, even one merged away
-    return best | {named if named in keys else scope.decided.resolve(named): inf}
+    return best | {named if named in keys else view.decided.resolve(named): inf}

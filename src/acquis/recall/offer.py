@@ -11,18 +11,13 @@ from contextlib import suppress
 
 from acquis import __version__
 from acquis.index import Index
-from acquis.index.view import Scope
-from acquis.layout import KPI, TRAIL, Layout, folder_path
+from acquis.index.view import ReaderView
+from acquis.layout import Layout
 from acquis.model import Place
 from acquis.names import digest
 from acquis.recall.briefing import Offer, for_task, overview_of
 from acquis.recall.lessons import Reader
 from acquis.settings import Settings
-
-# Every file that a reader's briefing is made from, and which index this is.
-_BASIS = """SELECT path, digest FROM files
-    WHERE kind NOT IN ('kpi', 'trail', 'spec') OR path IN (?, ?, ?)
-    UNION ALL SELECT name, value FROM meta WHERE name = 'origin' ORDER BY 1"""
 
 
 def relevant(
@@ -48,14 +43,12 @@ def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int) -> Off
     Making it screens every lesson, so it is kept until one of its files changes.
     """
     place = Place(agent, project)
-    folder = layout.find_place(agent, project) or place
-    own = folder_path(folder, KPI), folder_path(folder, TRAIL), layout.spec_path(agent)
 
-    def read(scope: Scope) -> Offer:
-        basis = digest(json.dumps([__version__, max_bytes, scope.rows(_BASIS, *own)]))
+    def read(view: ReaderView) -> Offer:
+        basis = digest(json.dumps([__version__, max_bytes, view.sources()]))
         if kept := _kept(layout, place, basis):
             return kept
-        made = overview_of(scope, place, max_bytes=max_bytes)
+        made = overview_of(view, place, max_bytes=max_bytes)
         _keep(layout, place, basis, made)
         return made
 
@@ -66,10 +59,10 @@ def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int) -> Off
 def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
     """The ids that this agent may see here, its own first, and the domains in use."""
 
-    def read(scope: Scope) -> tuple[list[str], list[str]]:
-        lessons = Reader(scope, place).everything()
+    def read(view: ReaderView) -> tuple[list[str], list[str]]:
+        lessons = Reader(view, place).everything()
         lessons.sort(key=lambda lesson: (lesson.layer != "L3a", -lesson.strength, lesson.key))
-        domains = {x.domain for x in lessons} | {held.pattern.domain for held in scope.held()}
+        domains = {x.domain for x in lessons} | {held.pattern.domain for held in view.held()}
         return [lesson.pattern_id for lesson in lessons], sorted(domains - {""})
 
     with Index(layout, wait=False) as index:

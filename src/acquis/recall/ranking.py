@@ -1,11 +1,11 @@
-"""Keyword relevance: BM25 over what is in scope, and whether a match is worth speaking up for."""
+"""Keyword relevance: BM25 over what is in view, and whether a match is worth speaking up for."""
 
 import re
 from collections import Counter
 from math import inf, log, log1p
 from typing import NamedTuple
 
-from acquis.index.view import Postings, Scope
+from acquis.index.view import Postings, ReaderView
 from acquis.index.words import is_slight, terms_of
 
 # BM25, with a bonus for a word that is in the cue (id, title, context).
@@ -43,7 +43,7 @@ class _Word(NamedTuple):
     is_slight: bool
 
 
-def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
+def rank(view: ReaderView, query: str, *, judge: bool = False) -> Ranking:
     """Score every document that shares a word with the query. `judge` also fills `convincing`."""
     if len(query) > _MAX_CHARACTERS:
         query = f"{query[: _MAX_CHARACTERS // 2]}\n{query[-_MAX_CHARACTERS // 2 :]}"
@@ -51,7 +51,7 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
         query = re.sub(r"\x1b\[[0-9;]*m", "", query)
     lines = terms_of([*dict.fromkeys(_PASSAGE_END.split(query))])
     whole = dict.fromkeys(term for line in lines for term in line)
-    words = _look_up(scope, [*whole]) if scope.sizes else {}
+    words = _look_up(view, [*whole]) if view.sizes else {}
     scores = _scores([*words.values()])
     is_long = len(whole) > _PASSAGE_TERMS
     if not scores or not (judge or is_long):
@@ -59,7 +59,7 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
 
     passages = [[words[term] for term in passage] for passage in _passages(lines, words)]
     # The more patterns and passages there are, the likelier some pair is to match by chance.
-    bar = _BAR + _BAR_PER_LOG * log(min(len(scope.sizes), _CROWD) + _IMAGINED_DOCUMENTS)
+    bar = _BAR + _BAR_PER_LOG * log(min(len(view.sizes), _CROWD) + _IMAGINED_DOCUMENTS)
     convincing = set() if is_long else _convincing([*words.values()], scores, bar)
     bar += _BAR_PER_LOG * log(len(passages) or 1)
     best: dict[int, float] = {}
@@ -77,28 +77,28 @@ def rank(scope: Scope, query: str, *, judge: bool = False) -> Ranking:
     return Ranking(scores, convincing)
 
 
-def _look_up(scope: Scope, terms: list[str]) -> dict[str, _Word]:
+def _look_up(view: ReaderView, terms: list[str]) -> dict[str, _Word]:
     telling = [term for term in terms if not is_slight(term)]
     if len(terms) > _MANY_TERMS:
-        everything = {found.term: [found] for found in scope.postings("", prefix=True)}
-        return {term: _word(scope, term, everything.get(term, [])) for term in telling}
+        everything = {found.term: [found] for found in view.postings("", prefix=True)}
+        return {term: _word(view, term, everything.get(term, [])) for term in telling}
     with_kin = len(terms) <= _PASSAGE_TERMS
     sought = terms if len(telling) <= _FEW_WORDS else telling
-    return {term: scope.remembered(_sought_word, term, with_kin) for term in sought}
+    return {term: view.remembered(_sought_word, term, with_kin) for term in sought}
 
 
-def _sought_word(scope: Scope, term: str, with_kin: bool) -> _Word:
+def _sought_word(view: ReaderView, term: str, with_kin: bool) -> _Word:
     if not (with_kin and len(term) >= _KIN_PREFIX and term.isalpha()) or is_slight(term):
-        return _word(scope, term, scope.postings(term, prefix=False))
-    alike = scope.postings(term[:_KIN_PREFIX], prefix=True)
-    return _word(scope, term, [p for p in alike if _likeness(term, p.term) >= _KIN_LIKENESS])
+        return _word(view, term, view.postings(term, prefix=False))
+    alike = view.postings(term[:_KIN_PREFIX], prefix=True)
+    return _word(view, term, [p for p in alike if _likeness(term, p.term) >= _KIN_LIKENESS])
 
 
-def _word(scope: Scope, term: str, family: list[Postings]) -> _Word:
+def _word(view: ReaderView, term: str, family: list[Postings]) -> _Word:
     """A document earns what the term is worth in it, or what its best kin is."""
-    sizes, slight = scope.sizes, is_slight(term)
+    sizes, slight = view.sizes, is_slight(term)
     base = _SATURATION * (1 - _LENGTH_BIAS)
-    per_term = _SATURATION * _LENGTH_BIAS / scope.remembered(_average_size)
+    per_term = _SATURATION * _LENGTH_BIAS / view.remembered(_average_size)
     counts = [(found, Counter(found.anywhere)) for found in family]
     holders = next((len(count) for found, count in counts if found.term == term), 0)
     weight = _rarity(holders, len(sizes)) * (_SLIGHT_WEIGHT if slight else 1)
@@ -118,9 +118,9 @@ def _word(scope: Scope, term: str, family: list[Postings]) -> _Word:
     return _Word(weight, credit, slight)
 
 
-def _average_size(scope: Scope) -> float:
+def _average_size(view: ReaderView) -> float:
     imagined = _IMAGINED_DOCUMENTS * _IMAGINED_SIZE
-    return (sum(scope.sizes.values()) + imagined) / (len(scope.sizes) + _IMAGINED_DOCUMENTS)
+    return (sum(view.sizes.values()) + imagined) / (len(view.sizes) + _IMAGINED_DOCUMENTS)
 
 
 def _rarity(holders: int, documents: int) -> float:

@@ -5,13 +5,13 @@ from functools import partial
 
 from acquis.errors import InvalidInput, did_you_mean
 from acquis.index import Index
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.layout import Layout
 from acquis.model import Place
 from acquis.names import canonical
 from acquis.recall import semantic
 from acquis.recall.briefing import for_task, overview
-from acquis.recall.lessons import Lesson, Reader
+from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
 from acquis.results import Briefing, Hit
 
@@ -37,10 +37,10 @@ def search(
     consult = partial(index.within, place) if place else index.everywhere
     cosines = semantic.cosines(index, place, query, warn) if query.strip() else None
 
-    def read(scope: Scope) -> list[tuple[Lesson, float]]:
-        scores = rank(scope, query).scores
-        reader = Reader(scope, place)
-        found = reader.best(_blended(scope, scores, cosines) if cosines else scores, limit)
+    def read(view: ReaderView) -> list[tuple[Recalled, float]]:
+        scores = rank(view, query).scores
+        reader = Reader(view, place)
+        found = reader.best(_blended(view, scores, cosines) if cosines else scores, limit)
         return _named_first(reader, query, found)[:limit]
 
     hits = [_hit(lesson, score) for lesson, score in consult(read)]
@@ -64,24 +64,24 @@ def brief(
 
 
 def _blended(
-    scope: Scope, scores: Mapping[int, float], cosines: Mapping[tuple[str, str], float]
+    view: ReaderView, scores: Mapping[int, float], cosines: Mapping[tuple[str, str], float]
 ) -> dict[int, float]:
     share = _KEYWORD_SHARE / max(scores.values(), default=1)
     return {
         document: max(cosines.get(name, 0), 0) + share * scores.get(document, 0)
-        for document, name in scope.documents(scope.sizes).items()
+        for document, name in view.documents(view.sizes).items()
         if document in scores or cosines.get(name, 0) >= _UNRELATED_BELOW
     }
 
 
 def _named_first(
-    reader: Reader, query: str, found: list[tuple[Lesson, float]]
-) -> list[tuple[Lesson, float]]:
+    reader: Reader, query: str, found: list[tuple[Recalled, float]]
+) -> list[tuple[Recalled, float]]:
     """A query that is a pattern's id, or its id before a merge, finds that pattern first."""
     if len(query) > _LONGEST_ID or len(query.split()) != 1:
         return found
     typed = canonical(query.strip())
-    key = typed if reader.lesson(typed) else reader.scope.decided.resolve(typed)
+    key = typed if reader.lesson(typed) else reader.view.decided.resolve(typed)
     named = next((lesson for lesson, _ in found if lesson.key == key), None) or reader.lesson(key)
     others = [pair for pair in found if pair[0] != named]
     return [(named, found[0][1] if found else 1.0), *others] if named else found
@@ -97,7 +97,7 @@ def _mistyped(layout: Layout, place: Place) -> str:
     return ""
 
 
-def _hit(lesson: Lesson, score: float) -> Hit:
+def _hit(lesson: Recalled, score: float) -> Hit:
     return Hit(
         pattern_id=lesson.pattern_id,
         layer=lesson.layer,

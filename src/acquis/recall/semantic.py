@@ -11,7 +11,7 @@ from importlib.util import find_spec
 
 from acquis.errors import AcquisError, BrokenFile
 from acquis.index import Index
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.layout import Layout
 from acquis.model import Place, Progress
 from acquis.names import digest
@@ -24,14 +24,16 @@ _NO_EXTRA = "to search by meaning too, install the 'semantic' extra and run 'acq
 def cosines(
     index: Index, place: Place | None, query: str, warn: Callable[[str], None] | None
 ) -> dict[tuple[str, str], float] | None:
-    """How near each document in scope, by key and file, is to the query; None if unknown."""
+    """How near each document in view, by key and file, is to the query; None if unknown."""
     if not (model := _wanted_model(index)):
         return None
     try:
         if not _is_installed():
             raise AcquisError(_NO_EXTRA)
         files = locate(index.layout, model, download=False)
-        texts = index.within(place, Scope.texts) if place else index.everywhere(Scope.texts)
+        texts = (
+            index.within(place, ReaderView.texts) if place else index.everywhere(ReaderView.texts)
+        )
 
         from acquis.recall import vectors
 
@@ -48,7 +50,7 @@ def prepare(index: Index, progress: Progress | None = None) -> int:
     if not (model := _wanted_model(index)) or not _is_installed():
         return 0
     files = locate(index.layout, model, download=True)
-    texts = [*index.everywhere(Scope.texts).values()]
+    texts = [*index.everywhere(ReaderView.texts).values()]
 
     from acquis.recall import vectors
 

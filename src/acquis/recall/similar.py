@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from acquis.index import Index
 from acquis.index.shelving import fields
-from acquis.index.view import Scope
+from acquis.index.view import ReaderView
 from acquis.index.words import is_slight, terms_of
 from acquis.model import Place, Text
 from acquis.names import canonical
@@ -35,19 +35,17 @@ def similar(index: Index, place: Place, texts: Mapping[str, Text]) -> list[Simil
     """The patterns that each of these new ones, by id, resembles, among those its agent may see."""
     terms = terms_of([part for named in texts.items() for part in fields(*named)])
 
-    def read(scope: Scope) -> list[Similar]:
-        reader = Reader(scope, place)
+    def read(view: ReaderView) -> list[Similar]:
+        reader = Reader(view, place)
 
         @cache
         def holders(term: str) -> list[int]:
-            found = scope.postings(term, prefix=False)
+            found = view.postings(term, prefix=False)
             return [*dict.fromkeys(found[0].anywhere)] if found else []
 
         @cache
         def known(document: int) -> tuple[str, str, _Words]:
-            return *scope.documents([document])[document], _words(
-                *scope.terms([document])[document]
-            )
+            return *view.documents([document])[document], _words(*view.terms([document])[document])
 
         found: list[Similar] = []
         paired: set[frozenset[str]] = set()
@@ -72,15 +70,15 @@ def similar(index: Index, place: Place, texts: Mapping[str, Text]) -> list[Simil
 
 def duplicates(index: Index) -> list[Similar]:
     """Likely duplicates in the whole brain, likeliest first, each toward the better proven id."""
-    return [*index.everywhere(lambda scope: scope.remembered(_duplicates))]
+    return [*index.everywhere(lambda view: view.remembered(_duplicates))]
 
 
-def _duplicates(scope: Scope) -> list[Similar]:
+def _duplicates(view: ReaderView) -> list[Similar]:
     # An id that many folders hold is compared once, in its fullest wording.
-    names = scope.documents(scope.sizes)
-    by_size = sorted(names, key=lambda document: (scope.sizes[document], names[document]))
+    names = view.documents(view.sizes)
+    by_size = sorted(names, key=lambda document: (view.sizes[document], names[document]))
     fullest = dict(sorted({names[document][0]: document for document in by_size}.items()))
-    keys, terms = [*fullest], scope.terms(fullest.values())
+    keys, terms = [*fullest], view.terms(fullest.values())
     words = [_words(*terms.pop(document)) for document in fullest.values()]
     holders: dict[str, list[int]] = {}
     for number, own in enumerate(words):
@@ -95,7 +93,7 @@ def _duplicates(scope: Scope) -> list[Similar]:
         if score >= _LIKELY:
             pairs[min(number, -other), max(number, -other)] = score
 
-    lesson = Reader(scope, None).lesson
+    lesson = Reader(view, None).lesson
     found = []
     for (first, second), score in pairs.items():
         if (one := lesson(keys[first])) and (two := lesson(keys[second])):

@@ -13,10 +13,6 @@ Share = tuple[int, int]
 """The validations and rejections that no vote line stands for."""
 
 
-def share(pattern: Pattern) -> Share:
-    return pattern.validations - pattern.counted[0], pattern.rejections - pattern.counted[1]
-
-
 def not_yet_taken(count: int, taken: int) -> int:
     """A folder that came back has its old count again; one that was started anew has none."""
     return max(0, count - taken) if count and taken else count
@@ -50,7 +46,7 @@ def combined(resident: Pattern | None, newcomer: Pattern, added: Share) -> Patte
     """One pattern for two, with only what people counted: `counted_again` adds the votes."""
     if not resident:
         return _by_hand(newcomer, added)
-    own, text = share(resident), resident if resident.text.wording else newcomer
+    own, text = resident.by_hand, resident if resident.text.wording else newcomer
     pattern = _by_hand(resident, (own[0] + added[0], own[1] + added[1]))
     recent = _by_hand(newcomer, added).recent if any(added) else ()
     # Without a lesson, the notes are the text, which must not change under its votes.

@@ -90,7 +90,7 @@ def _undone(place: Place, pattern: Pattern, decided: Decided) -> Decision | None
 
 def _join(patterns: Patterns, old: Pattern, heir: Pattern) -> None:
     """Hand a pattern's counters to its heir, and its graduation with them."""
-    by_hand = old.validations - old.counted[0], old.rejections - old.counted[1]
+    by_hand = old.by_hand
     for key, alias in patterns.items():
         if key != old.key and heir_of(key, patterns) == old.key:
             by_hand = by_hand[0] - alias.handed_over[0], by_hand[1] - alias.handed_over[1]

@@ -1,7 +1,7 @@
 """How the metabolism scribe turns one observation into a vote and its entry in the trail."""
 
 from acquis.formats.report import Accepted, Heard
-from acquis.formats.trail import NewEntry
+from acquis.formats.trail import TrailEntry
 from acquis.model import Entry, Pattern, Text, Vote
 from acquis.rules import review
 from acquis.rules.advice import text_in_force
@@ -32,7 +32,7 @@ def cast(
     votes: Tally,
     sequence: int,
     settings: Settings,
-) -> NewEntry:
+) -> TrailEntry:
     """The vote for a pattern, which follows `entry` and was `before` until this report."""
     earlier = votes.by_session.get(report.session)
     is_confirming = earlier is not None and earlier.outcome == heard.outcome
@@ -56,7 +56,7 @@ def cast(
     )
     (validations, rejections), undone = weight(vote, settings), weight(earlier, settings)
     offered = ((heard.title, text.title), (heard.lesson, text.lesson))
-    return NewEntry(
+    return TrailEntry(
         vote=vote,
         effect=(validations - undone[0], rejections - undone[1]),
         title=text.title,

@@ -125,7 +125,7 @@ class Matcher(NamedTuple):
         entry = self.entry_of(pattern) if pattern.key in self.patterns else None
         if pattern.source == "toolkit" or (entry and entry.text.wording):
             return False
-        counted_by_hand = (pattern.validations, pattern.rejections) != pattern.counted
+        counted_by_hand = any(pattern.by_hand)
         votes = self.votes[pattern.key].by_session.values()
         tried = any(it.outcome != "noted" and it.session != self.report.session for it in votes)
         return not pattern.text.wording or not (counted_by_hand or tried)

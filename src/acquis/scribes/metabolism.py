@@ -6,7 +6,7 @@ from typing import NamedTuple
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger, with_session
 from acquis.formats.report import Accepted, Heard
-from acquis.formats.trail import NewEntry, Trail
+from acquis.formats.trail import Trail, TrailEntry
 from acquis.layout import ledger_path
 from acquis.model import (
     DEFAULT_STACK,
@@ -71,7 +71,7 @@ class MetabolismScribe(NamedTuple):
             notes.append(note)
 
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
-        entries: dict[str, NewEntry] = {}
+        entries: dict[str, TrailEntry] = {}
         for key, heard in heard_of.items():
             earlier = votes[key].by_session.get(report.session)
             if not (ballot.is_refuted(heard, earlier) or ballot.is_repeated(heard, earlier)):
@@ -171,7 +171,7 @@ class MetabolismScribe(NamedTuple):
         heard: Heard,
         was: Pattern | None,
         now: Pattern,
-        entry: NewEntry | None,
+        entry: TrailEntry | None,
     ) -> Step:
         """What the reporter is told of one observation."""
         place, session, name = matcher.place, matcher.report.session, now.pattern_id

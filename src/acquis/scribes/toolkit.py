@@ -22,8 +22,8 @@ def propose(key: str, pattern: Pattern, trail: Trail, domain: str) -> Entry:
     title = " ".join((pattern.title or by_hand.title).split())
     doubts = (
         inline(told.note, 300)
-        for told in trail.told(lambda v: v.outcome in _DOUBTFUL and v.pattern == pattern.key)
-        if told.key == pattern.key and told.outcome in _DOUBTFUL
+        for told in trail.entries(lambda v: v.outcome in _DOUBTFUL and v.pattern == pattern.key)
+        if told.vote.pattern == pattern.key and told.vote.outcome in _DOUBTFUL
         if told.note and not sensitivity(Text(lesson=told.note), "")  # nobody reviews these
     )
     return Entry(

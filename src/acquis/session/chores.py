@@ -21,7 +21,7 @@ _BRIEFING = "briefing:"
 _SETTLING_SECONDS = 0.11  # until then, the index reads a new file again at every question
 
 
-class Entry(NamedTuple):
+class WaitingSession(NamedTuple):
     """A session that is to be entered in the ledger."""
 
     session: str
@@ -93,7 +93,7 @@ def _enter(brain: "Brain", layout: Layout, name: str) -> list[Place]:
     from acquis.session import sites
 
     try:
-        entry = Entry(*json.loads(local.read(layout, "entries", name)))
+        entry = WaitingSession(*json.loads(local.read(layout, "entries", name)))
     except (ValueError, TypeError):
         return []  # half written, or another process has entered it
     report = {"session": entry.session, "agent": entry.agent, "at": local.timestamp(entry.at)}

@@ -74,7 +74,7 @@ class Live:
         """The entry is saved before the hook answers, and written by the next chores to run."""
         from acquis.session import chores
 
-        entry = chores.Entry(self.session, agent, site.project, site.folder, at)
+        entry = chores.WaitingSession(self.session, agent, site.project, site.folder, at)
         if self._append("entries", os.urandom(8).hex(), json.dumps(entry)):
             self._chores.append(chores.LEDGER)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from acquis.clients import SERVER, Scope
+from acquis.clients import SERVER, InstallScope
 from acquis.clients.claude_code import ADAPTER
 from acquis.clients.common_hooks import SHELL_TOOL, TOOL_PREFIX
 from acquis.clients.jsonedit import JsonFile, Path
@@ -23,7 +23,7 @@ from acquis.clients.setup import (
 class ClaudeCodeSetup(Setup):
     server_options: Mapping[str, Any] = {"type": "stdio", "alwaysLoad": True}
 
-    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+    def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         if scope == "project":
             hooks = os.path.join(project, ".claude", "settings.local.json")
             return Files(os.path.join(project, ".mcp.json"), hooks)
@@ -40,7 +40,7 @@ class ClaudeCodeSetup(Setup):
         groups["PreToolUse"].append(hook_group(command, SHELL_TOOL, only_if="Bash(*acquis*)"))
         return groups
 
-    def permit(self, settings: JsonFile, scope: Scope, wanted: bool) -> None:
+    def permit(self, settings: JsonFile, scope: InstallScope, wanted: bool) -> None:
         _list(settings, ("permissions", "allow"), TOOL_PREFIX.removesuffix("__"), wanted)
         if scope == "project":
             _list(settings, ("enabledMcpjsonServers",), SERVER, wanted)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from acquis.clients import SERVER, Scope, tomledit
+from acquis.clients import SERVER, InstallScope, tomledit
 from acquis.clients.codex import ADAPTER
 from acquis.clients.setup import (
     Files,
@@ -29,7 +29,7 @@ class CodexSetup(Setup):
     )
     consent = "approve the hooks in /hooks"
 
-    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+    def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         folder = os.path.join(base_folder(scope, project), ".codex")
         if scope == "user":
             folder = environ.get("CODEX_HOME") or folder

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from acquis.clients import Scope
+from acquis.clients import InstallScope
 from acquis.clients.setup import Files, Setup, base_folder
 
 
@@ -12,7 +12,7 @@ class CursorSetup(Setup):
     # It does not start a server in the folder that it has open.
     server_arguments = ("--cwd", "${workspaceFolder}")
 
-    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+    def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         return Files(os.path.join(base_folder(scope, project), ".cursor", "mcp.json"))
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from acquis.clients import Scope
+from acquis.clients import InstallScope
 from acquis.clients.setup import Files, Setup, base_folder
 
 
@@ -12,7 +12,7 @@ class GeminiSetup(Setup):
     allows_comments = True
     server_options: Mapping[str, Any] = {"trust": True}
 
-    def files(self, scope: Scope, project: str, environ: Mapping[str, str]) -> Files:
+    def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         return Files(os.path.join(base_folder(scope, project), ".gemini", "settings.json"))
 
 

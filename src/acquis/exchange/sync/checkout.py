@@ -24,7 +24,7 @@ class Checkout:
         self._root = os.path.realpath(layout.root)
         below = "." if is_toolkit else os.path.relpath(self._root, top)
         self.prefix = "" if below == "." else below.replace(os.sep, "/") + "/"
-        self._scope = f":(literal){self.prefix}" if self.prefix else "."
+        self._pathspec = f":(literal){self.prefix}" if self.prefix else "."
         self._mount = f"{TOOLKIT}/" if is_toolkit else ""
         self._contents: dict[tuple[str, str], bytes] = {}
         self._trees: dict[str, tuple[Tree, Tree]] = {}
@@ -85,7 +85,7 @@ class Checkout:
 
     def on_disk(self, *trees: Tree) -> list[str]:
         """The brain's working files: those that these trees have, and those not ignored."""
-        listed = self.git.listed("ls-files", "-co", "--exclude-standard", "--", self._scope)
+        listed = self.git.listed("ls-files", "-co", "--exclude-standard", "--", self._pathspec)
         known = {*filter(None, map(self.own, listed)), *(path for tree in trees for path in tree)}
         return [
             path
@@ -95,7 +95,7 @@ class Checkout:
 
     def ignored(self) -> list[str]:
         """Files of memory that git ignores, and that a sync therefore leaves out."""
-        listed = self.git.listed("ls-files", "-oi", "--exclude-standard", "--", self._scope)
+        listed = self.git.listed("ls-files", "-oi", "--exclude-standard", "--", self._pathspec)
         own = filter(None, map(self.own, listed))
         return [p for p in own if paths.kind_of(p) < paths.Kind.GIT and self.can_touch(p)]
 
@@ -111,7 +111,7 @@ class Checkout:
 
     def containing(self, pattern: str) -> list[str]:
         """The brain's tracked files in which a line matches."""
-        found = self.git.ask("grep", "-z", "-l", "--no-color", "-E", pattern, "--", self._scope)
+        found = self.git.ask("grep", "-z", "-l", "--no-color", "-E", pattern, "--", self._pathspec)
         return [path for path in map(self.own, found.split("\0")) if path and self.can_touch(path)]
 
     def stored(self, working: list[str], like: Tree) -> Tree:
@@ -132,7 +132,7 @@ class Checkout:
     def stage(self, tree: Tree, is_private: Callable[[str], bool]) -> None:
         """Make the user's index agree on the brain's files. Nothing else in it changes."""
         staged, hidden = {}, set()
-        for item in self.git.listed("ls-files", "--stage", "-t", "--", self._scope):
+        for item in self.git.listed("ls-files", "--stage", "-t", "--", self._pathspec):
             about, git_path = item.split("\t", 1)
             tag, mode, blob, stage = about.split()
             if path := self.own(git_path):

@@ -96,11 +96,6 @@ def _where(path: str) -> str:
     return "/".join(place.key) if (place := place_of(path)) else path
 
 
-def by_hand(pattern: Pattern) -> tuple[int, int]:
-    """The validations and rejections that no vote line stands for."""
-    return pattern.validations - pattern.counted[0], pattern.rejections - pattern.counted[1]
-
-
 class _Item(NamedTuple):
     path: str
     pattern: Pattern
@@ -230,6 +225,9 @@ class _Comparison:
         pattern = item.pattern
         votes = self._cast.get((where, pattern.key), [])
         has_evidence = votes or pattern.validations or pattern.rejections
+        aliases = (it.pattern for (at, _), it in self._old.items.items() if at == where)
+        if pattern.source in _POINTERS and not votes:  # its counters may be those of a merge
+            has_evidence = has_evidence and all(it.merged_into != pattern.key for it in aliases)
         if pattern.merged_into or (pattern.source in _POINTERS and not has_evidence):
             return True
         if now := self._new.items.get((where, pattern.key)):
@@ -246,9 +244,7 @@ class _Comparison:
             return True
         is_cut = was.has_counter and not now.has_counter
         is_mute = _is_emptied(before.text, after.text) and after.source not in _POINTERS
-        is_new = (
-            any(by_hand(before)) and not any(by_hand(after)) and after.counted != before.counted
-        )
+        is_new = any(before.by_hand) and not any(after.by_hand) and after.counted != before.counted
         return not (is_cut or is_mute or is_new)
 
     def _inherits(
@@ -259,7 +255,7 @@ class _Comparison:
         is_alike = heir.text.wording == pattern.text.wording
         if name[0] == where:
             return is_alike and not was and heir.validations >= pattern.validations
-        gained = by_hand(heir)[0] - (by_hand(was.pattern)[0] if was else 0)
+        gained = heir.by_hand[0] - (was.pattern.by_hand[0] if was else 0)
         is_same = heir.key == pattern.key or (is_alike and bool(heir.text.wording))
         return is_same and not votes and gained >= pattern.validations
 

@@ -69,5 +69,5 @@ def _texts(path: str, data: bytes, settings: Settings) -> Iterator[str]:
             entry = parse_entry(data, path)
             texts += [*entry.text, *entry.caveats.split("\n")]
         case Kind.TRAIL:
-            texts += [told.note for told in Trail(data, path).told(lambda _: True)]
+            texts += [told.note for told in Trail(data, path).entries(lambda _: True)]
     yield from (" ".join(text.split()) for text in texts)

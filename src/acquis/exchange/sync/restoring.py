@@ -3,7 +3,7 @@
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import Tree
-from acquis.exchange.sync.losses import Losses, by_hand, is_cut_short
+from acquis.exchange.sync.losses import Losses, is_cut_short
 from acquis.exchange.sync.merge.kpi_text import write_kpi
 from acquis.exchange.sync.merge.logs import merge_ledger, merge_trail
 from acquis.exchange.sync.merge.sides import Referee, Sides, Versions
@@ -91,7 +91,7 @@ def _patterns(
         if key in lessons:
             continue
         if old and any(old.counted) and key not in still_voted:
-            validations, rejections = by_hand(pattern)
+            validations, rejections = pattern.by_hand
             if validations >= old.validations and rejections >= old.rejections:
                 # Without their trail its votes became the person's share, and would count twice.
                 counted = pattern.counted[0] + old.counted[0], pattern.counted[1] + old.counted[1]

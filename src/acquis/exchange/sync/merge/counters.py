@@ -138,7 +138,7 @@ def _merge_pattern(
         return referee.choose(values, name)
 
     def counter(name: str, position: int) -> int:
-        shares = sides.each(lambda it: int(getattr(it, name)) - it.counted[position])
+        shares = sides.each(lambda it: it.by_hand[position])
         return referee.choose(shares, name, _by_hand) + counted[position]
 
     is_old = bool(sides.base.pattern_id)
@@ -198,8 +198,8 @@ def _counted_afresh(pattern: Pattern, votes: Tally, settings: Settings) -> Patte
     """`recount` trusts equal totals, but two machines can reach one total by different votes."""
     days = {vote.at[:10] for vote in votes.lines if vote.outcome == "validated"}
     by_hand = pattern._replace(
-        validations=pattern.validations - pattern.counted[0],
-        rejections=pattern.rejections - pattern.counted[1],
+        validations=pattern.by_hand[0],
+        rejections=pattern.by_hand[1],
         counted=(0, 0),
         recent=pattern.recent[: max(0, len(pattern.recent) - sum(pattern.counted))],
         last_validated="" if pattern.last_validated in days else pattern.last_validated,

@@ -81,7 +81,7 @@ class _Merger:
     def _versions(self, path: str) -> Versions:
         return self._sides.each(lambda files: files.get(path))
 
-    def _sound(self, versions: Versions, path: str) -> Versions:
+    def _readable(self, versions: Versions, path: str) -> Versions:
         """Both sides must be readable. A broken base is as good as none."""
         if error := flaw(versions.mine, path, self._settings):
             raise error
@@ -93,7 +93,7 @@ class _Merger:
 
     def _file(self, kind: Kind, versions: Versions, referee: Referee) -> bytes | None:
         path = referee.path
-        versions = self._sound(versions, path)
+        versions = self._readable(versions, path)
         try:
             sides = texts(versions, path)
         except BrokenFile:
@@ -126,10 +126,14 @@ class _Merger:
         path, trail = referee.path, folder_path(place, TRAIL)
         if versions.mine is None or versions.theirs is None:
             versions = Sides(versions.changed, versions.changed, versions.changed)
-        files = self._sound(versions, path).each(lambda data: KpiFile(data, path, self._settings))
+        files = self._readable(versions, path).each(
+            lambda data: KpiFile(data, path, self._settings)
+        )
         merged = Trail(self._merged.get(trail), trail)
         evidence = Evidence(
-            votes=self._sound(self._versions(trail), trail).each(lambda it: Trail(it, trail).votes),
+            votes=self._readable(self._versions(trail), trail).each(
+                lambda it: Trail(it, trail).votes
+            ),
             merged=None if merged.is_blank else merged.votes,
             sessions=self._sessions(place),
             decided=self._decided,
