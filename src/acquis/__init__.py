@@ -10,21 +10,63 @@ if TYPE_CHECKING:
     from acquis.brain import Brain
     from acquis.errors import AcquisError, BrokenFile, InvalidInput
     from acquis.report import Observation, Report
-    from acquis.results import Briefing, Event, Hit, Problem, Receipt
+    from acquis.results import (
+        Added,
+        Audit,
+        Briefing,
+        Change,
+        Conflict,
+        Event,
+        Explanation,
+        Exported,
+        Hit,
+        Imported,
+        Pending,
+        Problem,
+        Project,
+        Receipt,
+        Rung,
+        Similar,
+        Skipped,
+        Stale,
+        Standing,
+        Status,
+        Synced,
+        Testimony,
+        Wording,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
     "AcquisError",
+    "Added",
+    "Audit",
     "Brain",
     "Briefing",
     "BrokenFile",
+    "Change",
+    "Conflict",
     "Event",
+    "Explanation",
+    "Exported",
     "Hit",
+    "Imported",
     "InvalidInput",
     "Observation",
+    "Pending",
     "Problem",
+    "Project",
     "Receipt",
     "Report",
+    "Rung",
+    "Similar",
+    "Skipped",
+    "Stale",
+    "Standing",
+    "Status",
+    "Synced",
+    "Testimony",
+    "Wording",
 ]
 
 

@@ -10,20 +10,20 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from acquis import results
 from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.index import Index
 from acquis.layout import MEMORY, Layout, default_brain, find_brain
 from acquis.model import DEFAULT_AGENT, Progress
 from acquis.names import canonical, safe_name
+from acquis.report import Report
 from acquis.settings import Settings
 
 if TYPE_CHECKING:
-    from acquis import results
     from acquis.flows.workspace import Workspace
-    from acquis.report import Report
 
-    AnyReport = Report | Mapping[str, Any]
-    Path = str | os.PathLike[str]
+AnyReport = Report | Mapping[str, Any]
+Path = str | os.PathLike[str]
 
 
 class Brain:
