@@ -27,6 +27,12 @@ _UTF8_SIGN = (
 )
 
 
+_MARKERS = (
+    "git merge conflict markers. In a brain's files, `acquis sync` merges the two sides and keeps "
+    "every vote; elsewhere, remove the markers by hand."
+)
+
+
 class OverLimit(BrokenFile):
     """A file that is sound, but too large or too deep to be read in bounded time and memory."""
 
@@ -118,7 +124,7 @@ def decode(data: bytes | None, path: str) -> Saved:
         raise OverLimit(path, None, f"over the limit of {MAX_LINES:,} lines. Move it away.")
     if "<<<<<<<" in text and (found := re.search("^<{7}( |$)", text, re.MULTILINE)):
         line = line_at(text, found.start())
-        raise BrokenFile(path, line, "git merge conflict markers. Keep one side and remove them.")
+        raise BrokenFile(path, line, _MARKERS)
     return Saved(text, raw, encoding, mark)
 
 

@@ -84,7 +84,7 @@ def with_status(data: bytes, entry: Entry) -> bytes:
     for key, value in _status(entry).items():
         if document.root and value != old[key]:
             editor.set(document.root, key, value, after=["status"])
-    return saved.encode(opening + editor.text() + rest)
+    return saved.encode(opening + re.sub(r'(?m)^reason: ""\n', "", editor.text()) + rest)
 
 
 def with_text(data: bytes, path: str, text: Text) -> bytes:

@@ -1,5 +1,3 @@
-from functools import partialmethod
-
 import pytest
 from support import git, snapshot
 
@@ -29,17 +27,6 @@ def quick_git(scratch_home):
         config.write(
             "[core]\nfsync = none\n[maintenance]\nauto = false\n[receive]\nautogc = false\n"
         )
-
-
-@pytest.fixture(autouse=True)
-def deliberate_deletions(request, monkeypatch):
-    """These tests delete memory on purpose, so their machines confirm it."""
-    if request.node.name in (
-        "test_a_deleted_vote_stays_deleted",
-        "test_archiving_and_removing_travel",
-        "test_removing_it_from_the_remote_leaves_it_here",
-    ):
-        monkeypatch.setattr(Machine, "sync", partialmethod(Machine.sync, lost="delete"))
 
 
 @pytest.fixture

@@ -131,6 +131,7 @@ def test_archiving_and_removing_travel(one, two, settle):
     for project in ("gone", "wanted"):
         shutil.rmtree(one.file("", f"debug/{project}"))
     replace_in(two.file(folder="debug/wanted"), 'notes: ""', "notes: keep")
+    one.sync(lost="delete")
     settle(one, two)
     assert two.audit().archived == ("debug/shop",)
     assert [it.name for it in two.file("", "debug").iterdir()] == ["wanted"]

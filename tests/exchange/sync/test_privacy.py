@@ -79,7 +79,7 @@ def test_removing_it_from_the_remote_leaves_it_here(one, two):
     (one.root / "acquis.local.toml").write_text(SECRET)
     two.sync()
     two.git("rm", "-r", "agent-memory/debug/skunk", "agent-memory/_sessions/skunk.jsonl")
-    two.sync()
+    two.sync(lost="delete")
     assert one.sync().notes == ()
     assert counters(one.root, folder="debug/skunk")["validations"] == 1
 

@@ -9,7 +9,7 @@ from acquis.formats.block import BlockFile
 from acquis.formats.decisions import parse_decision
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger
-from acquis.formats.markdown import headings
+from acquis.formats.markdown import headings, inline
 from acquis.formats.saved import decode
 from acquis.formats.spec import with_lines
 from acquis.formats.toolkit import parse_entry
@@ -199,7 +199,8 @@ class _Comparison:
         old, new = self._old, self._new
         told = set()
         for (where, vote), path in old.votes.items():
-            if (where, vote) not in new.votes and _stamp(vote) not in self._arrived:
+            is_gone = (where, vote) not in new.votes and _stamp(vote) not in self._arrived
+            if is_gone and not self._is_struck_out(vote, path):
                 told.add(path)
                 yield Loss("vote", where, f"{vote.pattern} {_stamp(vote)}"), path
         # A trail kept by hand has no vote lines. Its sections may be retitled, or move.
@@ -210,6 +211,14 @@ class _Comparison:
             if path not in told and len(now.get(_where(path), ())) < len(found):
                 for heading in set(found) - somewhere:
                     yield Loss("trail section", _where(path), heading), path
+
+    def _is_struck_out(self, vote: Vote, path: str) -> bool:
+        """Whether a person deleted just a vote's line, which is how a vote is dropped."""
+        old, new = self._old, self._new
+        if path not in new.files or is_cut_short(new.files[path], old.files[path]):
+            return False
+        heading = f"{vote.at[:10]} — {inline(vote.session)}"
+        return new.headings[path].count(heading) >= old.headings[path].count(heading) > 0
 
     def _whole_files(self) -> Iterator[tuple[Loss, str]]:
         old, new = self._old, self._new

@@ -288,8 +288,11 @@ def _left_out(checkout: Checkout, privacy: Privacy) -> Iterator[str]:
 
 def _namesakes(layout: Layout, received: set[str]) -> Iterator[str]:
     origins: dict[str, set[str]] = {}
-    for claim in readable_claims(layout.read(PROJECTS), PROJECTS) if PROJECTS in received else ():
-        origins.setdefault(claim.project, set()).add(claim.first_commit)
+    claims = readable_claims(layout.read(PROJECTS), PROJECTS) if PROJECTS in received else []
+    joined = {claim.project for claim in claims if claim.former_name}
+    for claim in claims:
+        if claim.project not in joined:
+            origins.setdefault(claim.project, set()).add(claim.first_commit)
     for project, commits in origins.items():
         if len(commits - {""}) > 1:
             yield (
