@@ -24,3 +24,4 @@ class Command(NamedTuple):
     folder: str | None = "."  # where `cd` has led since the line began; None if nobody can tell
     status: Status = "decides"
     nested: bool = False  # in a substitution or a here-document of another command
+    exported: tuple[str, ...] = ()  # the assignments that it inherits from earlier in the line

@@ -22,12 +22,12 @@ _DIVERTING = ("exit", "return", "logout", "exec", "eval", "trap", "coproc")
 class _Draft:
     """A command whose here-documents and status depend on what follows it."""
 
-    def __init__(self, folder: str | None) -> None:
+    def __init__(self, state: State) -> None:
         self.words: list[str] = []
         self.assignments: list[str] = []
         self.redirections: list[Redirection] = []
         self.here_documents: list[str] = []
-        self.folder = folder
+        self.state = state
         self.status: Status = "decides"
         self.nested = False
 
@@ -37,10 +37,19 @@ class _Draft:
             tuple(self.assignments),
             tuple(self.redirections),
             tuple(self.here_documents),
-            self.folder,
+            self.state.folder,
             self.status,
             self.nested,
+            self.state.exported,
         )
+
+    def inner_state(self) -> State:
+        """That of a shell which this command starts."""
+        words = tuple(self.words)
+        options, _ = wrappers.shell_arguments(words) or ((), ())
+        inherited = State(self.state.folder, exported=self.state.exported)
+        assignments = [*self.assignments, *wrappers.assignments(words)]
+        return inherited.exporting(assignments).with_options(options)
 
 
 class _Line(Progress):
@@ -138,8 +147,8 @@ class _Reader(Scanner):
                 self.line.doubt(certain_from)
                 certain_from = self._count()
                 self.state = self.state.or_else(before)
-        if self.state is not first:  # a `cd` in a chain is meant to work, and is believed
-            self.state = self.state.or_else(first._replace(folder=self.state.folder))
+        if self.state.pipefail and not first.pipefail:  # the chain may have stopped before `set`
+            self.state = self.state._replace(pipefail=False)
 
     def _pipeline(self) -> None:
         negated = False
@@ -191,7 +200,7 @@ class _Reader(Scanner):
         else:
             self._simple_command()
             return
-        self._redirections_of_compound(before.folder)
+        self._redirections_of_compound(before)
 
     def _conditional(self) -> None:
         before = after = self.state
@@ -260,7 +269,7 @@ class _Reader(Scanner):
 
     def _test_or_subshell(self) -> None:
         start, mark, before = self._count(), self.at, self.state
-        draft = _Draft(before.folder)
+        draft = _Draft(before)
         if self.take("[["):
             draft.words = ["[[", *self._test_words(), "]]"]
         elif self.arithmetic():
@@ -292,7 +301,7 @@ class _Reader(Scanner):
     # Simple commands
 
     def _simple_command(self) -> None:
-        start, draft = self._count(), _Draft(self.state.folder)
+        start, draft = self._count(), _Draft(self.state)
         while True:
             self.skip_blanks()
             mark = self.at
@@ -324,14 +333,13 @@ class _Reader(Scanner):
         if own and own[0] in _DIVERTING:
             self.line.diverted = True
         if (script := wrappers.inline_script(words)) is not None:
-            options, _ = wrappers.shell_arguments(words) or ((), ())
             start = self._count()
-            self._reader_of(script, State(draft.folder).with_options(options)).script()
+            self._reader_of(script, draft.inner_state()).script()
             if not wrappers.passes_status_on(words):
                 self.line.doubt(start)
 
-    def _redirections_of_compound(self, folder: str | None) -> None:
-        start, draft = self._count(), _Draft(folder)
+    def _redirections_of_compound(self, state: State) -> None:
+        start, draft = self._count(), _Draft(state)
         self.skip_blanks()
         while self._redirection(draft):
             self.skip_blanks()
@@ -359,16 +367,16 @@ class _Reader(Scanner):
     def _here_documents(self) -> None:
         awaited, self.awaited = self.awaited, []
         for draft, operator, delimiter, quoted in awaited:
-            start, state = self._count(), State(draft.folder)
+            start = self._count()
             body = self.here_document(
                 delimiter, indented=operator == "<<-", in_substitution=self.in_substitution
             )
             if not quoted:
-                body = self._reader_of(body, state).expanded_text()
+                body = self._reader_of(body, draft.state).expanded_text()
             draft.here_documents.append(body)
             self.line.step(characters_read_again=len(draft.words))
             if wrappers.runs_its_input(tuple(draft.words)):
-                self._reader_of(body, state).script()
+                self._reader_of(body, draft.inner_state()).script()
             self.line.hide(start)
             self.line.nest(start)
 

@@ -49,6 +49,23 @@ _WRAPPERS = {
     "yarn dlx": "-p --package",
     "yarn exec": "",
 }
+# Options that may stand before a subcommand and leave its job as it is. Those with `=` take a value.
+_GLOBAL_OPTIONS = {
+    "bun": "--cwd= --filter= --bun",
+    "cargo": "-q --quiet --locked --offline",
+    "docker": "-H= --host= --context=",
+    "git": "-C= -c= --git-dir= --work-tree= -P --no-pager --no-optional-locks",
+    "go": "-C=",
+    "kubectl": "-n= --namespace= --context= --kubeconfig=",
+    "make": "-C= --directory= -s",
+    "npm": "--prefix= -w= --workspace= -s --silent",
+    "pip": "-q --quiet --no-cache-dir --disable-pip-version-check",
+    "pnpm": "-C= --dir= -F= --filter= -r --recursive -w -s --silent",
+    "poetry": "-C= --directory=",
+    "terraform": "-chdir=",
+    "uv": "--directory= --project= -q --quiet",
+    "yarn": "--cwd= -s --silent",
+}
 _REPEATERS = ("xargs", "watch", "find", "setsid")  # their status is not that of one run
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _MAX_LAYERS = 8
@@ -88,9 +105,30 @@ def wrapped(words: Words) -> Words:
     if name in _WRAPPERS:
         rest = _after_options(words[1:], _WRAPPERS[name])
         return rest[1:] if name in ("timeout", "gtimeout") else rest
+    words = without_global_options(words)
     if len(words) > 2 and (name := f"{name} {words[1]}") in _WRAPPERS:
         return _after_options(words[2:], _WRAPPERS[name])
     return ()
+
+
+def without_global_options(words: Words) -> Words:
+    """`git push` for `git -C api push`."""
+    options, at = _GLOBAL_OPTIONS.get(program(words), "").split(), 1
+    while at < len(words):
+        name, equals, _ = words[at].partition("=")
+        if name + equals in options:
+            at += 1
+        elif f"{name}=" in options:
+            at += 2
+        else:
+            break
+    return words[:1] + words[at:]
+
+
+def assignments(words: Words) -> list[str]:
+    """Those that wrappers make for the command inside, as in `env TZ=UTC pytest`."""
+    *_, innermost = words, *layers(words)
+    return [word for word in words[: len(words) - len(innermost)] if is_assignment(word)]
 
 
 def passes_status_on(words: Words) -> bool:

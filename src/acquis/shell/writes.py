@@ -1,0 +1,90 @@
+"""The files that a shell line plainly writes. What a script or a compiler writes is not seen."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+
+from acquis.shell import wrappers
+from acquis.shell.command import Command
+from acquis.shell.state import path_from
+from acquis.shell.wrappers import Words
+
+_WRITING = (">", ">>", ">|", "&>", "&>>")
+_LONG_OPTIONS = {"--in-place": "i", "--expression": "e", "--file": "f", "--target-directory": "t"}
+
+
+def files_written(commands: Iterable[Command]) -> list[str]:
+    """Each path from the folder where the line began, unless it starts with `/` or `~`.
+
+    A path that depends on a variable, or on a `cd` that cannot be followed, is left out.
+    """
+    paths = (
+        path_from(one.folder, target) for one in commands for target in _targets(one) if target
+    )
+    return list(dict.fromkeys(path for path in paths if path and _is_plain(path)))
+
+
+def _is_plain(path: str) -> bool:
+    return not path.startswith("/dev/") and not any(sign in path for sign in ("$", "`", "{}", ">("))
+
+
+def _targets(command: Command) -> Iterator[str]:
+    for operator, target in command.redirections:
+        if operator in _WRITING or (operator == ">&" and target.strip("0123456789-")):
+            yield target
+    for words in wrappers.layers(command.words):
+        program = wrappers.program(words)
+        if program == "tee":
+            yield from _split(words, with_value="")[1]
+        elif program in ("sed", "gsed"):
+            yield from _edited_in_place(words, script_options="ef", other_options="l")
+        elif program == "perl":
+            yield from _edited_in_place(words, script_options="eE", other_options="IMm")
+        elif program in ("cp", "mv"):
+            yield from _destinations(words)
+
+
+def _edited_in_place(words: Words, script_options: str, other_options: str) -> list[str]:
+    options, operands = _split(words, with_value=script_options + other_options)
+    if "i" not in options:
+        return []
+    operands = [word for word in operands if word]  # macOS writes `sed -i ''`
+    if any(letter in options for letter in script_options):
+        return operands
+    return operands[1:]
+
+
+def _destinations(words: Words) -> list[str]:
+    options, sources = _split(words, with_value="tS")
+    if "t" in options:
+        folder = options["t"]
+    elif len(sources) < 2:
+        return []
+    elif len(sources) == 2 and posixpath.basename(sources[1]) not in ("", ".", ".."):
+        return sources[1:]
+    else:
+        folder = sources.pop()
+    return [posixpath.join(folder, posixpath.basename(path.rstrip("/"))) for path in sources]
+
+
+def _split(words: Words, with_value: str) -> tuple[dict[str, str], list[str]]:
+    """A command's options by their letter, with their values, and then its operands."""
+    options, operands = {}, list[str]()
+    rest = iter(words[1:])
+    for word in rest:
+        if word == "--":
+            operands += rest
+        elif word.startswith("--"):
+            name, _, value = word.partition("=")
+            if letter := _LONG_OPTIONS.get(name):
+                options[letter] = (value or next(rest, "")) if letter in with_value else ""
+        elif word.startswith("-"):
+            for at, letter in enumerate(word[1:], 2):
+                if letter in with_value:
+                    options[letter] = word[at:] or next(rest, "")
+                    break
+                options[letter] = ""
+                if letter == "i":  # what follows is the suffix of a backup
+                    break
+        else:
+            operands.append(word)
+    return options, operands
