@@ -3,6 +3,7 @@
 import json
 import lzma
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.data import Data
 
@@ -23,3 +24,9 @@ def events(data: Data, *kinds: str) -> Iterator[dict]:
     for session in sessions(data):
         origin = {key: session[key] for key in ("history", "session", "project")}
         yield from (event | origin for event in session["events"] if event["kind"] in kinds)
+
+
+def labels(name: str) -> set[str]:
+    """The hashes in a file of `labels/`, which holds nothing of the sessions themselves."""
+    rows = (Path(__file__).with_name("labels") / f"{name}.txt").read_text(encoding="utf-8")
+    return {row.split()[0] for row in rows.splitlines() if row and not row.startswith("#")}
