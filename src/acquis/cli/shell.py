@@ -30,12 +30,13 @@ class Shell:
 
     def __init__(self, named_brain: str | None, as_json: bool) -> None:
         self.named_brain, self.as_json = named_brain, as_json
-        self._in_session = any(adapter.shell_origin(os.environ) for adapter in clients.adapters())
+        # Whether an agent runs the command, as its client's variables tell, with or without hooks.
+        self.is_agents = any(adapter.shell_origin(os.environ) for adapter in clients.adapters())
 
     @cached_property
     def brain(self) -> Brain:
         path = self.named_brain or os.environ.get("ACQUIS_BRAIN")
-        if not path and self._in_session:
+        if not path and self.is_agents:
             from acquis.clients.pinned import hooked_brain
 
             path = hooked_brain(os.environ)
@@ -44,7 +45,7 @@ class Shell:
     @cached_property
     def caller(self) -> "Caller | None":
         """The hooked session whose agent runs this command, if there is one."""
-        if not self._in_session:
+        if not self.is_agents:
             return None
         from acquis.clients.callers import in_shell
 
