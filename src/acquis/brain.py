@@ -251,15 +251,16 @@ class Brain:
         title: str | None = None,
         lesson: str | None = None,
         context: str | None = None,
+        avoid: Sequence[str] | None = None,
+        avoid_paths: Sequence[str] | None = None,
+        use: Sequence[str] | None = None,
     ) -> results.Receipt:
-        """Reword a pattern. Its votes stay."""
+        """Reword a lesson, or set its triggers; an empty list removes those. Its votes stay."""
         from acquis.flows.reword import reword
 
-        return self._write(
-            lambda work: reword(
-                work, pattern_id, project, title=title, lesson=lesson, context=context
-            )
-        )
+        text = {"title": title, "lesson": lesson, "context": context}
+        triggers = {"avoid": avoid, "avoid_paths": avoid_paths, "use": use}
+        return self._write(lambda work: reword(work, pattern_id, project, text, triggers))
 
     def merge(
         self, pattern_id: str, into: str, *, project: str | None = None, dry_run: bool = False

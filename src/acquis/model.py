@@ -67,6 +67,14 @@ def _wording(advice: str) -> str:
     return digest(advice) if advice else ""
 
 
+class Triggers(NamedTuple):
+    """The calls that a lesson or an instruction is about."""
+
+    avoid: tuple[str, ...] = ()  # command patterns: what not to run
+    avoid_paths: tuple[str, ...] = ()  # as in a .gitignore at the root: what not to edit
+    use: tuple[str, ...] = ()  # command patterns: what works
+
+
 class Pattern(NamedTuple):
     """One item of a `kpi.yml`."""
 
@@ -89,6 +97,9 @@ class Pattern(NamedTuple):
     graduated: bool = False
     threshold: int = 3
     last_validated: str = ""
+    avoid: tuple[str, ...] = ()
+    avoid_paths: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -98,6 +109,10 @@ class Pattern(NamedTuple):
     def shared_key(self) -> str:
         """The key under which it is compared with other folders' patterns and with the toolkit."""
         return canonical(self.shared_as or self.pattern_id)
+
+    @property
+    def triggers(self) -> Triggers:
+        return Triggers(self.avoid, self.avoid_paths, self.use)
 
     @property
     def by_hand(self) -> tuple[int, int]:
@@ -167,6 +182,7 @@ class Entry(NamedTuple):
     failed_in: tuple[str, ...] = ()
     wording: str = ""  # the wording that it was created with
     has_status: bool = False  # without one, no scribe touches the file
+    triggers: Triggers = Triggers()
 
     @property
     def key(self) -> str:

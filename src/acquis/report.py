@@ -21,6 +21,9 @@ class Observation:
     check: str = ""  # the command that shows whether it worked; Acquis never runs it
     scope: str = ""  # "project" for a fact about one repository
     source: str = ""  # where it was imported from
+    avoid: Sequence[str] = ()  # the first words of commands not to run
+    avoid_paths: Sequence[str] = ()  # files not to edit, as in a .gitignore
+    use: Sequence[str] = ()  # the first words of the command that works
 
 
 @record

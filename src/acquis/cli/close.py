@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Mapping
+from typing import Any
 
 import click
 
 from acquis.cli import screen
+from acquis.cli.options import trigger_options
 from acquis.cli.shell import Shell, command
 from acquis.errors import InvalidInput
 from acquis.formats.report_file import MAX_INPUT_BYTES, Located, read_reports
@@ -29,19 +31,20 @@ _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
 @click.option("--domain", help="Its folder in the toolkit; the stack if left out.")
 @click.option("--check", metavar="COMMAND", help="The command that shows whether it worked.")
 @click.option("--scope", metavar="project", help="Marks a fact about this repository alone.")
+@trigger_options
 @click.option("--session", help="The session's id; a new one if left out.")
 @click.option("--agent", help="Whose memory; `default` if left out.")
 @click.option("--project", help="The project; that of the current repository if left out.")
 @click.option("--stack", help="The stack of a new folder; detected if left out.")
 @click.option("--at", metavar="TIME", help="When, as 2026-03-02T17:05:00Z; now if left out.")
-def close(shell: Shell, file: str | None, **flags: str | None) -> None:
+def close(shell: Shell, file: str | None, **flags: Any) -> None:
     """Record a session's report, and apply the rules to it.
 
     FILE holds a report in JSON or YAML, or many in JSON Lines. Without one, the flags give a single
     observation. A session has one vote on each lesson, so a report that names its session can
     safely be sent again. One that does not is a new session each time, and votes again.
     """
-    given = {name: value for name, value in flags.items() if value is not None}
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
     overrides = {name: given.pop(name) for name in _OF_THE_SESSION if name in given}
     if given and file:
         raise InvalidInput(f"give a FILE or --{next(iter(given)).replace('_', '-')}, not both.")

@@ -1,10 +1,12 @@
 """A person's decisions: `review`, `approve`, `withdraw`, `edit`, `merge` and `unmerge`."""
 
 import sys
+from typing import Any
 
 import click
 
 from acquis.cli import screen
+from acquis.cli.options import given_triggers, trigger_options
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
 
@@ -61,6 +63,7 @@ def withdraw(shell: Shell, pattern_ids: tuple[str, ...], project: str | None, re
 @click.option("--title", help="The new title.")
 @click.option("--lesson", help="The new lesson.")
 @click.option("--context", help="When it applies.")
+@trigger_options
 @_project_option
 def edit(
     shell: Shell,
@@ -69,12 +72,14 @@ def edit(
     title: str | None,
     lesson: str | None,
     context: str | None,
+    **flags: Any,
 ) -> None:
-    """Reword a pattern. Its votes stay.
+    """Reword a lesson, or set its triggers. Its votes stay.
 
-    Without an option, your editor opens on its title and lesson.
+    Without an option, your editor opens on its title and lesson. --avoid "" removes that trigger.
     """
-    if (title, lesson, context) == (None, None, None) and sys.stdin.isatty():
+    triggers = given_triggers(flags)
+    if (title, lesson, context) == (None, None, None) and not triggers and sys.stdin.isatty():
         now = shell.brain.why(pattern_id, project=project)
         if now.namesakes:  # refused, before anything is typed
             shell.brain.edit(pattern_id, project=project)
@@ -83,7 +88,7 @@ def edit(
             raise click.ClickException("the editor saved nothing, so nothing was changed.")
         title, _, lesson = typed.partition("\n")
     receipt = shell.brain.edit(
-        pattern_id, project=project, title=title, lesson=lesson, context=context
+        pattern_id, project=project, title=title, lesson=lesson, context=context, **triggers
     )
     shell.show(receipt, lambda: screen.receipt(receipt))
 

@@ -80,7 +80,7 @@ def _proposed(work: Workspace, lesson: Lesson, candidates: Sequence[Holding]) ->
     domain = canonical(pattern.domain) or canonical(stack) or DEFAULT_STACK
     new = propose(lesson.key, pattern, work.trail(place), work.layout.spelling(TOOLKIT, domain))
     if lesson.entry:
-        return lesson.entry._replace(text=new.text, wording=new.wording)
+        return lesson.entry._replace(text=new.text, wording=new.wording, triggers=new.triggers)
     check_inside(work.layout, new.path)
     if work.draft.read(new.path) is not None:
         cause = f"{lesson.key} would graduate to this file, which holds another id. Rename it."

@@ -60,7 +60,8 @@ def _listed_elsewhere(work: Workspace, lesson: Lesson) -> Pattern | None:
         return Pattern(entry.key, entry.text.title, domain=entry.domain, source="toolkit")
     shared = (it.pattern for it in lesson.holdings if not is_local(it, work.settings))
     if worded := next((pattern for pattern in shared if pattern.text.wording), None):
-        return Pattern(worded.shared_key, *worded.text, domain=worded.domain, source="merge")
+        heir = Pattern(worded.shared_key, *worded.text, domain=worded.domain, source="merge")
+        return heir._replace(**worded.triggers._asdict())
     return None
 
 

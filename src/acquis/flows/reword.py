@@ -1,6 +1,6 @@
 """A person rewords a lesson, wherever its text is kept. Its votes stay."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from acquis.errors import AcquisError, InvalidInput
 from acquis.flows.choosing import choose
@@ -8,26 +8,35 @@ from acquis.flows.decide import keys_of
 from acquis.flows.promote import reconsider
 from acquis.flows.workspace import Workspace
 from acquis.formats.report import Cleaner
-from acquis.formats.toolkit import with_text
-from acquis.model import Edit, Holding, Pattern, Text
+from acquis.formats.toolkit import with_status, with_text
+from acquis.model import Edit, Holding, Pattern, Text, Triggers
 from acquis.names import canonical
 from acquis.rules.advice import Lesson, is_local, text_in_force
 from acquis.scribes import Step, metabolism
 
 
-def reword(work: Workspace, pattern_id: str, project: str | None, **typed: str | None) -> None:
+def reword(
+    work: Workspace,
+    pattern_id: str,
+    project: str | None,
+    typed: Mapping[str, str | None],
+    typed_triggers: Mapping[str, Sequence[str] | None],
+) -> None:
+    """Set the parts of its text, and the triggers, that are not None."""
     lesson, cleaner = choose(work, pattern_id, project), Cleaner()
     parts = {
         part: cleaner.line(text, part) if part == "title" else cleaner.text(text, part)
         for part, text in typed.items()
         if text is not None
     }
-    if not parts:
-        raise InvalidInput("nothing to change. Give a title, a lesson or a context.")
+    given = {name: patterns for name, patterns in typed_triggers.items() if patterns is not None}
+    if not (parts or given):
+        raise InvalidInput("nothing to change. Give a title, a lesson, a context or triggers.")
     if not lesson.text._replace(**parts).wording:
         raise InvalidInput(
             f"{lesson.exact_id} would be left without text. To silence it, use `acquis withdraw`."
         )
+    triggers = cleaner.triggers({**lesson.triggers._asdict(), **given}) if given else None
     if not work.broken_entries.isdisjoint(keys_of([lesson])):
         raise AcquisError(f"the toolkit file of {lesson.exact_id} is broken. Mend that first.")
 
@@ -36,7 +45,9 @@ def reword(work: Workspace, pattern_id: str, project: str | None, **typed: str |
         # What is typed for a project that shares nothing stays in that project.
         edits, patterns = list[Edit](), {it: _set_apart(it, lesson, parts) for it in here}
     else:
-        edits, patterns = _everywhere(work, lesson, parts)
+        edits, patterns = _everywhere(work, lesson, parts, triggers)
+    if triggers is not None:
+        patterns = {it: new._replace(**triggers._asdict()) for it, new in patterns.items()}
     work.take(Step(edits))
     for holding, pattern in patterns.items():
         work.take(
@@ -51,11 +62,13 @@ def reword(work: Workspace, pattern_id: str, project: str | None, **typed: str |
 
 
 def _everywhere(
-    work: Workspace, lesson: Lesson, parts: Mapping[str, str]
+    work: Workspace, lesson: Lesson, parts: Mapping[str, str], triggers: Triggers | None
 ) -> tuple[list[Edit], dict[Holding, Pattern]]:
     edits, patterns, entry = [], {}, lesson.entry
     if entry and (data := work.draft.read(entry.path)) is not None:
         after = with_text(data, entry.path, entry.text._replace(**parts))
+        if triggers is not None:
+            after = with_status(after, entry._replace(triggers=triggers))
         edits.append(Edit("person", entry.path, data, after))
     for holding in lesson.holdings:
         pattern = holding.pattern

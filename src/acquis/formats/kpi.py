@@ -12,7 +12,7 @@ from acquis.formats import dates, values
 from acquis.formats.saved import OverLimit, decode
 from acquis.formats.yamldoc import Fields, YamlDocument, is_null
 from acquis.formats.yamledit import Bare, Value, YamlEditor, scalar
-from acquis.model import Kpi, Pattern
+from acquis.model import Kpi, Pattern, Triggers
 from acquis.names import canonical
 from acquis.settings import Settings
 
@@ -23,6 +23,7 @@ _KEYS = {"project": ("projet", "project"), "threshold": ("seuil_graduation", "th
 _DATES = ("last_validated", "created_at", "updated_at")
 _WRITTEN_WHEN_SET = (
     *("title", "lesson", "context", "domain", "scope", "source"),
+    *Triggers._fields,
     *("shared_as", "merged_into", "handed_over"),
 )
 # `counted` stands between the two counters so that git sees a change to either as touching it.
@@ -48,6 +49,7 @@ _LISTS: dict[str, Callable[[tuple[str, ...]], Any]] = {
     "counted": values.read_counted,
     "handed_over": values.read_counted,
     "recent": values.read_recent,
+    **dict.fromkeys(Triggers._fields, tuple),
 }
 _UNSAFE = "this layout cannot be updated safely. Write one 'key: value' a line."
 
@@ -253,7 +255,8 @@ class KpiFile:
         return {
             _KEYS.get(field, (field,))[0]: self._written(field, getattr(pattern, field))
             for field in _ORDER
-            if field not in _WRITTEN_WHEN_SET or getattr(pattern, field) not in ("", (0, 0))
+            if field not in _WRITTEN_WHEN_SET
+            or getattr(pattern, field) != Pattern._field_defaults[field]
         }
 
     def _written(self, field: str, value: Any, like: str = "") -> Value:
@@ -269,6 +272,8 @@ class KpiFile:
                 return Bare(value)
             case float():
                 return Bare(values.write_score(value, like))
+            case tuple() if field in Triggers._fields:
+                return value
             case tuple():
                 return [Bare(item) for item in value]
         return str(value)

@@ -9,7 +9,7 @@ from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES, Located
 from acquis.formats.values import field_name, read_scope, slip_for
-from acquis.model import OUTCOMES, Outcome, Text
+from acquis.model import OUTCOMES, Outcome, Text, Triggers
 from acquis.names import canonical, digest, id_from_title, safe_name
 from acquis.report import Observation, Report
 from acquis.results import record
@@ -31,6 +31,10 @@ class Heard(Observation):
     @property
     def text(self) -> Text:
         return Text(self.title, self.lesson, self.context)
+
+    @property
+    def triggers(self) -> Triggers:
+        return Triggers(tuple(self.avoid), tuple(self.avoid_paths), tuple(self.use))
 
     @property
     def fingerprint(self) -> str:
@@ -94,6 +98,22 @@ class Cleaner:
         self._secrets.update(kinds)
         return clean
 
+    def triggers(self, given: Mapping[str, Any], where: str = "") -> Triggers:
+        """Each field is one pattern, or a list of them."""
+        found = {}
+        for field in Triggers._fields:
+            value = given.get(field) or ()
+            listed = value if isinstance(value, list | tuple) else [value]
+            found[field] = tuple(self.text(item, where + field, MAX_LINE) for item in listed)
+        if not any(found.values()):
+            return Triggers()
+        from acquis.rules.triggers import checked
+
+        try:
+            return checked(Triggers(**found))
+        except InvalidInput as error:
+            raise InvalidInput(f"{where}{error}") from None
+
     def name(self, value: Any, field: str) -> str:
         typed = self.line(value, field)
         return safe_name(typed, field) if typed else ""
@@ -126,7 +146,15 @@ def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
                 key += (heard.text.wording,)
             if key in last:
                 earlier = last[key][1]
-                kept = ("title", "lesson", "context", "domain", "scope", "source")
+                kept = (
+                    "title",
+                    "lesson",
+                    "context",
+                    "domain",
+                    "scope",
+                    "source",
+                    *Triggers._fields,
+                )
                 heard = replace(
                     heard, **{f: getattr(heard, f) or getattr(earlier, f) for f in kept}
                 )
@@ -241,7 +269,8 @@ def _observation(said: dict[str, Any], where: str, cleaner: Cleaner) -> Heard:
     by_title = not texts["pattern_id"]
     if by_title:
         texts["pattern_id"] = id_from_title(texts["title"])
-    return Heard(outcome=outcome, by_title=by_title, checked=False, **texts)
+    read: dict[str, Any] = texts | cleaner.triggers(said, f"{where}.")._asdict()
+    return Heard(outcome=outcome, by_title=by_title, **read)
 
 
 def _time(value: Any, now: datetime, cleaner: Cleaner) -> str:

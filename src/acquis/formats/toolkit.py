@@ -16,7 +16,7 @@ from acquis.formats.markdown import (
 from acquis.formats.saved import decode
 from acquis.formats.yamldoc import YamlDocument
 from acquis.formats.yamledit import Value, YamlEditor, new_document
-from acquis.model import Entry, Text
+from acquis.model import Entry, Text, Triggers
 from acquis.names import canonical
 
 _SECTIONS = {
@@ -24,6 +24,7 @@ _SECTIONS = {
     "lesson": ("Lesson", "Pattern"),
     "caveats": ("Points of attention", "Points d'attention"),
 }
+_WRITTEN_WHEN_SET = ("reason", *Triggers._fields)
 _SECTION_OF = {canonical(name): part for part, names in _SECTIONS.items() for name in names}
 _SECTION_OF |= {"when-to-use": "context", "the-lesson": "lesson", "leçon": "lesson"}
 
@@ -60,6 +61,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
         proven_in=document.get_all(fields, "proven_in"),
         failed_in=document.get_all(fields, "failed_in"),
         wording=document.get(fields, "wording"),
+        triggers=Triggers(*(document.get_all(fields, name) for name in Triggers._fields)),
         has_status=status in ("active", "withdrawn"),
     )
 
@@ -67,8 +69,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
 def new_entry(entry: Entry, language: str) -> bytes:
     french = language == "fr"
     frontmatter = {"pattern_id": entry.pattern_id, **_status(entry)}
-    if not entry.reason:
-        del frontmatter["reason"]
+    frontmatter = {key: it for key, it in frontmatter.items() if it or key not in _WRITTEN_WHEN_SET}
     blocks = [f"---\n{new_document(frontmatter)}---", _title(entry.text.title)]
     for part, text in zip(_SECTIONS, (*entry.text[:0:-1], entry.caveats), strict=True):
         blocks += [f"## {_SECTIONS[part][french]}", _section(text)]
@@ -76,15 +77,18 @@ def new_entry(entry: Entry, language: str) -> bytes:
 
 
 def with_status(data: bytes, entry: Entry) -> bytes:
-    """The file with its frontmatter saying whether and where it is proven. The body is untouched."""
+    """The file with its frontmatter as the entry has it. The body is untouched."""
     saved = decode(data, entry.path)
     opening, frontmatter, rest = split_frontmatter(saved.text)
     document = YamlDocument(frontmatter, entry.path, opening.count("\n") + 1)
     editor, old = YamlEditor(document, saved.can_hold), _status(parse_entry(data, entry.path))
-    for key, value in _status(entry).items():
-        if document.root and value != old[key]:
-            editor.set(document.root, key, value, after=["status"])
-    return saved.encode(opening + re.sub(r'(?m)^reason: ""\n', "", editor.text()) + rest)
+    changed = {key: value for key, value in _status(entry).items() if value != old[key]}
+    if not document.root:  # a hand-written file, which a person gives triggers
+        return saved.encode(f"---\n{new_document(changed)}---\n{rest}") if changed else data
+    for key, value in changed.items():
+        editor.set(document.root, key, value, after=["status"])
+    emptied = rf'(?m)^(?:{"|".join(_WRITTEN_WHEN_SET)}): (?:""|\[\])\n'
+    return saved.encode(opening + re.sub(emptied, "", editor.text()) + rest)
 
 
 def with_text(data: bytes, path: str, text: Text) -> bytes:
@@ -124,6 +128,7 @@ def _status(entry: Entry) -> dict[str, Value]:
         "proven_in": entry.proven_in,
         "failed_in": entry.failed_in,
         "wording": entry.wording,
+        **entry.triggers._asdict(),
     }
 
 

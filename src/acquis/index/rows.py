@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from acquis import rules
-from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text
+from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text, Triggers
 from acquis.settings import Settings
+
+_MORE = Triggers._fields
 
 
 class PatternRow(NamedTuple):
@@ -40,6 +42,7 @@ class PatternRow(NamedTuple):
     key: str
     shared_as: str
     shared_key: str
+    more: str  # the fields in `_MORE` that are set, as JSON
 
 
 def place_of(path: str) -> Place:
@@ -87,10 +90,17 @@ def pattern_rows(path: str, kpi: Kpi, settings: Settings) -> list[PatternRow]:
             key=pattern.key,
             shared_as=pattern.shared_as,
             shared_key=pattern.shared_key,
+            more=_more(pattern),
         )
         for pattern in kpi.patterns
         if not pattern.merged_into
     ]
+
+
+def _more(pattern: Pattern) -> str:
+    defaults = Pattern._field_defaults
+    more = {name: value for name in _MORE if (value := getattr(pattern, name)) != defaults[name]}
+    return json.dumps(more) if more else ""
 
 
 def read_holding(columns: Sequence[Any]) -> Holding:
@@ -114,6 +124,7 @@ def read_holding(columns: Sequence[Any]) -> Holding:
         graduated=bool(row.graduated),
         threshold=row.seuil_graduation,
         last_validated=row.last_validated or "",
+        **(_fields(row.more) if row.more else {}),
     )
     return Holding(place_of(row.path), pattern, row.stack)
 
@@ -124,7 +135,7 @@ def write_record(record: Entry | Decision) -> str:
 
 def read_entry(stored: str) -> Entry:
     entry = Entry(**_fields(stored))
-    return entry._replace(text=Text(*entry.text))
+    return entry._replace(text=Text(*entry.text), triggers=Triggers(*map(tuple, entry.triggers)))
 
 
 def read_decision(stored: str) -> Decision:

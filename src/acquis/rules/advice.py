@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Decided, Entry, Holding, Pattern, Place, Text
+from acquis.model import Decided, Entry, Holding, Pattern, Place, Text, Triggers
 from acquis.names import digest, longer_id
 from acquis.rules import is_ready
 from acquis.settings import Settings
@@ -43,6 +43,11 @@ class Lesson(NamedTuple):
         texts = [self.entry.text] if self.entry else []
         texts += [holding.pattern.text for holding in self.holdings]
         return max(texts, key=lambda text: (bool(text.wording), bool(text.lesson or self.entry)))
+
+    @property
+    def triggers(self) -> Triggers:
+        found = (triggers_in_force(holding.pattern, self.entry) for holding in self.holdings)
+        return next(filter(any, found), self.entry.triggers if self.entry else Triggers())
 
     def marks(self) -> Iterator[str]:
         for holding in self.holdings:
@@ -113,6 +118,11 @@ def says_no_more(text: Text, other: Text) -> bool:
 def text_in_force(pattern: Pattern, entry: Entry | None) -> Text:
     """What a pattern says, given the entry that it follows."""
     return entry.text if entry and entry.text.wording else pattern.text
+
+
+def triggers_in_force(pattern: Pattern, entry: Entry | None) -> Triggers:
+    """What a pattern is about, given the entry that it follows."""
+    return entry.triggers if entry and any(entry.triggers) else pattern.triggers
 
 
 def is_local(holding: Holding, settings: Settings) -> bool:

@@ -12,6 +12,8 @@ def is_quarantined(pattern: Pattern, decided: Decided, settings: Settings) -> bo
     """Whether a private pattern is kept even from its own agent until a person has read it."""
     if settings.review == "none" or decided.covers(pattern.key, pattern.text):
         return False
+    if pattern.use and gives_orders(Text(lesson="\n".join(pattern.use))):
+        return True
     return gives_orders(pattern.text) or gives_orders(_as_words(pattern.key))
 
 
@@ -49,6 +51,7 @@ def risk(entry: Entry, domain: str, decided: Decided, settings: Settings) -> str
     if settings.review == "none" or decided.covers(entry.key, entry.text):
         return ""
     reason = sensitivity(entry.text, entry.domain) or sensitivity(_as_words(entry.key), domain)
+    reason = reason or sensitivity(Text(lesson="\n".join(entry.triggers.use)), "")
     if not reason and settings.review == "all":
         return "the review setting is 'all'"
     return reason

@@ -7,6 +7,7 @@ would refuse, as a file written by hand may hold, matches nothing.
 from typing import NamedTuple
 
 from acquis.errors import InvalidInput
+from acquis.model import Triggers
 from acquis.rules import command_patterns, path_patterns
 from acquis.rules.command_patterns import Call, CommandPattern, ShellLine
 from acquis.shell import Command
@@ -14,12 +15,6 @@ from acquis.shell import Command
 __all__ = ["Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
 
 _MAX_PATTERNS = 20
-
-
-class Triggers(NamedTuple):
-    avoid: tuple[str, ...] = ()  # command patterns: what not to run
-    avoid_paths: tuple[str, ...] = ()  # as in a .gitignore at the root: what not to edit
-    use: tuple[str, ...] = ()  # command patterns: what works
 
 
 class Match(NamedTuple):

@@ -118,6 +118,9 @@ class Matcher(NamedTuple):
             title=pattern.title or heard.title,
             lesson=pattern.lesson or ("" if pattern.notes else heard.lesson),
             context=pattern.context or heard.context,
+            avoid=pattern.avoid or heard.triggers.avoid,
+            avoid_paths=pattern.avoid_paths or heard.triggers.avoid_paths,
+            use=pattern.use or heard.triggers.use,
         )
 
     def _may_take_text(self, pattern: Pattern) -> bool:

@@ -194,6 +194,12 @@ class MetabolismScribe(NamedTuple):
                 f"{name} keeps its text: a report cannot reword a pattern. "
                 "Yours is kept as a note in the trail; a person can use `acquis edit`."
             )
+        in_force = advice.triggers_in_force(now, matcher.entry_of(now))
+        if any(new and new != kept for new, kept in zip(heard.triggers, in_force, strict=True)):
+            notes.append(
+                f"{name} keeps its triggers: a report cannot change those of a lesson that has "
+                "been tried. A person can, with `acquis edit`."
+            )
         if self.decided.find("veto", advice.marks(Holding(place, now), matcher.entry_of(now))):
             notes.append(f"{name} was withdrawn by a person, and is not offered to anyone.")
         elif review.is_quarantined(now, self.decided, self.settings):

@@ -35,6 +35,7 @@ def propose(key: str, pattern: Pattern, trail: Trail, domain: str) -> Entry:
         managed=True,
         has_status=True,
         wording=pattern.text.wording,
+        triggers=pattern.triggers,
     )
 
 

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields
 from datetime import datetime
+from typing import Any
 
 from acquis.errors import AcquisError, BrokenFile
 from acquis.formats.dates import timestamp
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted, Heard
 from acquis.layout import INBOX, Layout
-from acquis.model import OUTCOMES
+from acquis.model import OUTCOMES, Triggers
 from acquis.names import canonical
 from acquis.report import Observation
 from acquis.results import Event, Receipt
@@ -105,7 +106,7 @@ def parse_saved(data: bytes | None, path: str) -> Accepted:
         values = json.loads(data or b"")
         checked = values.pop("checked", ())  # where format 1 kept it
         values["observations"] = tuple(
-            Heard(**{"checked": said["pattern_id"] in checked, **said})
+            Heard(**{"checked": said["pattern_id"] in checked, **_with_tuples(said)})
             for said in values["observations"]
         )
         return _verified(Accepted(**values))
@@ -113,9 +114,15 @@ def parse_saved(data: bytes | None, path: str) -> Accepted:
         raise BrokenFile(path, 1, "this is not a saved report. Move it away.") from None
 
 
+def _with_tuples(said: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(it) if isinstance(it, list) else it for name, it in said.items()}
+
+
 def _verified(report: Accepted) -> Accepted:
     """A file put here by hand must not stop every later write, nor name a folder elsewhere."""
-    texts = [getattr(heard, it.name) for heard in report.observations for it in fields(Observation)]
+    names = [it.name for it in fields(Observation) if it.name not in Triggers._fields]
+    texts = [getattr(heard, name) for heard in report.observations for name in names]
+    texts += [text for heard in report.observations for listed in heard.triggers for text in listed]
     texts += [report.session, report.agent, report.project, report.stack, report.at, report.author]
     texts += [*report.shown, *report.claim]
     "".join(texts).encode()  # which raises unless all are text that a file can hold

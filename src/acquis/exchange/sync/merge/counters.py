@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from acquis.exchange.sync.merge.sides import Referee, Sides, merge_keyed
-from acquis.model import Decided, Kpi, Pattern, Place, Text, Vote
+from acquis.model import Decided, Kpi, Pattern, Place, Text, Triggers, Vote
 from acquis.names import longer_id
 from acquis.rules import review
 from acquis.rules.merging import merge_of, with_merges, without_counters
@@ -147,7 +147,7 @@ def _merge_pattern(
     dates = sides.each(attrgetter("last_validated"))
     pattern = fuller._replace(
         pattern_id=field("pattern_id", contested=False),
-        **{name: field(name, contested=not first) for name in Text._fields},
+        **{name: field(name, contested=not first) for name in Text._fields + Triggers._fields},
         **{name: field(name, contested=is_old) for name in ("domain", "threshold")},
         **{name: field(name, contested=False) for name in _KEPT_BY_SCRIBES},
         notes=field("notes"),
