@@ -14,7 +14,7 @@ from acquis import results
 from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.index import Index
 from acquis.layout import MEMORY, Layout, default_brain, find_brain
-from acquis.model import DEFAULT_AGENT, Progress
+from acquis.model import DEFAULT_AGENT, Progress, Triggers
 from acquis.names import canonical, safe_name
 from acquis.report import Report
 from acquis.settings import Settings
@@ -85,11 +85,39 @@ class Brain:
         from acquis.flows.close import close
         from acquis.formats.report import accept_all
 
-        if not self._layout.exists() and _is_ours_to_start(self.path):
-            Brain.init(self.path)
+        self._start()
         reports = accept_all(report, {} if checks is None else checks, shown)
         with self._workspace(writing=True, wait=wait) as work:
             return close(work, reports, cwd=os.fspath(cwd), wait=wait, progress=progress)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        project: str | None = None,
+        everywhere: bool = False,
+        block: bool = False,
+        avoid: Sequence[str] = (),
+        avoid_paths: Sequence[str] = (),
+        use: Sequence[str] = (),
+        cwd: Path = ".",
+        quote: str | None = None,
+    ) -> results.Receipt:
+        """Give an instruction, which holds at once: in the project of `cwd`, a named one, or all.
+
+        `quote` says that an agent sent it, and that you have seen the person type those words. It
+        then cannot `block`, and may wait for review.
+        """
+        from acquis.flows.instructions.giving import remember
+        from acquis.rules.instructions import Instruction
+
+        lists = ((it,) if isinstance(it, str) else tuple(it) for it in (avoid, avoid_paths, use))
+        said = Instruction("", text, Triggers(*lists), block)
+        self._start()
+        with self._workspace(writing=True) as work:
+            return remember(
+                work, said, project=project, everywhere=everywhere, cwd=os.fspath(cwd), quote=quote
+            )
 
     def recall(
         self,
@@ -362,6 +390,10 @@ class Brain:
             return
         with self._workspace(writing=True) as work:
             sync(work, remote=source, keep=None, push=False)
+
+    def _start(self) -> None:
+        if not self._layout.exists() and _is_ours_to_start(self.path):
+            Brain.init(self.path)
 
     def _require(self) -> None:
         if not self._layout.exists():

@@ -24,6 +24,11 @@ INBOX = f"{MEMORY}/_inbox"
 SESSIONS = f"{MEMORY}/_sessions"
 PROJECTS = f"{MEMORY}/_projects.yml"
 LOCAL_PROJECTS = f"{MEMORY}/_projects.local.yml"
+INSTRUCTIONS = f"{MEMORY}/_instructions"
+LOCAL_INSTRUCTIONS = f"{INSTRUCTIONS}/_local"  # laid out like its parent, and never shared
+GIVEN = f"{LOCAL_INSTRUCTIONS}/given.json"
+OWN_NAMES = f"{LOCAL_INSTRUCTIONS}/names.txt"
+EVERYWHERE = "_everywhere"
 KPI, TRAIL, VALIDATED = "kpi.yml", "observations.md", "validated.md"
 
 MIB = 2**20
@@ -50,6 +55,26 @@ def folder_path(place: Place, file: str = "") -> str:
 
 def ledger_path(project: str) -> str:
     return f"{SESSIONS}/{canonical(project)}.jsonl"
+
+
+def instruction_path(name: str, project: str, author: str, *, local: bool = False) -> str:
+    """With no `project`, it holds everywhere: for its author, or for all if it has none."""
+    folders = [project] if project else [EVERYWHERE, canonical(author)]
+    top = LOCAL_INSTRUCTIONS if local else INSTRUCTIONS
+    return "/".join(filter(None, (top, *folders, f"{name}.md")))
+
+
+def instruction_scope(path: str) -> tuple[str, str] | None:
+    """The project and the author that a path's folders name; None if they are no instruction's."""
+    for top in (LOCAL_INSTRUCTIONS, INSTRUCTIONS):
+        if path.startswith(f"{top}/"):
+            match path[len(top) + 1 :].split("/")[:-1]:
+                case [first, *rest] if first == EVERYWHERE:
+                    return "", canonical(rest[0]) if rest else ""
+                case [project, *_] if canonical(project):
+                    return canonical(project), ""
+            break
+    return None
 
 
 def agent_of(spec_path: str) -> str:
@@ -158,15 +183,31 @@ class Layout:
     def toolkit_files(self, folder: str = TOOLKIT) -> Iterator[tuple[str, os.DirEntry[str]]]:
         """The path of each pattern in the toolkit, with its directory entry for a cheap `stat`."""
         for item in self._list(folder):
-            name = item.name.lower()
             if _is_folder(item) and (folder == TOOLKIT or not item.is_symlink()):
                 yield from self.toolkit_files(f"{folder}/{item.name}")
-            elif name.endswith(".md") and not name.startswith("readme."):
+            elif _is_page(item.name):
                 yield f"{folder}/{item.name}", item
+
+    def instruction_folders(self, project: str | None = None) -> list[str]:
+        """The folders in which instructions are looked for: all, or those that bear on a project."""
+        folders = []
+        for top in (INSTRUCTIONS, LOCAL_INSTRUCTIONS):
+            names = self._folders(top) if project is None else self._spellings(top, project)
+            below = (self._tree(f"{top}/{name}") for name in (*names, EVERYWHERE))
+            folders += [top, *(folder for tree in below for folder in tree)]
+        return folders
+
+    def instruction_files(self, project: str | None = None) -> list[str]:
+        return [
+            f"{folder}/{item.name}"
+            for folder in self.instruction_folders(project)
+            for item in self._list(folder)
+            if _is_page(item.name)
+        ]
 
     def unreachable(self) -> Iterator[BrokenFile]:
         """What stands where a folder of memory would, and is passed over because it cannot be."""
-        tops = (MEMORY, ARCHIVE, TOOLKIT)
+        tops = (MEMORY, ARCHIVE, TOOLKIT, INSTRUCTIONS)
         parents = (*tops, *(f"{top}/{name}" for top in tops for name in self._folders(top)))
         inside = (f"{parent}/{item.name}" for parent in parents for item in self._entries(parent))
         for path in (*tops, AGENTS, DECISIONS, SESSIONS, INBOX, *inside):
@@ -191,6 +232,12 @@ class Layout:
             yield key
         yield from (folder for folder in folders if folder != key and canonical(folder) == key)
 
+    def _tree(self, folder: str) -> Iterator[str]:
+        yield folder
+        for item in self._list(folder):
+            if _is_folder(item) and not item.is_symlink():
+                yield from self._tree(f"{folder}/{item.name}")
+
     def _folders(self, parent: str) -> list[str]:
         return sorted(item.name for item in self._list(parent) if _is_folder(item))
 
@@ -211,6 +258,10 @@ def _is_folder(item: os.DirEntry[str]) -> bool:
         return item.is_dir()
     except OSError:  # a link to itself, or into a folder that is closed to us
         return False
+
+
+def _is_page(name: str) -> bool:
+    return name.lower().endswith(".md") and not name.lower().startswith("readme.")
 
 
 def _is_text(name: str) -> bool:

@@ -28,6 +28,7 @@ class Event:
     pattern_id: str
     detail: str = ""
     new: bool = False  # the first that this folder hears of the pattern
+    instruction: bool = False  # it is about an instruction, which has no agent
 
 
 @record

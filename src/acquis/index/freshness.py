@@ -11,13 +11,22 @@ from acquis.errors import BrokenFile
 from acquis.index import database
 from acquis.index.rows import PatternRow, digest_of
 from acquis.index.view import View
-from acquis.layout import DECISIONS, KPI, LOCAL_SETTINGS, SETTINGS, TRAIL, Layout, folder_path
+from acquis.layout import (
+    DECISIONS,
+    KPI,
+    LOCAL_SETTINGS,
+    SETTINGS,
+    TRAIL,
+    Layout,
+    folder_path,
+    instruction_scope,
+)
 from acquis.model import Progress
 
 if TYPE_CHECKING:
     from acquis.index.parallel import Parsed
 
-Kind = Literal["settings", "decision", "spec", "toolkit", "kpi", "trail"]
+Kind = Literal["settings", "decision", "instruction", "spec", "toolkit", "kpi", "trail"]
 Stamps = dict[str, int | None]
 """By path, a number that changes when the file does; None when only its content can tell."""
 
@@ -40,6 +49,7 @@ class Refresh:
     def everything(self) -> None:
         self.settings()
         self.decisions()
+        self.instructions()
         self.specs()
         self.toolkit()
         self.folders()
@@ -51,6 +61,17 @@ class Refresh:
 
     def decisions(self) -> None:
         self.files("decision", self._stamps(self._layout.files(DECISIONS, ".yml")))
+
+    def instructions(self, project: str | None = None) -> None:
+        """All of them, or those of one project and those for everywhere."""
+        found = self._stamps(self._layout.instruction_files(project))
+        if project is None:
+            self.files("instruction", found)
+            return
+        known = self._db.execute("SELECT path FROM files WHERE kind = 'instruction'")
+        scopes = {path: instruction_scope(path) for (path,) in known}
+        near = (path for path, scope in scopes.items() if not scope or scope[0] in ("", project))
+        self.files("instruction", found, [*{*found, *near}])
 
     def specs(self, paths: Sequence[str] | None = None) -> None:
         found = self._stamps(self._layout.spec_paths() if paths is None else paths)

@@ -11,6 +11,7 @@ from acquis.index.view import ReaderView, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
 from acquis.model import Decided, Decision, Entry, Holding, Place, Progress
 from acquis.names import canonical
+from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 
 if TYPE_CHECKING:
@@ -60,6 +61,10 @@ class Index:
             raise problem
         return settings
 
+    def usable_settings(self) -> Settings:
+        """The settings, or the defaults when they are broken."""
+        return self._ask(lambda view: view.settings)
+
     def holdings(
         self, keys: Iterable[str] | None = None, *, looking_at: Iterable[Place] | None = None
     ) -> list[Holding]:
@@ -90,6 +95,11 @@ class Index:
 
     def decisions(self) -> list[Decision]:
         return self._ask(View.decisions, Refresh.decisions)
+
+    def instructions(self, project: str | None = None) -> list[Instruction]:
+        """All of them, or those of one project and those for everywhere, whatever their status."""
+        key = project and canonical(project)
+        return self._ask(lambda view: view.instructions(key), lambda files: files.instructions(key))
 
     def problems(self) -> "list[Problem]":
         """The files that are skipped, among those that some question has needed so far."""

@@ -5,6 +5,7 @@ import sqlite3
 
 from acquis.errors import BrokenFile
 from acquis.formats.decisions import parse_decision, unreadable_decision
+from acquis.formats.instruction import parse_instruction
 from acquis.formats.kpi import KpiFile
 from acquis.formats.settings import load_settings
 from acquis.formats.spec import block_ids
@@ -68,6 +69,14 @@ def _store_decision(db: sqlite3.Connection, path: str, decision: Decision) -> No
     db.execute("INSERT INTO decisions VALUES (?, ?)", (path, rows.write_record(decision)))
 
 
+def _instruction(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
+    db.execute("DELETE FROM instructions WHERE path = ?", (path,))
+    if data is not None:
+        instruction = parse_instruction(data, path)
+        row = (path, instruction.project, json.dumps(instruction))
+        db.execute("INSERT INTO instructions VALUES (?, ?, ?)", row)
+
+
 def _spec(db: sqlite3.Connection, path: str, data: bytes | None) -> None:
     db.execute("DELETE FROM specs WHERE path = ?", (path,))
     keys = {canonical(pattern_id) for pattern_id in block_ids(data, path)}
@@ -121,4 +130,11 @@ def _shelve_folder(db: sqlite3.Connection, path: str) -> None:
     shelve(db, path, path, documents)
 
 
-_LOADERS = {"decision": _decision, "spec": _spec, "toolkit": _entry, "kpi": _kpi, "trail": _trail}
+_LOADERS = {
+    "decision": _decision,
+    "instruction": _instruction,
+    "spec": _spec,
+    "toolkit": _entry,
+    "kpi": _kpi,
+    "trail": _trail,
+}

@@ -3,7 +3,7 @@
 from acquis.index.rows import PatternRow
 from acquis.index.words import SYMBOLS
 
-VERSION = 5
+VERSION = 6
 """Raise it whenever the same files would give other rows. An older index is then rebuilt."""
 
 _TYPES = {int: "INTEGER", bool: "INTEGER", float | None: "REAL"}
@@ -44,6 +44,7 @@ STATEMENTS = (
     "CREATE INDEX toolkit_by_key ON toolkit (key)",
     "CREATE TABLE specs (path TEXT, key TEXT, PRIMARY KEY (path, key)) WITHOUT ROWID",
     "CREATE TABLE decisions (path TEXT PRIMARY KEY, decision TEXT) WITHOUT ROWID",
+    "CREATE TABLE instructions (path TEXT PRIMARY KEY, project TEXT, record TEXT) WITHOUT ROWID",
     # A shelf is what is searched as a whole: the toolkit, or one live kpi.yml. In `search`, each
     # term starts with its shelf's number, so a query costs, and is ranked by, only what it may see.
     "CREATE TABLE shelves (id INTEGER PRIMARY KEY, path TEXT UNIQUE)",

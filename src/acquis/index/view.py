@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 from acquis.errors import BrokenFile
 from acquis.index import rows
 from acquis.layout import AGENTS, KPI, TOOLKIT, TRAIL, folder_path
-from acquis.model import Decided, Decision, Entry, Holding, Place, Text
+from acquis.model import Decided, Decision, Entry, Holding, Place, Text, Triggers
 from acquis.names import canonical
 from acquis.rules import decide
+from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 
 _T = TypeVar("_T")
@@ -49,6 +50,14 @@ class View:
     def decisions(self) -> list[Decision]:
         stored = self._db.execute("SELECT decision FROM decisions")
         return [rows.read_decision(decision) for (decision,) in stored]
+
+    def instructions(self, project: str | None = None) -> list[Instruction]:
+        """All of them, or those of one project and those for everywhere, whatever their status."""
+        query = (
+            "SELECT record FROM instructions WHERE ?1 ISNULL OR project IN ('', ?1) ORDER BY path"
+        )
+        found = (Instruction(*json.loads(row)) for (row,) in self._db.execute(query, (project,)))
+        return [it._replace(triggers=Triggers(*map(tuple, it.triggers))) for it in found]
 
     def settings_problem(self) -> BrokenFile | None:
         stored = self._meta("broken settings")

@@ -12,12 +12,30 @@ from contextlib import suppress
 from acquis import __version__
 from acquis.index import Index
 from acquis.index.view import ReaderView
-from acquis.layout import Layout
+from acquis.layout import LOCAL_SETTINGS, OWN_NAMES, SETTINGS, Layout
 from acquis.model import Place
 from acquis.names import digest
+from acquis.recall import person
 from acquis.recall.briefing import Offer, for_task, overview_of
 from acquis.recall.lessons import Reader
+from acquis.rules.instructions import Instruction, in_force
 from acquis.settings import Settings
+
+
+def instructions(layout: Layout, project: str) -> list[Instruction]:
+    """Those in force for this person in this project, the ones that block first."""
+    with Index(layout, wait=False) as index:
+        found = index.instructions(project)
+        return (
+            in_force(found, person.names(layout, index.usable_settings(), found)) if found else []
+        )
+
+
+def instruction_sources(layout: Layout, project: str) -> list[str]:
+    """The absolute paths whose `stat` changes when `instructions` may. Some may not exist."""
+    paths = [*layout.instruction_folders(project), *layout.instruction_files(project)]
+    paths += [SETTINGS, LOCAL_SETTINGS, OWN_NAMES]
+    return [*map(layout.absolute, paths), *person.git_settings(layout)]
 
 
 def relevant(

@@ -1,5 +1,7 @@
 """Decide which patterns a person should read before they spread."""
 
+import re
+
 from acquis.model import Text
 from acquis.names import canonical
 from acquis.safety.characters import plain
@@ -56,6 +58,24 @@ _DESTRUCTIVE = (
         rf"(?:rd|rmdir|del){_ARGUMENTS} /s\b|format [c-z]:)",
     ),
 )
+
+# What a prohibition covers: from its word to the end of the clause, or to a word that turns it.
+_FORBIDDEN = (
+    r"(?i)\b(?:never|do not|don['’]?t|must not|mustn['’]t|no|avoid|stop|jamais|pas|interdit"
+    r"|[ée]vite[rz]?)\b(?! ?,| (?:forget|hesitate|fail|skip|omit|need|matter|ask|wait|worry|mind"
+    r"|problem|de souci|oublier|h[ée]siter)\b)"
+    r"(?:(?![.!?:](?:\s|$)|[;,\n—]| - |\b(?:but|instead|unless|except|without|always|just|then"
+    r"|and|so|before|until|when|if|mais|sauf|sans|toujours|puis|et|avant|plut[oô]t)\b).){0,300}"
+)
+_DOUBLY_NEGATED = r"(?i)\bn['’](?:oublie|h[ée]site)[sz]? (?:pas|jamais)\b"
+
+
+def instruction_sensitivity(text: str, advised: Text) -> str:
+    """The same for an instruction and the commands that it advises. To forbid one is harmless."""
+    if gives_orders(Text(lesson=text)):
+        return sensitivity(Text(lesson=text), "")
+    asked_for = re.sub(_FORBIDDEN, " ", re.sub(_DOUBLY_NEGATED, " ", text))
+    return sensitivity(Text(lesson=asked_for), "") or sensitivity(advised, "")
 
 
 def sensitivity(text: Text, domain: str) -> str:

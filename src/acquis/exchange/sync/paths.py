@@ -20,6 +20,7 @@ from acquis.layout import (
     DECISIONS,
     INBOX,
     KPI,
+    LOCAL_INSTRUCTIONS,
     LOCAL_PROJECTS,
     LOCAL_SETTINGS,
     MEMORY,
@@ -35,7 +36,7 @@ from acquis.model import Place
 from acquis.names import canonical
 from acquis.settings import Settings
 
-LOCAL = (CACHE, LOCAL_SETTINGS, INBOX, LOCAL_PROJECTS)
+LOCAL = (CACHE, LOCAL_SETTINGS, INBOX, LOCAL_PROJECTS, LOCAL_INSTRUCTIONS)
 """What never leaves a machine, and is never taken from a remote."""
 
 _GIT_FILES = (".gitignore", ".gitattributes")
