@@ -132,7 +132,11 @@ def test_an_agents_text_waits_if_it_asks_for_danger_not_if_it_forbids_it(
 
 def test_an_agent_can_add_triggers_but_not_weaken_them_or_widen_a_block(brain, root):
     brain.remember(UV, project="shop", avoid=["pip install"], avoid_paths=["*.lock"])
-    more = {"avoid": ["pip3 install"], "use": ["pip install *"], "avoid_paths": ["*.lock", "!uv.lock"]}
+    more = {
+        "avoid": ["pip3 install"],
+        "use": ["pip install *"],
+        "avoid_paths": ["*.lock", "!uv.lock"],
+    }
     receipt = brain.remember(UV, project="shop", quote="never use pip", **more)
     assert holding(root)[0].triggers == (("pip install", "pip3 install"), ("*.lock",), ())
     assert "Only a person" in receipt.notes[-1]
