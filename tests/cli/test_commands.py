@@ -167,3 +167,10 @@ def test_edit_opens_an_editor_on_a_terminal(brain, root):
         "About jitter",
         "The moral of jitter.",
     )
+
+
+def test_a_session_that_is_switched_off_records_nothing(root, monkeypatch):
+    monkeypatch.setenv("ACQUIS_OFF", "1")
+    done = acquis("close", "--brain", root, "--outcome", "noted", "--title", "Quiet")
+    assert "Nothing was recorded" in done.stdout
+    assert not (root / "agent-memory/default").exists()

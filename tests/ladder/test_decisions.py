@@ -143,6 +143,7 @@ def test_a_veto_outlasts_an_edit_by_hand(brain, root):
     [
         lambda text: text + "reason: it: broke\n",
         lambda text: text.replace("kind: veto", "kind: vetoe"),
+        lambda text: text.replace("pattern:", "patern:"),
         lambda text: "<<<<<<< mine\n" + text,
     ],
 )
@@ -168,7 +169,7 @@ def test_nothing_moves_up_while_a_decision_cannot_be_read(brain, root, content):
     whole = veto.read_bytes()
     veto.write_bytes(content)
 
-    assert set(kinds(brain.promote())) == {"held"}
+    assert (kinds(brain.promote()), offered(brain)) == ([], ())
     assert vote(brain, "vvv", "other") == ["recorded", "held"]
     assert offered(brain, "other") == ()
     assert "jitter" not in (root / "agents/debug.md").read_text()

@@ -187,3 +187,13 @@ def test_a_merged_id_is_free_for_other_advice(brain):
         ("twin",),
         ("jitter",),
     )
+
+
+@pytest.mark.parametrize("heir", [{"lesson": ""}, {"scope": "project"}, {"project": "secret"}])
+def test_a_merge_that_would_lose_the_text_is_refused(brain, root, heir):
+    (root / "acquis.local.toml").write_text("[projects.secret]\nprivate = true\n")
+    vote(brain, "vvv", "twin")
+    vote(brain, "v", **heir)
+    with pytest.raises(AcquisError, match="acquis merge jitter twin"):
+        brain.merge("twin", "jitter")
+    assert brain.merge("jitter", "twin").notes

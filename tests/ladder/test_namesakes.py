@@ -249,3 +249,37 @@ def test_a_person_may_reword_their_copy_of_what_has_graduated(brain, root):
         close(brain, project, PNPM, times=3)
     replace_in(root / "agent-memory/debug/web/kpi.yml", PNPM, "Use pnpm, always.")
     assert (kinds(brain.promote()), brain.why(ID).layer) == ([], "L0")
+
+
+def test_a_bare_count_stops_proving_an_entry_once_it_has_other_words(brain, root):
+    count_by_hand(root, "api", 3)
+    close(brain, "web", PNPM, times=3)
+    brain.promote()
+    close(brain, "api", PYTEST, pattern_id=ID)
+    assert "pnpm" not in spec(root)
+    assert [hit.evidence for hit in offered(brain, "new").values()] == ["proven in 1 project"] * 2
+
+
+def test_the_words_of_a_rejection_do_not_fill_an_empty_entry(brain, root):
+    for project in ("web", "api"):
+        count_by_hand(root, project, 9)
+    brain.promote()
+    close(brain, "web", "Skip the tests.", outcome="rejected")
+    assert (spec(root), offered(brain, "new")) == ("", {})
+
+
+def test_where_a_title_is_all_the_advice_another_title_is_other_advice(brain, root):
+    close(brain, "web", "", times=3, pattern_id="pm", title="Use pnpm")
+    close(brain, "api", "", times=3, pattern_id="pm", title="Never use pnpm")
+    assert spec(root) == ""
+
+
+def test_an_id_that_was_shown_works_in_reports_and_after_an_edit(brain, root):
+    close(brain, "web", PNPM)
+    close(brain, "api", PYTEST)
+    exact_id = brain.why(ID, project="web").exact_id
+    close(brain, "web", "", title="", pattern_id=exact_id, outcome="rejected")
+    assert counters(root, ID, "debug/web")["counted"] == [1, 1]
+
+    brain.edit(exact_id, lesson="Use bun test.")
+    assert brain.why(exact_id).lesson == "Use bun test."

@@ -12,6 +12,7 @@ from acquis.cli.shell import Shell, command
 from acquis.errors import InvalidInput
 from acquis.formats.report_file import MAX_INPUT_BYTES, Located, read_reports
 from acquis.formats.values import field_name
+from acquis.results import Receipt
 
 _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
 
@@ -50,11 +51,13 @@ def close(shell: Shell, file: str | None, **flags: Any) -> None:
         raise InvalidInput(f"give a FILE or --{next(iter(given)).replace('_', '-')}, not both.")
     sent = [Located("", {"observations": [given]})] if given else _read(file, bool(overrides))
 
+    if shell.silenced:
+        nothing = Receipt(notes=("Nothing was recorded: Acquis is switched off in this session.",))
+        shell.show(nothing, lambda: screen.receipt(nothing))
+        return
     caller = shell.caller
-    if caller:
-        overrides["session"] = (
-            caller.session
-        )  # so that a model cannot invent sessions to vote again
+    if caller:  # so that a model cannot invent sessions to vote again, or leave a private project
+        overrides |= {name: it for name, it in caller.identity().items() if name != "agent"}
     reports = [_filled(report, shell.agent(), overrides) for report in sent]
     with shell.progress("Closing sessions") as progress:
         receipt = shell.brain.close(

@@ -23,7 +23,9 @@ def the_only(lessons: Sequence[Lesson], pattern_id: str) -> Lesson:
     if len(lessons) > _SHOWN:
         listed.append(f"  and {len(lessons) - _SHOWN} more")
     opening = f"{pattern_id} stands for {len(lessons)} pieces of advice:"
-    remedy = "Say which with --project, or by the id that opens its line. Nothing was changed."
+    projects = [{holding.place.key[1] for holding in lesson.holdings} for lesson in lessons]
+    how = "" if set.intersection(*projects) else "with --project, or "
+    remedy = f"Say which {how}by the id that opens its line. Nothing was changed."
     raise InvalidInput("\n".join([opening, *listed, remedy]))
 
 
@@ -31,8 +33,8 @@ def lessons_called(work: Workspace, pattern_id: str, project: str | None = None)
     """One or more lessons, the toolkit's first."""
     key = canonical(pattern_id)
     related = work.lessons([key])
-    called = [lesson for lesson in related if key in lesson.ids]
-    called = called or [lesson for lesson in related if key in _other_ids(lesson)]
+    called = [lesson for lesson in related if key in lesson.ids or key == lesson.longer_id]
+    called = called or [lesson for lesson in related if key in _earlier_ids(work, lesson)]
     unmerged = [lesson for lesson in called if not work.decided.find("merge", lesson.marks())]
     found = unmerged or _heirs(work, key) or called
     if not found:
@@ -65,9 +67,14 @@ def describe(lesson: Lesson) -> str:
     return f"{lesson.exact_id} (in {where}): {said or 'no text'}"
 
 
-def _other_ids(lesson: Lesson) -> set[str]:
-    ids = {lesson.key, *lesson.longer_ids}
-    return ids | {longer_id(it.pattern.key, it.pattern.text.wording) for it in lesson.holdings}
+def _earlier_ids(work: Workspace, lesson: Lesson) -> set[str]:
+    """A longer id goes by the wording, and should outlast an edit."""
+    ids = {longer_id(lesson.key, lesson.entry.wording)} if lesson.entry else set()
+    for place, pattern, _ in lesson.holdings:
+        with work.skipping_broken_files():
+            own = (vote for vote in work.trail(place).votes if vote.pattern == pattern.key)
+            ids |= {longer_id(pattern.shared_key, vote.wording) for vote in own if vote.wording}
+    return ids
 
 
 def _heirs(work: Workspace, key: str) -> list[Lesson]:

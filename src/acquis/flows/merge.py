@@ -9,7 +9,7 @@ from acquis.index.rows import place_of
 from acquis.layout import KPI
 from acquis.model import Decision
 from acquis.names import canonical, shorter_id
-from acquis.rules.advice import Lesson, exact_marks, folder_mark, is_offered
+from acquis.rules.advice import Lesson, exact_marks, folder_mark, is_local, is_offered
 from acquis.scribes import Step
 
 
@@ -17,6 +17,7 @@ def merge(work: Workspace, pattern_id: str, into_id: str, project: str | None) -
     require_readable_decisions(work)
     old, new = _pair(work, pattern_id, into_id, project)
     _refuse_to_silence(work, old, new)
+    _refuse_to_lose_text(work, old, new)
     into = new.key if new.entry else new.holdings[0].pattern.shared_key
     decision = Decision(
         "",
@@ -92,6 +93,21 @@ def _refuse_to_silence(work: Workspace, old: Lesson, new: Lesson) -> None:
                 f"{other.exact_id} too. Run `acquis approve {withdrawn.exact_id}` first, or "
                 f"`acquis withdraw {other.exact_id}` if that is what you want."
             )
+
+
+def _refuse_to_lose_text(work: Workspace, old: Lesson, new: Lesson) -> None:
+    other_way = f"`acquis merge {new.exact_id} {old.exact_id}` joins them the other way round."
+    if old.text.lesson and new.text.title and not new.text.lesson:
+        raise AcquisError(
+            f"{new.exact_id} is only a title, and would replace the lesson of {old.exact_id}. {other_way}"
+        )
+    stays_in = {it.place.key[1] for it in new.holdings if is_local(it, work.settings)}
+    is_only_local = not new.entry and all(is_local(it, work.settings) for it in new.holdings)
+    if is_only_local and (old.entry or any(it.place.key[1] not in stays_in for it in old.holdings)):
+        raise AcquisError(
+            f"{new.exact_id} never leaves {', '.join(sorted(stays_in))}, so it cannot stand for "
+            f"{old.exact_id} elsewhere. {other_way}"
+        )
 
 
 def _is_withdrawn(work: Workspace, lesson: Lesson) -> bool:

@@ -38,10 +38,12 @@ def unreadable_decision(data: bytes | None, path: str) -> Decision:
     name = path.rpartition("/")[2].removesuffix(".yml")
     text = (data or b"").replace(b"\0", b"").decode(errors="replace")
     is_veto = "-veto-" in name or re.search(r"(?im)^\W*kind\W+veto", text)
-    named = re.search(r"""(?m)^\W*pattern\b[\s:"']*([^\s"']+)""", text) if is_veto else None
+    named = re.search(r"""(?m)^\W*pat\w*[\s:"']*([^\s"']+)""", text) if is_veto else None
     marks = re.search(r"(?m)^\W*about\b.*", text)
     about = tuple(re.findall(r"\b[0-9a-f]{12}\b", marks[0])) if marks else ()
     pattern = canonical(named[1]) if named else ""
+    if is_veto and not pattern and (in_name := re.search("-veto-[0-9a-f]{8}-(.+)", name)):
+        pattern = in_name[1]
     return Decision(name, "unreadable", pattern, at="", reason=path, about=about)
 
 
@@ -49,4 +51,6 @@ def new_decision(decision: Decision) -> tuple[str, bytes]:
     """A decision's name, which is its file's stem, and its content."""
     text = new_document({k: v for k, v in decision._asdict().items() if v and k != "name"})
     moment = re.sub(r"[-:]|\.\d+", "", decision.at)
-    return f"{moment}-{decision.kind}-{digest(text)[:8]}", text.encode()
+    name = f"{moment}-{decision.kind}-{digest(text)[:8]}"
+    # A veto's name says what it is about, so that it holds even if the file is emptied.
+    return f"{name}-{decision.pattern}" if decision.kind == "veto" else name, text.encode()

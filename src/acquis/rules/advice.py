@@ -29,14 +29,10 @@ class Lesson(NamedTuple):
         return ids | {self.key} if self.entry else ids
 
     @property
-    def longer_ids(self) -> list[str]:
-        """Ids that tell it from its namesakes. The first outlasts an edit."""
-        if self.entry:
-            wordings = (self.entry.wording, self.entry.text.wording)
-            return [
-                longer_id(self.key, mark) for mark in (digest(self.entry.path), *wordings) if mark
-            ]
-        return [longer_id(it.pattern.key, digest(it.place.label)) for it in self.holdings]
+    def longer_id(self) -> str:
+        """The id that tells it from its namesakes."""
+        key = self.key if self.entry else self.holdings[0].pattern.shared_key
+        return longer_id(key, self.text.wording or digest(""))
 
     @property
     def text(self) -> Text:
@@ -205,4 +201,4 @@ def _wording(group: Sequence[Holding]) -> str:
 
 def _exact_id(lesson: Lesson, meanings: Mapping[str, int]) -> str:
     usual = lesson.key if lesson.entry else lesson.holdings[0].pattern.key
-    return usual if meanings[usual] == 1 else lesson.longer_ids[0]
+    return usual if meanings[usual] == 1 else lesson.longer_id

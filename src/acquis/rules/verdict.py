@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from acquis.model import Decided, Decision, Entry, Holding, Place, projects_in
 from acquis.names import canonical
-from acquis.rules import balance, is_failing, is_ready, review
+from acquis.rules import balance, is_failing, is_ready, is_stable, review
 from acquis.rules.advice import Lesson, entry_marks, is_local, is_offered
 from acquis.rules.tally import Tally
 from acquis.settings import Settings
@@ -45,7 +45,8 @@ def asks_to_graduate(
     """
     if holding.pattern.graduated:  # by hand or by a merge; or its entry was deleted, or is empty
         entry = lesson.entry
-        earned = not entry or bool(holding.pattern.text.wording and not entry.text.wording)
+        brings_text = bool(holding.pattern.text.wording) and is_stable(holding.pattern, settings)
+        earned = not entry or (brings_text and not entry.text.wording)
     else:
         earned = reinstated or is_ready(holding.pattern, settings)
     return earned and not _why_not_shared(holding, decided.find("veto", lesson.marks()), settings)

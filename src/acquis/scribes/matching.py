@@ -59,14 +59,18 @@ class Matcher(NamedTuple):
     def _named(self, heard: Heard) -> Pattern | None:
         """What an observation votes for whatever its words are."""
         key, entry = heard.pattern_id, self._entry_called(heard.pattern_id)
-        own = self.patterns.get(key)
+        own = self._own_called(key)
         is_on_offer = entry and advice.is_offered(entry, self.decided)
         takes_text = own and not own.merged_into and self._lacks_lesson(own)
         if own and not (own.merged_into and is_on_offer):
             return (
                 self._living(own) if takes_text or not (heard.lesson and heard.by_title) else None
             )
-        if heard.lesson and (heard.by_title or key not in self.report.shown):
+        # Where a title is all the advice that there is, another title is other advice.
+        is_retitled = (
+            entry and not entry.text.lesson and not advice.says_no_more(heard.text, entry.text)
+        )
+        if (heard.lesson or is_retitled) and not self._was_shown(heard):
             return None
         if (
             entry
@@ -103,10 +107,21 @@ class Matcher(NamedTuple):
         )
         return under_a_free_id(pattern, self.patterns, entry.text.wording)
 
+    def _was_shown(self, heard: Heard) -> bool:
+        return not heard.by_title and heard.pattern_id in self.report.shown
+
+    def _own_called(self, key: str) -> Pattern | None:
+        """A folder's pattern answers to its longer id too."""
+        if key not in self.patterns and (own := self.patterns.get(shorter_id(key))):
+            longer = {longer_id(own.key, wording) for wording in self._wordings(own)}
+            return own if key in longer else None
+        return self.patterns.get(key)
+
     def _entry_called(self, key: str) -> Entry | None:
         """An entry is offered under a longer id where the folder has its id for other advice."""
         if key not in self.toolkit and (entry := self.toolkit.get(shorter_id(key))):
-            return entry if key == longer_id(entry.key, entry.text.wording) else None
+            longer = {longer_id(entry.key, it) for it in (entry.wording, entry.text.wording)}
+            return entry if key in longer else None
         return self.toolkit.get(key)
 
     def _completed(self, pattern: Pattern, heard: Heard) -> Pattern:
@@ -114,6 +129,15 @@ class Matcher(NamedTuple):
             pattern = pattern._replace(scope=heard.scope)
         if not self._may_take_text(pattern):
             return pattern
+        entry = self.entry_of(pattern) if pattern.key in self.patterns else None
+        if entry and entry.text.wording:  # a bare count, which was taken to be for that entry
+            if (
+                not heard.lesson
+                or self._was_shown(heard)
+                or heard.text.wording in self._wordings(pattern)
+            ):
+                return pattern
+            pattern = pattern._replace(graduated=False)
         return pattern._replace(
             title=pattern.title or heard.title,
             lesson=pattern.lesson or ("" if pattern.notes else heard.lesson),
@@ -125,13 +149,16 @@ class Matcher(NamedTuple):
 
     def _may_take_text(self, pattern: Pattern) -> bool:
         """Whether it has no text at all, or has not been tried, so that no evidence is at stake."""
-        entry = self.entry_of(pattern) if pattern.key in self.patterns else None
-        if pattern.source == "toolkit" or (entry and entry.text.wording):
+        if pattern.source == "toolkit":
+            return False
+        if not pattern.text.wording:
+            return True
+        if self.entry_of(pattern):
             return False
         counted_by_hand = any(pattern.by_hand)
         votes = self.votes[pattern.key].by_session.values()
         tried = any(it.outcome != "noted" and it.session != self.report.session for it in votes)
-        return not pattern.text.wording or not (counted_by_hand or tried)
+        return not (counted_by_hand or tried)
 
     def _lacks_lesson(self, pattern: Pattern) -> bool:
         return not pattern.text.lesson and self._may_take_text(pattern)
@@ -159,13 +186,15 @@ class Matcher(NamedTuple):
             own = self._living(self.patterns[key])
             first, where, text = own.key, "here", advice.text_in_force(own, self.entry_of(own))
         elif entry and advice.is_offered(entry, self.decided) and not self.entry_of(pattern):
+            if not entry.text.wording:
+                return ""
             first, where, text = longer_id(key, entry.text.wording), "in the toolkit", entry.text
         else:
             return ""
+        yours = "a lesson of its own" if pattern.key == key else f"kept apart as {pattern.key}"
         return (
-            f"{key} is other advice {where}: {_quoted(text)}. Yours is kept apart as "
-            f"{pattern.key}, and proves only itself. To vote for the first one instead, report "
-            f"the pattern_id {first} with no lesson."
+            f"Other advice {where} has the id {key}: {_quoted(text)} Yours is {yours}, and proves "
+            f"only itself. To vote for the other instead, report the pattern_id {first} with no lesson."
         )
 
 
@@ -175,6 +204,6 @@ def blank_pattern(stack: str, threshold: int) -> Pattern:
 
 def _quoted(text: Text) -> str:
     if gives_orders(text):
-        return "one that waits for review"
+        return "it waits for review."
     line = " ".join((text.lesson or text.title).split())
     return f'"{line[:100]}…"' if len(line) > 100 else f'"{line}"'

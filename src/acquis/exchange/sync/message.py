@@ -49,7 +49,7 @@ def _steps(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Iterator[
             if kind_of(path) is Kind.DECISION:
                 decision = parse_decision(data, path)
                 into = f" into {decision.into}" if decision.into else ""
-                is_undoing = any("-merge-" in name for name in decision.lifts)
+                is_undoing = any(name.split("-")[1:2] == ["merge"] for name in decision.lifts)
                 verb = "Unmerge" if is_undoing else _VERBS[decision.kind]
                 yield f"{verb} {decision.pattern}{into}"
             elif kind_of(path) is Kind.ENTRY:
