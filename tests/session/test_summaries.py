@@ -108,6 +108,7 @@ def test_in_doubt_it_stays_unknown(line, output):
         ("make test | tail", f"{PASSED}make: *** [Makefile:2: test] Error 1\n", False),
         ("turbo build | tail", " Tasks:    10 successful, 10 total\n", True),
         ("turbo build | tail", " Tasks:    1 successful, 10 total\n", False),
+        ("pnpm -F web tsc | tail", " ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of them\n", False),
         ("dotnet test Shop.csproj | tail -1", DOTNET, True),
         ("dotnet test | tail", f"Failed!  - Failed:     1, Passed:     3\n{DOTNET}", False),
         ("python -m pytest 2>&1 | tail", "python: No module named pytest\n", False),
@@ -157,7 +158,8 @@ def test_every_row_is_well_formed(runner):
 
 
 def test_any_line_can_be_read():
-    pieces = "pytest npm run python ./test.sh | ; && > >> ( ) ' $? echo grep -e tail -n sed".split()
+    pieces = ["pytest", "npm", "run", "python", "./test.sh", "echo", "grep", "sed", "tail", "-e"]
+    pieces += ["|", ";", "&&", ">", ">>", "(", ")", "'", "$?"]
     pick = random.Random(0)
     for _ in range(2000):
         line = " ".join(pick.choices(pieces, k=pick.randint(0, 8)))

@@ -332,7 +332,7 @@ TASKS = Runner(
     failed=r"Tasks: (?P<good>\d+) successful, (?!(?P=good) )\d+ total|ERROR run failed"
     r"|error: script \".*\" (exited|was terminated)|error: Recipe .* failed"
     r"|npm (error|ERR!) (Lifecycle script|code ELIFECYCLE|Test failed)"
-    r"|\[?(ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FAIL)|error Command failed with exit code"
+    r"|\[?(ELIFECYCLE|ERR_PNPM_(RECURSIVE_|NO_SCRIPT))|error Command failed with exit code"
     r"|g?make(\[\d+\])?: (\*\*\* |Target .* not remade)|(mise )?ERROR task failed"
     r"|task: Failed to run task|evaluation failed :\(|nox > Session \S+ failed"
     r"|NX (Running|Ran) targets? .*failed",

@@ -101,7 +101,7 @@ def _runner(words: Words) -> Runner | None:
 
 def _task(words: Words) -> tuple[Runner | None, Job] | None:
     name, rest = _program(words), words[1:]
-    if rest and rest[0] in _NOT_TASKS or (name, *rest[:1]) == ("npm", "ci"):
+    if (rest and rest[0] in _NOT_TASKS) or (name, *rest[:1]) == ("npm", "ci"):
         return None
     if rest and rest[0] in ("run", "exec"):
         rest = rest[1:]
