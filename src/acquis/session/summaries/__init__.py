@@ -66,7 +66,9 @@ def outcomes(line: str, output: str) -> list[Outcome]:
 def _summaries(found: Sequence[Run], printed: Printed) -> list[Summary]:
     runners = {run.runner for run in found if run.runner}
     if not all(run.runner for run in found):
-        runners = {*RUNNERS, TASKS}
+        runners.update(RUNNERS)
+    if any(run.has_task_runner for run in found):
+        runners.add(TASKS)
     each = [summary for runner in runners for summary in printed.summaries(runner)]
     return sorted(each, key=lambda summary: (summary.start, summary.runner.commands))
 

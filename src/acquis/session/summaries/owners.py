@@ -77,10 +77,10 @@ def share_out(
 
 def _owners(runner: Runner, runs: Sequence[Run]) -> list[Run]:
     """The runs that may have started a runner: itself, and the tasks whose names fit it best."""
+    if runner is TASKS:
+        return [run for run in runs if run.has_task_runner]
     direct = [run for run in runs if run.runner == runner]
     tasks = [run for run in runs if run.runner is None]
-    if runner is TASKS:
-        return tasks
     names = set(runner.tasks.split())
     by_name = [run for run in tasks if names & name_parts(" ".join(run.command.words))]
     by_job = [run for run in tasks if run.job == runner.job]

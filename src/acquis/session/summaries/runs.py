@@ -34,6 +34,11 @@ class Run(NamedTuple):
     ended: bool  # False if it may have been stopped, or may still be running
     status_echo: str  # the text of an `echo` of its exit status, with `$?` in it
 
+    @property
+    def has_task_runner(self) -> bool:
+        """`pnpm exec jest` has one, which reports a failure in its own words too."""
+        return self.runner is None or _program(self.command.words) in TASK_RUNNERS
+
 
 def runs(commands: Sequence[Command]) -> Iterator[Run]:
     for at, command in enumerate(commands):
