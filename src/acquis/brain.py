@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -72,6 +72,7 @@ class Brain:
         *,
         cwd: Path = ".",
         checks: Mapping[str, bool] | None = None,
+        read_from_output: Container[str] = (),
         shown: Collection[str] = (),
         wait: bool = True,
         progress: Progress | None = None,
@@ -79,14 +80,15 @@ class Brain:
         """Close a session with its report, or several; all are validated before any is saved.
 
         `cwd` gives the project when a report names none. `checks` says which commands you saw
-        pass or fail, and `shown` which ids the session was offered. With `wait=False`, a report is
+        pass or fail, `read_from_output` for which of them a summary told you and no exit status, and
+        `shown` which ids the session was offered. With `wait=False`, a report is
         left in the inbox if another process is writing.
         """
         from acquis.flows.close import close
         from acquis.formats.report import accept_all
 
         self._start()
-        reports = accept_all(report, {} if checks is None else checks, shown)
+        reports = accept_all(report, {} if checks is None else checks, shown, read_from_output)
         with self._workspace(writing=True, wait=wait) as work:
             return close(work, reports, cwd=os.fspath(cwd), wait=wait, progress=progress)
 

@@ -11,13 +11,15 @@ from typing import Literal, NamedTuple
 
 from acquis.names import canonical, digest
 
-Outcome = Literal["validated", "partial", "rejected", "noted"]
+Outcome = Literal["validated", "partial", "rejected", "noted", "obsolete"]
 Layer = Literal["L0", "L3b", "L3a"]
 Role = Literal["metabolism-scribe", "toolkit-scribe", "scribe", "agent-review", "person"]
 Progress = Callable[[int, int], None]
 """TrailEntry how many steps of a long job are done, and out of how many."""
 
-OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted")
+OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted", "obsolete")
+OBSERVED = "observed"
+"""The `source` of what the hooks saw for themselves."""
 DEFAULT_AGENT = "default"
 DEFAULT_STACK = "general"
 
@@ -85,7 +87,7 @@ class Pattern(NamedTuple):
     notes: str = ""
     domain: str = ""
     scope: str = ""  # "project" for a fact that never graduates
-    source: str = ""  # "toolkit", "merge", or the file that it was imported from
+    source: str = ""  # "toolkit", "merge", "observed", or the file that it was imported from
     shared_as: str = ""  # its id outside this folder, if other advice has one of the two
     merged_into: str = ""
     handed_over: tuple[int, int] = (0, 0)  # the person's share of its counters, when it was merged
@@ -100,6 +102,10 @@ class Pattern(NamedTuple):
     avoid: tuple[str, ...] = ()
     avoid_paths: tuple[str, ...] = ()
     use: tuple[str, ...] = ()
+    sessions_seen: int = 0  # in how many its error or its fix was observed
+    obsolete: bool = False  # it has stopped being true here, whatever its counters say
+    failed_as: str = ""  # the wording with which it is failing
+    before_correction: tuple[int, int] = (0, 0)  # its counters when a person corrected that wording
 
     @property
     def key(self) -> str:
@@ -113,6 +119,13 @@ class Pattern(NamedTuple):
     @property
     def triggers(self) -> Triggers:
         return Triggers(self.avoid, self.avoid_paths, self.use)
+
+    @property
+    def identity(self) -> str:
+        """What it shares with the same advice elsewhere. An observed lesson is its triggers."""
+        if self.source == OBSERVED and self.avoid:
+            return digest(repr(self.triggers))
+        return self.text.wording
 
     @property
     def by_hand(self) -> tuple[int, int]:
@@ -160,6 +173,9 @@ class Vote(NamedTuple):
     wording: str = ""
     said: str = ""  # the hash of the observation, to know it when it is sent again
     replaces: str = ""  # earlier wordings, space-separated, that a person has since edited
+    observed: bool = False  # the hooks cast it, and not the agent
+    from_output: bool = False  # its check's outcome was read from a summary, not an exit status
+    approved: bool = False  # a person cast it, to bring back an obsolete lesson
 
     @property
     def is_confirmed(self) -> bool:
@@ -183,6 +199,7 @@ class Entry(NamedTuple):
     wording: str = ""  # the wording that it was created with
     has_status: bool = False  # without one, no scribe touches the file
     triggers: Triggers = Triggers()
+    obsolete_in: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:

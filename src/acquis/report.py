@@ -24,6 +24,7 @@ class Observation:
     avoid: Sequence[str] = ()  # the first words of commands not to run
     avoid_paths: Sequence[str] = ()  # files not to edit, as in a .gitignore
     use: Sequence[str] = ()  # the first words of the command that works
+    replaces: str = ""  # the id of a lesson that this one makes obsolete
 
 
 @record

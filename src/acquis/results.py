@@ -9,8 +9,12 @@ from typing import Literal, TypeVar, dataclass_transform
 from acquis.model import Layer, Outcome
 
 _T = TypeVar("_T")
-EventKind = Literal["recorded", "graduated", "withdrawn", "enriched", "reverted", "held"]
-State = Literal["unproven", "ready", "waiting", "graduated", "failing", "local", "withdrawn"]
+EventKind = Literal[
+    "recorded", "graduated", "withdrawn", "enriched", "reverted", "held", "obsolete"
+]
+State = Literal[
+    "unproven", "ready", "waiting", "graduated", "failing", "local", "withdrawn", "obsolete"
+]
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -28,6 +32,7 @@ class Event:
     pattern_id: str
     detail: str = ""
     new: bool = False  # the first that this folder hears of the pattern
+    failing: bool = False  # this vote made it start failing there
     instruction: bool = False  # it is about an instruction, which has no agent
 
 
@@ -156,6 +161,8 @@ class Testimony:
     author: str
     note: str
     score: float | None  # None for an entry written by hand, which is not a vote line
+    observed: bool = False  # the hooks cast it, and not the agent
+    from_output: bool = False  # its check was read from a summary, and not from an exit status
 
 
 @record

@@ -29,6 +29,8 @@ class Settings(NamedTuple):
     semantic: bool = True
     model: str = "Xenova/all-MiniLM-L6-v2"
     asks_per_day: int = 3
+    ask_when_headless: bool = False
+    observe: bool = True
     auto_sync: bool = False
 
     def threshold_for(self, stack: str) -> int:

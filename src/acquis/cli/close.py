@@ -23,7 +23,9 @@ _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
   | acquis close -""",
 )
 @click.argument("file", metavar="[FILE|-]", required=False)
-@click.option("--outcome", help="validated, partial, rejected, or noted (learned, not yet tried).")
+@click.option(
+    "--outcome", help="validated, partial, rejected, noted (learned, not yet tried), or obsolete."
+)
 @click.option("--pattern-id", metavar="ID", help="The pattern; derived from the title if left out.")
 @click.option("--title", help="The lesson in one line.")
 @click.option("--lesson", help="What to do, and why.")
@@ -32,6 +34,7 @@ _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
 @click.option("--domain", help="Its folder in the toolkit; the stack if left out.")
 @click.option("--check", metavar="COMMAND", help="The command that shows whether it worked.")
 @click.option("--scope", metavar="project", help="Marks a fact about this repository alone.")
+@click.option("--replaces", metavar="ID", help="A lesson that this one makes obsolete here.")
 @trigger_options
 @click.option("--session", help="The session's id; a new one if left out.")
 @click.option("--agent", help="Whose memory; `default` if left out.")

@@ -1,5 +1,6 @@
 """A person's approvals and vetoes."""
 
+import os
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
@@ -10,14 +11,17 @@ from acquis.flows.explain import explain
 from acquis.flows.judging import judge_all
 from acquis.flows.promote import reconsider
 from acquis.flows.workspace import Workspace
+from acquis.formats.dates import timestamp
 from acquis.formats.decisions import new_decision
 from acquis.formats.report import Cleaner
 from acquis.formats.toolkit import with_status
+from acquis.formats.trail import TrailEntry
 from acquis.layout import DECISIONS
-from acquis.model import Decision, Edit, Holding
+from acquis.model import Decision, Edit, Holding, Vote
+from acquis.names import canonical
 from acquis.results import Explanation
 from acquis.rules import balance, decide, review
-from acquis.rules.advice import Lesson, exact_marks, folder_mark
+from acquis.rules.advice import Lesson, exact_marks, folder_mark, text_in_force
 from acquis.rules.verdict import WITHDRAWN
 from acquis.scribes import Step, event
 
@@ -49,7 +53,8 @@ def approve(
     texts = [pattern.text for pattern in held_back]
     if verdict.waiting and verdict.proposed:
         texts.append(verdict.proposed.text)
-    if not (_reopen(work, lesson) or texts or vetoes):
+    brought_back = _bring_back(work, lesson, project)
+    if not (_reopen(work, lesson) or brought_back or texts or vetoes):
         raise AcquisError(
             f"{name} is not waiting for approval. `acquis why {name}` says what it needs."
         )
@@ -137,6 +142,25 @@ def _lost_graduation(work: Workspace, holding: Holding, vetoes: Sequence[Decisio
             and work.validated(place).state(pattern.key) == "withdrawn"
         )
     return False
+
+
+def _bring_back(work: Workspace, lesson: Lesson, project: str | None) -> bool:
+    """Say in each trail where a lesson is obsolete that it holds after all."""
+    obsolete = [it for it in lesson.holdings if it.pattern.obsolete]
+    obsolete = [it for it in obsolete if not project or it.place.key[1] == canonical(project)]
+    for place, pattern, _ in obsolete:
+        trail = work.folder(place).trail
+        sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
+        # It must come after every vote, also one from a clock that is ahead.
+        at = max([timestamp(datetime.now(UTC)), *(vote.at for vote in trail.votes)])
+        text, signed = text_in_force(pattern, lesson.entry), author(work.settings)
+        vote = Vote(f"approval-{os.urandom(4).hex()}", pattern.key, "noted", at, sequence)
+        vote = vote._replace(author=signed, wording=text.wording, approved=True)
+        entry = TrailEntry(vote, title=text.title, note="A person brought it back.")
+        after = trail.appended(place, [entry], work.settings.language)
+        note = f"{pattern.pattern_id} is offered again in {place.label}."
+        work.take(Step([Edit("person", trail.path, trail.data, after)], notes=[note]))
+    return bool(obsolete)
 
 
 def _reopen(work: Workspace, lesson: Lesson) -> bool:

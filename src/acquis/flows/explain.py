@@ -120,6 +120,8 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
             project=project,
             outcome=vote.outcome,
             checked=vote.is_confirmed,
+            observed=vote.observed,
+            from_output=vote.from_output,
             author=vote.author,
             note=notes.get(vote, ""),
             score=score(so_far, work.settings),
@@ -171,6 +173,7 @@ def _sentence(folder: Standing) -> str:
     verdict = {
         "graduated": " It has graduated there.",
         "failing": " It is failing there.",
+        "obsolete": " It is obsolete there.",
         "local": " It is never shared from there.",
     }.get(folder.state, "")
     where = f"{folder.agent}/{folder.project}"

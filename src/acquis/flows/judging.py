@@ -93,7 +93,9 @@ def _absent(work: Workspace, lesson: Lesson) -> tuple[list[Place], list[str]]:
     accounted_for = {
         holding.place.key
         for holding in lesson.holdings
-        if holding.pattern.graduated or is_failing(holding.pattern, work.settings)
+        if holding.pattern.graduated
+        or holding.pattern.obsolete
+        or is_failing(holding.pattern, work.settings)
     }
     unreadable, elsewhere = [], []
     for label in lesson.entry.proven_in if lesson.entry else ():

@@ -42,7 +42,8 @@ def _settle(
     work: Workspace, places: Sequence[Place], progress: Progress | None = None
 ) -> list[Holding]:
     """Count these folders again, and return the patterns of those that could be read."""
-    scribe = MetabolismScribe(work.decided, work.settings, heirs_of(work, work.decided.merges))
+    heirs = heirs_of(work, work.decided.merges)
+    scribe = MetabolismScribe(work.decided, work.settings, heirs, work.entries())
     counted: list[Holding] = []
     for done, place in enumerate(places, 1):
         with work.skipping_broken_files():

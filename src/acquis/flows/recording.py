@@ -6,7 +6,7 @@ from acquis.flows.climb import climb
 from acquis.flows.workspace import Workspace
 from acquis.formats.report import Accepted
 from acquis.layout import ledger_path
-from acquis.model import Decision, Pattern, Place
+from acquis.model import OBSERVED, Decision, Pattern, Place
 from acquis.names import shorter_id
 from acquis.rules.advice import Lesson, entry_keys, is_local
 from acquis.rules.merging import Heirs
@@ -20,24 +20,23 @@ def record(work: Workspace, report: Accepted, place: Place) -> None:
     listed = folder.file.kpi.patterns
     asked = {key for heard in report.observations for key in keys_in_question(heard)}
     merges = _merges_to_apply(work, listed, asked)
-    scribe = MetabolismScribe(work.decided, work.settings, heirs_of(work, merges))
 
     # The entries that the report names, and those that the patterns which it names may follow.
     asked |= {merge.into for merge in merges}
     asked |= {pattern.merged_into for pattern in listed if pattern.key in asked}
-    named = (
-        it for it in listed if it.key in asked or it.shared_key in asked or it.source == "merge"
-    )
+    named = (it for it in listed if {it.key, it.shared_key} & asked or it.failed_as)
     toolkit = work.entries(asked.union(*map(entry_keys, named)) - {""})
-    step, counted = scribe.record(
-        report, folder, work.draft.read(ledger_path(place.project)), toolkit
-    )
+    scribe = MetabolismScribe(work.decided, work.settings, heirs_of(work, merges), toolkit)
+    step, counted = scribe.record(report, folder, work.draft.read(ledger_path(place.project)))
     work.take(step)
 
     keys = {key for it in counted for key in (it.pattern.key, it.pattern.shared_key)}
     lessons = work.lessons(keys, everywhere=False)
     if any(_may_enter_toolkit(work, lesson, place) for lesson in lessons):
         lessons = work.lessons(keys)  # no entry says yet which folders weigh on it
+    # An observed lesson that is proven elsewhere may have waited only to be seen here.
+    waited = (it for lesson in lessons if not lesson.entry for it in lesson.holdings)
+    counted += [it for it in waited if it.place != place and it.pattern.source == OBSERVED]
     climb(work, lessons, counted)
 
 
@@ -77,5 +76,7 @@ def _merges_to_apply(work: Workspace, listed: Iterable[Pattern], asked: set[str]
 
 def _may_enter_toolkit(work: Workspace, lesson: Lesson, place: Place) -> bool:
     here = (holding for holding in lesson.holdings if holding.place == place)
-    asks = (asks_to_graduate(it, lesson, work.decided, work.settings) for it in here)
-    return not lesson.entry and any(asks)
+    return not lesson.entry and any(
+        it.pattern.source == OBSERVED or asks_to_graduate(it, lesson, work.decided, work.settings)
+        for it in here
+    )

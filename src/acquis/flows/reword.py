@@ -11,6 +11,7 @@ from acquis.formats.report import Cleaner
 from acquis.formats.toolkit import with_status, with_text
 from acquis.model import Edit, Holding, Pattern, Text, Triggers
 from acquis.names import canonical
+from acquis.rules import is_failing
 from acquis.rules.advice import Lesson, is_local, text_in_force
 from acquis.scribes import Step, metabolism
 
@@ -48,6 +49,11 @@ def reword(
         edits, patterns = _everywhere(work, lesson, parts, triggers)
     if triggers is not None:
         patterns = {it: new._replace(**triggers._asdict()) for it, new in patterns.items()}
+    # A folder of format 1, or one kept by hand, does not say with which wording it failed.
+    for holding in here if here and not edits else lesson.holdings:
+        if is_failing(holding.pattern, work.settings) and not holding.pattern.failed_as:
+            failed_as = text_in_force(holding.pattern, lesson.entry).wording
+            patterns[holding] = patterns.get(holding, holding.pattern)._replace(failed_as=failed_as)
     work.take(Step(edits))
     for holding, pattern in patterns.items():
         work.take(

@@ -11,7 +11,7 @@ from acquis.phrases import counted
 from acquis.results import Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, review, validations_needed
 from acquis.rules.advice import Lesson, is_offered, text_in_force
-from acquis.rules.verdict import Verdict, projects, projects_needed
+from acquis.rules.verdict import Verdict, is_seen_in_one_project, projects, projects_needed
 
 
 def layer_of(work: Workspace, lesson: Lesson, specs: Collection[str]) -> Layer:
@@ -26,6 +26,8 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
     (place, pattern, _), settings = holding, work.settings
     if verdict.vetoes:
         return "withdrawn", "a person's approval, as a person withdrew it"
+    if pattern.obsolete:
+        return "obsolete", "a validation or a person's approval, as it has stopped being true"
     if reason := _why_it_waits(work, verdict, holding):
         return "waiting", f"a person's approval: {reason}"
     needed = counted(validations_needed(pattern, settings), "more validation")
@@ -39,6 +41,8 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
         return "local", "nothing: it is a fact about this project"
     if pattern.graduated:
         return "graduated", ""
+    if is_ready(pattern, settings) and is_seen_in_one_project(holding, verdict.lesson, settings):
+        return "local", "to be seen in a second project"
     if is_ready(pattern, settings):
         return "ready", "only `acquis promote`"
     if is_stable(pattern, settings):

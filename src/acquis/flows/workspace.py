@@ -139,7 +139,9 @@ class Workspace:
             # The others do, and the index may never have read those.
             names = {(it.place.agent, it.place.project) for it in known}
             for label in (
-                label for entry in entries for label in entry.proven_in + entry.failed_in
+                label
+                for entry in entries
+                for label in entry.proven_in + entry.failed_in + entry.obsolete_in
             ):
                 names.add(label.partition("/")[::2])
             places = {Place(*name, archived) for name in names for archived in (False, True)}

@@ -25,6 +25,7 @@ _WRITTEN_WHEN_SET = (
     *("title", "lesson", "context", "domain", "scope", "source"),
     *Triggers._fields,
     *("shared_as", "merged_into", "handed_over"),
+    *("sessions_seen", "obsolete", "failed_as", "before_correction"),
 )
 # `counted` stands between the two counters so that git sees a change to either as touching it.
 _ORDER = (
@@ -38,6 +39,9 @@ _PROSE = frozenset(("title", "lesson", "context", "notes", "source"))
 _SCALARS: dict[str, Callable[[str], Any]] = {
     "domain": str,
     "shared_as": str,
+    "failed_as": str,
+    "sessions_seen": values.read_count,
+    "obsolete": values.read_flag,
     "merged_into": str,
     "scope": values.read_scope,
     "validations": values.read_count,
@@ -47,6 +51,7 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
 }
 _LISTS: dict[str, Callable[[tuple[str, ...]], Any]] = {
     "counted": values.read_counted,
+    "before_correction": values.read_counted,
     "handed_over": values.read_counted,
     "recent": values.read_recent,
     **dict.fromkeys(Triggers._fields, tuple),

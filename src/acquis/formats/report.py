@@ -1,6 +1,6 @@
 """The gate that every report passes: validated, made visible, redacted, and canonically named."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES, Located
 from acquis.formats.values import field_name, read_scope, slip_for
-from acquis.model import OUTCOMES, Outcome, Text, Triggers
+from acquis.model import OBSERVED, OUTCOMES, Outcome, Text, Triggers
 from acquis.names import canonical, digest, id_from_title, safe_name
 from acquis.report import Observation, Report
 from acquis.results import record
@@ -27,6 +27,11 @@ class Heard(Observation):
 
     by_title: bool = False  # it gave no id, so its id is its title's
     checked: bool = False  # its check was seen, passing or failing
+    from_output: bool = False  # and that was read from its output
+
+    @property
+    def is_observed(self) -> bool:
+        return self.source == OBSERVED
 
     @property
     def text(self) -> Text:
@@ -119,7 +124,12 @@ class Cleaner:
         return safe_name(typed, field) if typed else ""
 
 
-def accept_all(sent: object, checks: Mapping[str, bool], shown: Collection[str]) -> list[Accepted]:
+def accept_all(
+    sent: object,
+    checks: Mapping[str, bool],
+    shown: Collection[str],
+    read_from_output: Container[str] = (),
+) -> list[Accepted]:
     """A report or a list of them, made safe. If one is not valid, none is accepted."""
     now, reports, offered = datetime.now(UTC), [], set(map(canonical, shown))
     items = sent if isinstance(sent, list | tuple) else [sent]
@@ -128,7 +138,7 @@ def accept_all(sent: object, checks: Mapping[str, bool], shown: Collection[str])
         if isinstance(raw, Located):
             where = raw.where
         try:
-            report = accept(raw, now, checks)
+            report = accept(raw, now, checks, read_from_output)
         except InvalidInput as error:
             raise InvalidInput(f"{where}: {error}" if where else str(error)) from None
         named = offered.intersection(heard.pattern_id for heard in report.observations)
@@ -142,6 +152,8 @@ def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
     for position, report in enumerate(reports):
         for heard in report.observations:
             key: tuple[str, ...] = report.session, report.agent, report.project, heard.pattern_id
+            if heard.is_observed:  # it must not take the place of the agent's own word
+                key += (OBSERVED, *heard.use)
             if key in last and _is_other_advice(heard, last[key][1]):
                 key += (heard.text.wording,)
             if key in last:
@@ -153,6 +165,7 @@ def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
                     "domain",
                     "scope",
                     "source",
+                    "replaces",
                     *Triggers._fields,
                 )
                 heard = replace(
@@ -169,10 +182,14 @@ def last_words(reports: Sequence[Accepted]) -> list[Accepted]:
 
 def _is_other_advice(heard: Heard, earlier: Heard) -> bool:
     differs = heard.lesson and earlier.lesson and heard.text.wording != earlier.text.wording
-    return bool(differs and heard.by_title)
+    return (
+        bool(differs and heard.by_title) or heard.replaces == earlier.pattern_id != earlier.replaces
+    )
 
 
-def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
+def accept(
+    raw: Any, now: datetime, checks: Mapping[str, bool], read_from_output: Container[str] = ()
+) -> Accepted:
     """A report made safe. The names that it leaves out are left empty."""
     cleaner, notes = Cleaner(), list[str]()
     given = _fields(raw, Report, "the report", notes)
@@ -192,15 +209,17 @@ def accept(raw: Any, now: datetime, checks: Mapping[str, bool]) -> Accepted:
         heard = _observation(said, where, cleaner)
         # The check is looked up as it was typed: what is stored may have been redacted.
         passed = None
-        if heard.check and heard.outcome == "validated":
+        if heard.check and (heard.outcome == "validated" or heard.is_observed):
             passed = checks.get(str(said["check"]))
-        if passed is False:
+        if passed is False and heard.outcome == "validated":
             heard = replace(heard, outcome="partial")
             notes.append(
                 f"{heard.pattern_id} was recorded as partial, not validated: "
                 f"its check, `{heard.check}`, was last seen failing."
             )
-        observations.append(replace(heard, checked=passed is not None))
+        checked = passed is not None
+        from_output = checked and str(said["check"]) in read_from_output
+        observations.append(replace(heard, checked=checked, from_output=from_output))
     if isinstance(raw, Located):
         notes += raw.notes
     return Accepted(
@@ -254,7 +273,7 @@ def _observation(said: dict[str, Any], where: str, cleaner: Cleaner) -> Heard:
     texts = {
         field: clean(said.get(field), f"{where}.{field}")
         for clean, names in (
-            (cleaner.name, ("pattern_id", "domain")),
+            (cleaner.name, ("pattern_id", "domain", "replaces")),
             (cleaner.line, ("title", "scope", "source")),
             (cleaner.text, ("lesson", "context", "note", "check")),
         )
@@ -266,6 +285,10 @@ def _observation(said: dict[str, Any], where: str, cleaner: Cleaner) -> Heard:
         texts["scope"] = texts["scope"] and read_scope(texts["scope"])
     except ValueError as wanted:
         raise InvalidInput(f"{where}.scope is {texts['scope']!r}. Write {wanted}.") from None
+    if texts["replaces"] and not (texts["title"] or texts["lesson"]):
+        raise InvalidInput(
+            f"{where} replaces a lesson, so it needs a title or a lesson of its own."
+        )
     by_title = not texts["pattern_id"]
     if by_title:
         texts["pattern_id"] = id_from_title(texts["title"])

@@ -69,6 +69,8 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "semantic": _flag,
     "model": _text,
     "asks_per_day": _number(0),
+    "ask_when_headless": _flag,
+    "observe": _flag,
     "auto_sync": _flag,
 }
 _TABLES = {"stacks": ("threshold", _number(1)), "projects": ("private", _flag)}

@@ -24,7 +24,7 @@ _SECTIONS = {
     "lesson": ("Lesson", "Pattern"),
     "caveats": ("Points of attention", "Points d'attention"),
 }
-_WRITTEN_WHEN_SET = ("reason", *Triggers._fields)
+_WRITTEN_WHEN_SET = ("reason", "obsolete_in", *Triggers._fields)
 _SECTION_OF = {canonical(name): part for part, names in _SECTIONS.items() for name in names}
 _SECTION_OF |= {"when-to-use": "context", "the-lesson": "lesson", "leçon": "lesson"}
 
@@ -62,6 +62,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
         failed_in=document.get_all(fields, "failed_in"),
         wording=document.get(fields, "wording"),
         triggers=Triggers(*(document.get_all(fields, name) for name in Triggers._fields)),
+        obsolete_in=document.get_all(fields, "obsolete_in"),
         has_status=status in ("active", "withdrawn"),
     )
 
@@ -127,6 +128,7 @@ def _status(entry: Entry) -> dict[str, Value]:
         "reason": entry.reason,
         "proven_in": entry.proven_in,
         "failed_in": entry.failed_in,
+        "obsolete_in": entry.obsolete_in,
         "wording": entry.wording,
         **entry.triggers._asdict(),
     }

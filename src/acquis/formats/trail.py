@@ -39,6 +39,7 @@ _RESULTS: dict[Outcome, tuple[str, str, str]] = {
     "partial": ("Partial", "Partiel", "⚠️"),
     "rejected": ("Rejected", "Rejeté", "❌"),
     "noted": ("Noted", "Noté", "📝"),
+    "obsolete": ("Obsolete", "Obsolète", "🕰"),
 }
 _LABELLED = re.compile(r"\s*+(?:[-*] )?\*\*([^*:]{1,40}?)\s?(?::\s?\*\*|\*\*\s?:?)(.*)")
 _SESSION_HEADING = re.compile(r"(.{6,30}?)\s+(?:—|–|--?)\s+(.+)")
@@ -121,6 +122,10 @@ class Trail:
         result = f"{mark if self._saved.can_hold(mark) else ''} {_RESULTS[vote.outcome][french]}"
         if vote.is_confirmed:
             result += ", contrôlé" if french else ", checked"
+        if vote.from_output:
+            result += " d'après sa sortie" if french else " by its output"
+        if vote.observed:
+            result += ", observé" if french else ", observed"
         if entry.corrects:
             was = _RESULTS[entry.corrects][french].lower()
             result += f" (remplace : {was})" if french else f" (replaces: {was})"

@@ -13,12 +13,14 @@ from acquis.model import OUTCOMES, Vote
 # Found anywhere, as an editor may have quoted or joined the line; but prose may just mention it.
 VOTE_LINE = re.compile(r"<!--[ \t\xa0]*+acquis:vote\b\s*+(?!-->|…|\.\.\.|`)([^>]*+)>?")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT", re.ASCII)
-_OPTIONAL = ("said", "replaces")
-_TYPES = (str, str, str, str, int, int, str, bool, str, str, str)
+_OPTIONAL = ("said", "replaces", "observed", "from_output", "approved")
+_TYPES = tuple(str if name == "outcome" else kind for name, kind in Vote.__annotations__.items())
 
 
 def vote_line(vote: Vote) -> str:
     fields = {name: v for name, v in vote._asdict().items() if v or name not in _OPTIONAL}
+    if vote.outcome == "obsolete":  # format 1 takes an outcome that it does not know for damage
+        fields |= {"outcome": "noted", "obsolete": True}
     text = json.dumps(fields, separators=(",", ":"))  # ASCII, so any encoding can hold it
     # These can occur only inside strings, where the escape keeps them from ending the comment.
     for risky, escape in (("--", "-\\u002d"), ("<", "\\u003c"), (">", "\\u003e")):
@@ -38,6 +40,7 @@ def read_votes(text: str, path: str) -> list[Vote]:
 
 def _votes(rows: list[dict[str, Any]]) -> list[Vote]:
     fields = itemgetter(*Vote._fields)  # which passes over those that a later release may add
+    rows = [row | {"outcome": "obsolete"} if row.get("obsolete") is True else row for row in rows]
     votes = [Vote._make(fields(Vote._field_defaults | row)) for row in rows]
     for column, kind in zip(zip(*votes, strict=True), _TYPES, strict=False):
         if set(map(type, column)) != {kind}:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from acquis import rules
 from acquis.index.view import ReaderView
 from acquis.layout import KPI, folder_path
-from acquis.model import Entry, Holding, Layer, Pattern, Place, Text, projects_in
+from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Place, Text, projects_in
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted
-from acquis.rules.advice import entry_keys, entry_of, is_offered, marks
+from acquis.rules.advice import entry_keys, entry_of, is_offered, marks, text_in_force
 
 _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles near ties only
 _BATCH = 16
@@ -65,13 +65,15 @@ class Reader:
         return self.view.remembered(Reader._looked_up, self._place, key, matched)
 
     def everything(self) -> list[Recalled]:
+        """What may be said unasked. An observed lesson waits for its error to turn up twice."""
         entries = {key: entry for key, entry in self.view.toolkit().items() if entry}
         held = self.view.held()
         by_key = {holding.pattern.key: holding for holding in held}
         followed, found = set(), []
         for holding in held:
             entry = entry_of(holding, entries) if entries else None
-            found.append(self._from_folder(holding, entry))
+            if entry or holding.pattern.source != OBSERVED or holding.pattern.sessions_seen > 1:
+                found.append(self._from_folder(holding, entry))
             followed.add(entry)
         found += [
             self._from_toolkit(entry, None, is_shadowed=entry.key in by_key)
@@ -121,18 +123,27 @@ class Reader:
     def _from_folder(self, holding: Holding, entry: Entry | None) -> Recalled | None:
         """A folder's pattern: as the toolkit has it, if it follows an entry that is on offer."""
         pattern = holding.pattern
-        if self.view.decided.find("veto", marks(holding, entry)):
+        if self.view.decided.find("veto", marks(holding, entry)) or (
+            pattern.obsolete and self._place
+        ):
             return None
+        if pattern.failed_as:  # a person may have corrected it by hand since
+            pattern = rules.corrected(pattern, text_in_force(pattern, entry).wording)
+            holding = holding._replace(pattern=pattern)
         if pattern.scope == "project" and pattern.source != "toolkit":
             return self._private(holding, None)  # only its own project's votes speak for it
-        shared = entry and self._from_toolkit(entry, holding if self._place else None)
-        return shared or self._private(holding, entry)
+        if entry and entry.text.wording and is_offered(entry, self.view.decided):
+            return self._from_toolkit(entry, holding if self._place else None)
+        return self._private(holding, entry)
 
     def _from_toolkit(
         self, entry: Entry, own: Holding | None, *, is_shadowed: bool = False
     ) -> Recalled | None:
         """An entry, under the id by which this reader votes for it."""
         if not (entry.text.wording and is_offered(entry, self.view.decided)):
+            return None
+        others = [label for label in entry.obsolete_in if not own or label != own.place.label]
+        if self._place and canonical(self._place.project) in projects_in(others):
             return None
         lesson = self._shared(entry, own)
         if own and own.pattern.key != entry.key:
@@ -163,6 +174,7 @@ class Reader:
             evidence = "failing here for another agent"
         else:
             failing = False
+            evidence += _last_rejection(own) if own else ""
 
         agent = self.view.in_specs.get(entry.key, "")
         return Recalled(
@@ -193,13 +205,21 @@ class Reader:
 
         where = "here" if self._place else f"in {place.label}"
         failing, ready = rules.is_failing(pattern, settings), rules.is_ready(pattern, settings)
-        state = "failing" if failing else "proven" if ready else "unproven"
+        evidence = f"{'proven' if ready else 'unproven'} {where}: {_votes(holding)}"
+        if pattern.obsolete:
+            evidence, failing = f"obsolete {where}", True
+        elif failing:
+            evidence = f"failing {where}: {_votes(holding)}"
+        elif pattern.source == OBSERVED and not ready:
+            evidence = f"seen {where} in {counted(pattern.sessions_seen, 'session')}"
+        if not failing:
+            evidence += _last_rejection(holding)
         return Recalled(
             pattern_id=pattern.pattern_id,
             layer="L3a",
             text=text,
             path=folder_path(place, KPI),
-            evidence=f"{state} {where}: {_votes(holding)}",
+            evidence=evidence,
             strength=0 if failing else 0.5 if ready else 0.45 * rules.score(pattern, settings),
             failing=failing,
             agent=place.agent,
@@ -217,6 +237,15 @@ def _merit(holding: Holding) -> tuple[bool, int]:
 
 
 def _votes(holding: Holding) -> str:
-    pattern = holding.pattern
-    rejections = f", {counted(pattern.rejections, 'rejection')}" if pattern.rejections else ""
-    return counted(pattern.validations, "validation") + rejections
+    pattern = rules.current(holding.pattern)
+    votes = counted(pattern.validations, "validation")
+    if pattern.rejections:
+        votes += f", {counted(pattern.rejections, 'rejection')}"
+    return votes if pattern == holding.pattern else f"{votes} since a person corrected it"
+
+
+def _last_rejection(holding: Holding) -> str:
+    """A long record must not hide that a lesson has just failed."""
+    if rules.current(holding.pattern).recent[-1:] == ("rejected",):
+        return "; but rejected the last time it was tried here"
+    return ""

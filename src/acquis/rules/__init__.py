@@ -9,13 +9,45 @@ from acquis.model import Outcome, Pattern
 from acquis.rules.decisions import decide
 from acquis.settings import Settings
 
-__all__ = ["RECENT", "balance", "decide", "is_failing", "is_ready", "is_stable", "score"]
+__all__ = [
+    "RECENT",
+    "balance",
+    "corrected",
+    "current",
+    "decide",
+    "is_failing",
+    "is_ready",
+    "is_stable",
+    "score",
+]
 
 RECENT = 5
 """How many counted outcomes a pattern remembers."""
 
 
+def current(pattern: Pattern) -> Pattern:
+    """A pattern with only the votes that were cast since a person corrected it, if one did."""
+    if pattern.before_correction == (0, 0):
+        return pattern
+    validations = max(0, pattern.validations - pattern.before_correction[0])
+    rejections = max(0, pattern.rejections - pattern.before_correction[1])
+    recent = pattern.recent[max(0, len(pattern.recent) - validations - rejections) :]
+    return pattern._replace(
+        validations=validations, rejections=rejections, recent=recent, before_correction=(0, 0)
+    )
+
+
+def corrected(pattern: Pattern, wording: str) -> Pattern:
+    """A pattern that now has this wording. If it failed with another, that is held against it no more."""
+    if pattern.failed_as in ("", wording):
+        return pattern
+    return pattern._replace(
+        failed_as="", before_correction=(pattern.validations, pattern.rejections)
+    )
+
+
 def balance(pattern: Pattern, settings: Settings) -> int:
+    pattern = current(pattern)
     return pattern.validations - settings.rejection_weight * pattern.rejections
 
 
@@ -24,10 +56,11 @@ def score(pattern: Pattern, settings: Settings) -> float:
 
 
 def is_stable(pattern: Pattern, settings: Settings) -> bool:
-    return "rejected" not in pattern.recent[::-1][: settings.stable_window]
+    return "rejected" not in current(pattern).recent[::-1][: settings.stable_window]
 
 
 def is_failing(pattern: Pattern, settings: Settings) -> bool:
+    pattern = current(pattern)
     often = pattern.recent[-RECENT:].count("rejected") >= settings.failing_rejections
     return pattern.rejections > 0 and (balance(pattern, settings) <= 0 or often)
 
@@ -42,6 +75,7 @@ def is_ready(pattern: Pattern, settings: Settings) -> bool:
 
 def validations_needed(pattern: Pattern, settings: Settings) -> int:
     """How many validations in a row would make a pattern ready."""
+    pattern = current(pattern)
     needed = max(0, pattern.threshold - balance(pattern, settings))
     success: tuple[Outcome] = ("validated",)
     while True:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Decided, Entry, Holding, Pattern, Place, Text, Triggers
+from acquis.model import OBSERVED, Decided, Entry, Holding, Pattern, Place, Text, Triggers
 from acquis.names import digest, longer_id
 from acquis.rules import is_ready
 from acquis.settings import Settings
@@ -97,6 +97,8 @@ def follows(holding: Holding, entry: Entry) -> bool:
     place, pattern, _ = holding
     if pattern.source == "toolkit" or says_no_more(pattern.text, entry.text):
         return True
+    if pattern.source == OBSERVED and pattern.triggers == entry.triggers:
+        return True
     if pattern.scope == "project":  # an edit of the entry is no edit of a fact about one project
         return False
     # A person may reword their folder's copy of what has graduated.
@@ -140,7 +142,7 @@ def marks(holding: Holding, entry: Entry | None = None) -> Iterator[str]:
     pattern = holding.pattern
     yield pattern.key
     yield folder_mark(holding.place, pattern.key)
-    if wording := pattern.text.wording:
+    for wording in {pattern.text.wording, pattern.identity} - {""}:
         yield wording_mark(pattern.shared_key, wording)
     if entry:
         yield from entry_marks(entry)
@@ -176,13 +178,13 @@ def _by_advice(namesakes: Sequence[Holding], settings: Settings) -> list[list[Ho
         return [list(namesakes)]
     groups = defaultdict(list)
     for holding in namesakes:
-        groups[holding.pattern.text.wording].append(holding)
+        groups[holding.pattern.identity].append(holding)
     for wording, group in list(groups.items()):
         # Too little text joins the one group that can complete it, unless that group is private.
         fuller = {
-            other.pattern.text.wording
+            other.pattern.identity
             for other in namesakes
-            if other.pattern.text.wording not in ("", wording) and not is_local(other, settings)
+            if other.pattern.identity not in ("", wording) and not is_local(other, settings)
             if all(says_no_more(it.pattern.text, other.pattern.text) for it in group)
         } & groups.keys()
         if len(fuller) == 1:

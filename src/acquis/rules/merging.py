@@ -70,7 +70,14 @@ def under_a_free_id(pattern: Pattern, patterns: Patterns, wording: str = "") -> 
 
 def without_counters(pattern: Pattern) -> Pattern:
     return pattern._replace(
-        validations=0, counted=(0, 0), rejections=0, recent=(), kpi_score=0.0, graduated=False
+        validations=0,
+        counted=(0, 0),
+        rejections=0,
+        recent=(),
+        kpi_score=0.0,
+        graduated=False,
+        failed_as="",
+        before_correction=(0, 0),
     )
 
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from acquis.model import Outcome, Pattern, Vote
+from acquis.model import OBSERVED, Outcome, Pattern, Vote
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules import RECENT, score
 from acquis.settings import Settings
 
-_TIE_BREAK = {"validated": 0, "noted": 1, "partial": 2, "rejected": 3}
+_TIE_BREAK = {"validated": 0, "noted": 1, "partial": 2, "rejected": 3, "obsolete": 4}
 
 
 class Tally(NamedTuple):
@@ -64,6 +64,7 @@ def weight(vote: Vote | None, settings: Settings) -> tuple[int, int]:
 
 def recount(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
     """The pattern with each counter equal to the person's share plus the vote lines."""
+    pattern = _with_observations(pattern, votes)
     counted = [vote for vote in votes.by_session.values() if weight(vote, settings) != (0, 0)]
     outcomes: list[Outcome] = [vote.outcome for vote in counted]
     validations, rejections = outcomes.count("validated"), outcomes.count("rejected")
@@ -82,6 +83,28 @@ def recount(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
         last_validated=latest(days),
     )
     return recounted._replace(kpi_score=score(recounted, settings))
+
+
+def _with_observations(pattern: Pattern, votes: Tally) -> Pattern:
+    """What a pattern's votes say beside its counters: whether it is obsolete, and how often seen."""
+    if pattern.source == OBSERVED and votes.lines:
+        seen = sum(vote.observed for vote in votes.lines if vote.revision == 1)
+        pattern = pattern._replace(sessions_seen=min(seen, len(votes.by_session)))
+    if not any(vote.outcome == "obsolete" or vote.approved for vote in votes.lines):
+        return pattern  # a person may have set it by hand
+    obsolete = False
+    for vote in sorted(votes.by_session.values(), key=lambda vote: (vote.at, vote.sequence)):
+        if vote.outcome == "obsolete":
+            obsolete = True
+        elif _brings_back(vote, pattern):
+            obsolete = False
+    return pattern._replace(obsolete=obsolete)
+
+
+def _brings_back(vote: Vote, pattern: Pattern) -> bool:
+    if vote.observed:  # which notes an observed lesson only when its error returns
+        return pattern.source == OBSERVED and vote.outcome in ("noted", "validated")
+    return vote.approved or vote.outcome == "validated"
 
 
 def latest(days: Iterable[str]) -> str:

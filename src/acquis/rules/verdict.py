@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Decided, Decision, Entry, Holding, Place, projects_in
+from acquis.model import OBSERVED, Decided, Decision, Entry, Holding, Place, projects_in
 from acquis.names import canonical
-from acquis.rules import balance, is_failing, is_ready, is_stable, review
+from acquis.rules import balance, current, is_failing, is_ready, is_stable, review
 from acquis.rules.advice import Lesson, entry_marks, is_local, is_offered
 from acquis.rules.tally import Tally
 from acquis.settings import Settings
@@ -49,7 +49,16 @@ def asks_to_graduate(
         earned = not entry or (brings_text and not entry.text.wording)
     else:
         earned = reinstated or is_ready(holding.pattern, settings)
+    if is_seen_in_one_project(holding, lesson, settings):
+        return False
     return earned and not _why_not_shared(holding, decided.find("veto", lesson.marks()), settings)
+
+
+def is_seen_in_one_project(holding: Holding, lesson: Lesson, settings: Settings) -> bool:
+    """Whether an observed lesson may still be one machine's quirk, and so stays where it is."""
+    if holding.pattern.source != OBSERVED or lesson.entry:
+        return False
+    return len(projects(it.place for it in lesson.holdings if not is_local(it, settings))) < 2
 
 
 def judge(lesson: Lesson, evidence: Evidence, decided: Decided, settings: Settings) -> Verdict:
@@ -104,6 +113,7 @@ def failing_places(lesson: Lesson, settings: Settings) -> list[Place]:
         holding.place
         for holding in lesson.holdings
         if is_failing(holding.pattern, settings) and not is_local(holding, settings)
+        if not holding.pattern.obsolete
     ]
 
 
@@ -131,9 +141,11 @@ def _why_not_shared(holding: Holding, vetoes: Sequence[Decision], settings: Sett
         return "its project is private"
     if pattern.scope == "project":
         return "it is a fact about one project"
+    if pattern.obsolete:
+        return "it is obsolete"
     if is_failing(pattern, settings):
         return "it is failing"
-    if pattern.validations < pattern.threshold:
+    if current(pattern).validations < pattern.threshold:
         return "it has too few validations"
     return ""
 
@@ -156,7 +168,13 @@ def _with_status(
     failed = {place.label for place in failing_places(verdict.lesson, settings)}
     if elsewhere:
         failed |= set(entry.failed_in) - {it.place.label for it in verdict.lesson.holdings}
-    entry = entry._replace(proven_in=tuple(sorted(proven)), failed_in=tuple(sorted(failed)))
+    shared = (it for it in verdict.lesson.holdings if not is_local(it, settings))
+    obsolete = {holding.place.label for holding in shared if holding.pattern.obsolete}
+    entry = entry._replace(
+        proven_in=tuple(sorted(proven)),
+        failed_in=tuple(sorted(failed)),
+        obsolete_in=tuple(sorted(obsolete)),
+    )
 
     if not entry.active and (decided.unreadable or not entry.reason):
         return entry  # a status that a person set stays as set

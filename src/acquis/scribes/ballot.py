@@ -9,6 +9,11 @@ from acquis.rules.tally import Tally, weight
 from acquis.settings import Settings
 
 
+def is_overruled(heard: Heard, earlier: Vote | None) -> bool:
+    """Whether this was observed in a session whose agent has given its own word."""
+    return heard.is_observed and earlier is not None and not earlier.observed
+
+
 def is_refuted(heard: Heard, earlier: Vote | None) -> bool:
     """Whether this is a bare claim of success, after the session's check was seen failing."""
     check_failed = earlier is not None and earlier.outcome == "partial" and earlier.checked
@@ -36,6 +41,7 @@ def cast(
     """The vote for a pattern, which follows `entry` and was `before` until this report."""
     earlier = votes.by_session.get(report.session)
     is_confirming = earlier is not None and earlier.outcome == heard.outcome
+    inherited = earlier if is_confirming else None  # its check still holds
     text, own_before = text_in_force(pattern, entry), before.text if before else Text()
     is_new_text = pattern.text != own_before
     replaced = set[str]()
@@ -49,13 +55,17 @@ def cast(
         sequence=sequence,
         revision=earlier.revision + 1 if earlier else 1,
         author=report.author,
-        checked=heard.checked or bool(is_confirming and earlier and earlier.checked),
+        checked=heard.checked or bool(inherited and inherited.checked),
         wording=text.wording,
         said=heard.fingerprint,
         replaces=" ".join(sorted(replaced)),
+        observed=heard.is_observed,
+        from_output=heard.from_output
+        if heard.checked
+        else bool(inherited and inherited.from_output),
     )
     (validations, rejections), undone = weight(vote, settings), weight(earlier, settings)
-    offered = ((heard.title, text.title), (heard.lesson, text.lesson))
+    offered = [] if heard.is_observed else [(heard.title, text.title), (heard.lesson, text.lesson)]
     return TrailEntry(
         vote=vote,
         effect=(validations - undone[0], rejections - undone[1]),

@@ -1,10 +1,11 @@
 """Which of a folder's patterns an observation votes for. A vote is for one piece of advice."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from acquis.formats.report import Accepted, Heard
-from acquis.model import DEFAULT_STACK, Decided, Entry, Holding, Pattern, Place, Text
+from acquis.model import DEFAULT_STACK, OBSERVED, Decided, Entry, Holding, Pattern, Place, Text
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules import advice, review
 from acquis.rules.merging import Heirs, Patterns, heir_in, under_a_free_id
@@ -15,7 +16,8 @@ from acquis.safety import gives_orders
 def keys_in_question(heard: Heard) -> list[str]:
     """The ids under which the advice of an observation may be known."""
     key = heard.pattern_id
-    return [key, longer_id(key, heard.text.wording), shorter_id(key)]
+    replaced = [heard.replaces, shorter_id(heard.replaces)] if heard.replaces else []
+    return [key, longer_id(key, heard.text.wording), shorter_id(key), *replaced]
 
 
 class Matcher(NamedTuple):
@@ -30,15 +32,70 @@ class Matcher(NamedTuple):
     heirs: Heirs
     new: Pattern  # what a pattern starts as in this folder
 
+    def match_all(self) -> tuple[dict[str, Heard], list[str]]:
+        """What is said of each pattern, by key; and notes for the reporter."""
+        heard_of: dict[str, Heard] = {}
+        notes = []
+        for heard in self.report.observations:
+            old = self.known(heard.replaces) if heard.replaces else None
+            if old:
+                self.patterns.setdefault(old.key, old)
+            pattern, note = self.match(heard)
+            self.patterns[pattern.key] = pattern
+            if not heard.is_observed or heard_of.get(pattern.key, heard).is_observed:
+                heard_of[pattern.key] = heard
+            if old and old.key != pattern.key:
+                said = f"Replaced by {pattern.key}."
+                heard_of[old.key] = Heard(outcome="obsolete", pattern_id=old.key, note=said)
+            elif heard.replaces:
+                notes.append(
+                    f"{pattern.key} replaces nothing: no other lesson here is {heard.replaces}."
+                )
+            elif note:
+                notes.append(note)
+        return heard_of, notes
+
     def match(self, heard: Heard) -> tuple[Pattern, str]:
         """The pattern, with any text that it lacked; and a note if the id is other advice's too."""
+        if heard.is_observed and heard.avoid:
+            return self._observed(heard), ""
+        if heard.replaces == heard.pattern_id:  # so it is no vote for what has that id
+            heard = replace(heard, by_title=True)
         if known := self._same_advice(heard) or self._named(heard):
             return self._completed(known, heard), ""
         pattern = self._completed(self._started(heard), heard)
         return pattern, self._namesake_note(heard.pattern_id, pattern)
 
+    def known(self, pattern_id: str) -> Pattern | None:
+        """The pattern that a vote with just this id would be for, if the folder can see one."""
+        return self._named(Heard(outcome="noted", pattern_id=pattern_id))
+
     def entry_of(self, pattern: Pattern) -> Entry | None:
         return advice.entry_of(Holding(self.place, pattern), self.toolkit)
+
+    def _observed(self, heard: Heard) -> Pattern:
+        """An observed lesson is known by its triggers. Its fix may be found after its error."""
+        key = heard.pattern_id
+        own = [it for it in self.patterns.values() if shorter_id(it.key) == key or it.key == key]
+        triggers = {it.key: advice.triggers_in_force(it, self.entry_of(it)) for it in own}
+        same_error = [
+            it
+            for it in own
+            if it.source == OBSERVED or triggers[it.key].avoid == heard.triggers.avoid
+        ]
+        for pattern in sorted(same_error, key=lambda it: it.obsolete):
+            if not heard.use or triggers[pattern.key].use == heard.triggers.use:
+                return self._living(pattern)
+        for pattern in same_error:
+            if (
+                not triggers[pattern.key].use
+                and pattern.source == OBSERVED
+                and not pattern.merged_into
+            ):
+                is_reworded = review.was_reworded(pattern, None, self.votes[pattern.key])
+                text = pattern.text if is_reworded else heard.text
+                return pattern._replace(**text._asdict(), use=heard.triggers.use)
+        return self._started(heard)._replace(**heard.text._asdict(), **heard.triggers._asdict())
 
     def _same_advice(self, heard: Heard) -> Pattern | None:
         """What has this id and this lesson already: here, in the toolkit, or before a merge."""

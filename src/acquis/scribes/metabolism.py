@@ -1,6 +1,7 @@
 """The metabolism scribe: keeps each folder's trail and counters, and the ledger of sessions."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from acquis.formats.kpi import KpiFile
@@ -22,7 +23,7 @@ from acquis.model import (
 )
 from acquis.names import canonical
 from acquis.results import Event
-from acquis.rules import advice, balance, review, score
+from acquis.rules import advice, balance, corrected, is_failing, review, score
 from acquis.rules.merging import Heirs, Patterns, with_merges
 from acquis.rules.tally import Tally, heir_of, latest, recount, tallies, tally
 from acquis.scribes import Step, ballot, event
@@ -40,9 +41,10 @@ class MetabolismScribe(NamedTuple):
     decided: Decided
     settings: Settings
     heirs: Heirs
+    toolkit: Mapping[str, Entry]  # the entries that the patterns in question may follow
 
     def record(
-        self, report: Accepted, folder: Folder, ledger: bytes | None, toolkit: Mapping[str, Entry]
+        self, report: Accepted, folder: Folder, ledger: bytes | None
     ) -> tuple[Step, list[Holding]]:
         """Close a session: the trail first, then the ledger, then the counters.
 
@@ -62,19 +64,16 @@ class MetabolismScribe(NamedTuple):
         patterns, votes = self._merged(place, kpi.patterns, trail)
 
         blank = blank_pattern(kpi.stack, self.settings.threshold_for(kpi.stack))
-        matcher = Matcher(report, place, patterns, votes, toolkit, self.decided, self.heirs, blank)
-        heard_of: dict[str, Heard] = {}
-        notes = []
-        for heard in report.observations:
-            pattern, note = matcher.match(heard)
-            patterns[pattern.key], heard_of[pattern.key] = pattern, heard
-            notes.append(note)
-
+        matcher = Matcher(
+            report, place, patterns, votes, self.toolkit, self.decided, self.heirs, blank
+        )
+        heard_of, notes = matcher.match_all()
         sequence = max((vote.sequence for vote in trail.votes), default=0) + 1
         entries: dict[str, TrailEntry] = {}
         for key, heard in heard_of.items():
             earlier = votes[key].by_session.get(report.session)
-            if not (ballot.is_refuted(heard, earlier) or ballot.is_repeated(heard, earlier)):
+            void = (ballot.is_overruled, ballot.is_refuted, ballot.is_repeated)
+            if not any(is_void(heard, earlier) for is_void in void):
                 entries[key] = ballot.cast(
                     report,
                     heard,
@@ -91,6 +90,11 @@ class MetabolismScribe(NamedTuple):
             edits.append(Edit("metabolism-scribe", trail.path, trail.data, appended))
         if entries or not trail.is_blank:
             patterns.update(self._recounted(patterns, votes))
+        for key in entries:
+            is_it = is_failing(patterns[key], self.settings)
+            patterns[key] = patterns[key]._replace(
+                failed_as=entries[key].vote.wording if is_it else ""
+            )
 
         kpi = _with_sessions(kpi._replace(patterns=tuple(patterns.values())), sessions)
         if entries or kpi != file.kpi:
@@ -106,7 +110,7 @@ class MetabolismScribe(NamedTuple):
             Step(
                 [*edits, *entered, *counters.edits],
                 events,
-                [*filter(None, notes)],
+                notes,
                 counters.folders,
             ),
             [Holding(place, pattern, kpi.stack) for pattern in touched],
@@ -140,9 +144,13 @@ class MetabolismScribe(NamedTuple):
     def _merged(
         self, place: Place, listed: Iterable[Pattern], trail: Trail
     ) -> tuple[Patterns, dict[str, Tally]]:
-        """A folder's patterns as the merges leave them, and the votes of each."""
+        """A folder's patterns as people's merges and corrections leave them, and the votes of each."""
         before = {pattern.key: pattern for pattern in listed}
         patterns = with_merges(place, before.values(), self.decided, self.heirs)
+        for key, pattern in patterns.items():
+            if pattern.failed_as:
+                entry = advice.entry_of(Holding(place, pattern), self.toolkit)
+                patterns[key] = corrected(pattern, advice.text_in_force(pattern, entry).wording)
         votes = tallies(trail.votes, patterns.values())
         for key in _heirs_among(before) - _heirs_among(patterns):
             heir = recount(patterns[key], votes[key], self.settings)
@@ -178,6 +186,8 @@ class MetabolismScribe(NamedTuple):
         if not entry and ballot.is_refuted(heard, matcher.votes[now.key].by_session[session]):
             note = f"{name} stays partial until its check is seen passing: it failed here."
             return Step(notes=[note])
+        if not entry and now == was and heard.is_observed:
+            return Step()
         if not entry and now == was:
             return Step(notes=[f"{name}: session {session} has said this already."])
 
@@ -185,7 +195,10 @@ class MetabolismScribe(NamedTuple):
         if entry:
             outcome = "validated and checked" if entry.vote.is_confirmed else entry.vote.outcome
             detail = f"{outcome}, {detail}"
-        events: list[Event] = [event("recorded", place, name, detail, new=not was)]
+        failing = is_failing(now, self.settings) and not (was and is_failing(was, self.settings))
+        events = [replace(event("recorded", place, name, detail, new=not was), failing=failing)]
+        if now.obsolete and not (was and was.obsolete):
+            events.append(event("obsolete", place, name, heard.note or "it has stopped being true"))
         notes = []
         if was and now.scope != was.scope:
             notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
@@ -195,7 +208,9 @@ class MetabolismScribe(NamedTuple):
                 "Yours is kept as a note in the trail; a person can use `acquis edit`."
             )
         in_force = advice.triggers_in_force(now, matcher.entry_of(now))
-        if any(new and new != kept for new, kept in zip(heard.triggers, in_force, strict=True)):
+        if not heard.is_observed and any(
+            new and new != kept for new, kept in zip(heard.triggers, in_force, strict=True)
+        ):
             notes.append(
                 f"{name} keeps its triggers: a report cannot change those of a lesson that has "
                 "been tried. A person can, with `acquis edit`."

@@ -130,7 +130,11 @@ def _verified(report: Accepted) -> Accepted:
     if (
         not all(name and name == canonical(name) for name in names)
         or not all(seen.outcome in OUTCOMES for seen in report.observations)
-        or not all(isinstance(heard.checked, bool) for heard in report.observations)
+        or not all(
+            isinstance(flag, bool)
+            for it in report.observations
+            for flag in (it.checked, it.from_output)
+        )
         or len(report.claim) not in (0, len(Claim._fields))
         or report.at != timestamp(datetime.fromisoformat(report.at))
     ):

@@ -12,7 +12,16 @@ from acquis.rules.merging import merge_of, with_merges, without_counters
 from acquis.rules.tally import Tally, heir_of, latest, recount, tallies
 from acquis.settings import Settings
 
-_KEPT_BY_SCRIBES = ("scope", "shared_as", "merged_into", "handed_over", "graduated")
+_KEPT_BY_SCRIBES = (
+    "scope",
+    "shared_as",
+    "merged_into",
+    "handed_over",
+    "graduated",
+    "obsolete",
+    "failed_as",
+    "before_correction",
+)
 
 
 class Evidence(NamedTuple):
