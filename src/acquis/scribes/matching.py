@@ -124,9 +124,8 @@ class Matcher(NamedTuple):
                 self._living(own) if takes_text or not (heard.lesson and heard.by_title) else None
             )
         # Where a title is all the advice that there is, another title is other advice.
-        is_retitled = (
-            entry and not entry.text.lesson and not advice.says_no_more(heard.text, entry.text)
-        )
+        is_only_title = entry and entry.managed and not entry.text.lesson
+        is_retitled = entry and is_only_title and not advice.says_no_more(heard.text, entry.text)
         if (heard.lesson or is_retitled) and not self._was_shown(heard):
             return None
         if (
