@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import acquis
-from benchmarks import hooks, page, peers, quality, replay, speed
+from benchmarks import hooks, page, peers, quality, replay, screening, shell, speed, triggers, wishes
 from benchmarks.data import Data
 from benchmarks.figures import table, write_into
 
@@ -15,6 +15,10 @@ SECTIONS = {
     "commands": speed.commands,
     "hooks": hooks.hooks,
     "replay": replay.replay,
+    "triggers": triggers.triggers,
+    "wishes": wishes.wishes,
+    "shell": shell.shell,
+    "screening": screening.screening,
     "scale": speed.scale,
     "page": page.page,
     "peers": peers.peers,
