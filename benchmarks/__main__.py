@@ -6,7 +6,19 @@ import tempfile
 from pathlib import Path
 
 import acquis
-from benchmarks import hooks, page, peers, quality, replay, screening, shell, speed, triggers, wishes
+from benchmarks import (
+    hooks,
+    page,
+    peers,
+    quality,
+    replay,
+    screening,
+    shell,
+    speed,
+    summaries,
+    triggers,
+    wishes,
+)
 from benchmarks.data import Data
 from benchmarks.figures import table, write_into
 
@@ -15,6 +27,7 @@ SECTIONS = {
     "commands": speed.commands,
     "hooks": hooks.hooks,
     "replay": replay.replay,
+    "summaries": summaries.hidden_outcomes,
     "triggers": triggers.triggers,
     "wishes": wishes.wishes,
     "shell": shell.shell,
