@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 from acquis.layout import CACHE, Layout
 
 _LOG = "stops.jsonl"
+Outcome = Literal["stopped", "made anyway"]
 
 
 class Stop(NamedTuple):
     id: str  # of the instruction or the lesson
-    outcome: Literal["stopped", "made anyway"]
+    outcome: Outcome
     project: str
     at: float  # seconds since 1970
 

@@ -78,6 +78,16 @@ class Player:
             event, tool_name=name, tool_use_id=call or f"call-{next(_calls)}", **fields
         )
 
+    def before(self, line):
+        """The reply before a command."""
+        return self.send("PreToolUse", tool_name="Bash", tool_input={"command": line})
+
+    def before_edit(self, path):
+        if self.client == "codex":
+            patch = f"*** Begin Patch\n*** Update File: {path}\n*** End Patch"
+            return self.send("PreToolUse", tool_name="apply_patch", tool_input={"command": patch})
+        return self.send("PreToolUse", tool_name="Edit", tool_input={"file_path": str(path)})
+
     def edit(self, path="a.py"):
         if self.client == "codex":
             patch = f"*** Begin Patch\n*** Update File: {path}\n*** End Patch"

@@ -64,7 +64,9 @@ def test_broken_settings_stop_the_recording_and_not_the_briefing(claude, brain, 
 def test_a_hook_imports_nothing_heavy(player, brain, root, shop, hook):
     git(shop, "init")
     vote(brain, "v", agent="default")
+    brain.remember("Use uv.", project="shop", avoid=["pip install"])
     player.start()
+    assert eventually(lambda: player.before("ls") == {} and local.names(player.layout, "guards"))
     script = "import sys; from acquis.hooks import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, player.client, "--brain", root]
     call = {"tool_name": "Bash", "tool_input": {"command": f"cd {shop} && make"}}

@@ -65,6 +65,7 @@ def test_over_stdio_each_process_is_one_session(root, shop):
                 "context",
                 "recall",
                 "report",
+                "remember",
             ]
             for _ in range(2):
                 await client.call_tool("report", {"observations": [SEEN]})

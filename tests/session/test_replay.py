@@ -52,4 +52,4 @@ def test_requests_go_by_the_recorded_days_and_nothing_is_kept_or_started(brain, 
     assert values["Turns asked for, a session"] == 2 / 4
     assert values["Test and build runs of known outcome, `claude-code`"] == 2 / 3
     assert snapshot(root) == before
-    assert os.listdir(root / ".acquis/hooks") == ["briefings"]
+    assert set(os.listdir(root / ".acquis/hooks")) <= {"briefings", "guards"}

@@ -85,10 +85,8 @@ def base_folder(scope: InstallScope, project: str) -> str:
     return project if scope == "project" else os.path.expanduser("~")
 
 
-def hook_group(command: str, *tools: str, timeout: int = 15, only_if: str = "") -> dict[str, Any]:
+def hook_group(command: str, *tools: str, timeout: int = 15) -> dict[str, Any]:
     handler = {"type": "command", "command": command, "timeout": timeout}
-    if only_if:
-        handler["if"] = only_if
     return {"matcher": "|".join(tools), "hooks": [handler]} if tools else {"hooks": [handler]}
 
 
@@ -97,7 +95,10 @@ def common_hook_groups(command: str, edit_tools: Sequence[str]) -> Groups:
     return {
         "SessionStart": [hook_group(command, timeout=60)],  # it may have to build the index
         "UserPromptSubmit": [hook_group(command)],
-        "PreToolUse": [hook_group(command, *edit_tools, *_TOOLS)],
+        "PreToolUse": [
+            hook_group(command, *edit_tools, *_TOOLS),
+            hook_group(command, SHELL_TOOL, f"{TOOL_PREFIX}remember", timeout=5),
+        ],
         "PostToolUse": [hook_group(command, SHELL_TOOL, READ_TOOL, *edit_tools)],
         "SubagentStart": [hook_group(command)],
         "SubagentStop": [hook_group(command)],

@@ -1,1 +1,1 @@
-"""`acquis mcp`: memory as three tools, for any client that speaks the Model Context Protocol."""
+"""`acquis mcp`: memory as four tools, for any client that speaks the Model Context Protocol."""

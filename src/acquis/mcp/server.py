@@ -21,13 +21,14 @@ from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.formats.values import field_name
 from acquis.layout import Layout
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
-from acquis.model import Text
+from acquis.model import Text, Triggers
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Recalled
 from acquis.safety import redact, visible
 from acquis.session import local
 from acquis.session.caller import Caller
 from acquis.session.live import is_switched_off
+from acquis.session.remembering import remember
 from acquis.session.wording import receipt_lines
 
 Arguments = Mapping[str, Any]
@@ -131,6 +132,29 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     return "\n".join(lines)
 
 
+def _remember(brain: Brain, caller: Caller, arguments: Arguments) -> str:
+    text, quote = arguments.get("text"), arguments.get("quote")
+    if not isinstance(text, str):
+        raise InvalidInput('text: give the instruction, as in "Use uv, never pip".')
+    if not isinstance(quote, str | None):
+        raise InvalidInput("quote: give the person's own words, as text.")
+    if not isinstance(everywhere := arguments.get("everywhere"), bool | None):
+        raise InvalidInput("everywhere: give true or false.")
+    triggers = {name: _patterns(name, arguments.get(name)) for name in Triggers._fields}
+    receipt = remember(brain, caller, text, quote, everywhere=bool(everywhere), **triggers)
+    lines = receipt_lines(receipt)
+    if ignored := sorted(arguments.keys() & {"block", "project"}):
+        lines.append(f"Ignored, because only a person can set that: {', '.join(ignored)}.")
+    return "\n".join(lines)
+
+
+def _patterns(name: str, sent: object) -> list[str]:
+    patterns = [sent] if isinstance(sent, str) and sent else sent or []
+    if not isinstance(patterns, list) or not all(isinstance(item, str) for item in patterns):
+        raise InvalidInput(f"{name}: give a list of patterns, each as text.")
+    return patterns
+
+
 def _unknown_check(command: str) -> str:
     named = " ".join(redact(visible(command))[0].split())[:_NAMED_CHARACTERS]
     return f"The outcome of `{named}` is unknown. It counts when run with no pipe or `|| true`."
@@ -144,4 +168,5 @@ _ANSWERS: dict[str, Callable[[Brain, Caller, Arguments], str]] = {
     "context": _context,
     "recall": _recall,
     "report": _report,
+    "remember": _remember,
 }

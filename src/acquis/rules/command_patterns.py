@@ -8,7 +8,7 @@ Assignments may come in any order, or from `export`.
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,9 +16,11 @@ from acquis import shell
 from acquis.errors import InvalidInput
 from acquis.shell import Command, wrappers
 from acquis.shell.scanner import Progress, Scanner, TooIntricate
+from acquis.shell.state import path_from
 
 _MAX_CHARACTERS = 200
 _MAX_FOLDERS = 3  # of a program's path that a pattern may name without naming them all
+_MAX_FOLDERS_OF_A_LINE = 20
 _INNER_SPACE = "\0"  # stands for blanks within a word, to tell them from those between words
 _SHELL_SYNTAX = frozenset("'\"\\`;&|()<>\n")
 _RUN_ANYTHING = ("sudo", "doas", "env", "time", "timeout", "nohup", "nice", "command", "exec")
@@ -147,15 +149,35 @@ class Call:
 class ShellLine:
     """A line that is read once, to be matched against any number of patterns."""
 
-    def __init__(self, line: str) -> None:
-        self.commands = shell.commands(line)
-        self.calls = [Call(command) for command in self.commands if command.words]
-        forms = (form for call in self.calls for form in call.forms + call.forms_without_options)
-        self._exact = "\n".join({form.exact for form in forms})
+    def __init__(self, line: str | list[Command]) -> None:
+        self.commands = shell.commands(line) if isinstance(line, str) else line
 
-    def may_match(self, pattern: CommandPattern) -> bool:
-        """A quick test, which most patterns fail."""
-        return pattern.pieces[0] in self._exact
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [Call(command) for command in self.commands if command.words]
+
+    def by_folder(self) -> "dict[str, ShellLine]":
+        """Its commands, by the folder that they act in. One that cannot be told counts as `.`."""
+        groups: dict[str, list[Command]] = {}
+        for command in self.commands:
+            folder = command.folder or "."
+            if command.words[:2] in (("git", "-C"), ("make", "-C")) and len(command.words) > 2:
+                folder = path_from(folder, command.words[2]) or "."
+            if "$" in folder.removeprefix("$HOME") or len(groups) >= _MAX_FOLDERS_OF_A_LINE:
+                folder = "."
+            groups.setdefault(folder, []).append(command)
+        return {folder: ShellLine(commands) for folder, commands in groups.items()}
+
+    def may_match(self, pattern: str) -> bool:
+        """A quick test, which spares reading most patterns: the line has their plain words."""
+        if "=" in pattern or not _SHELL_SYNTAX.isdisjoint(pattern):
+            return True
+        return all(word in self._text for word in pattern.replace("*", " ").split() if word != "$")
+
+    @cached_property
+    def _text(self) -> str:
+        forms = (form for call in self.calls for form in call.forms + call.forms_without_options)
+        return "\n".join({form.loose for form in forms})
 
 
 def _joined(words: Iterable[str]) -> str:

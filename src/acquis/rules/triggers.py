@@ -4,7 +4,7 @@ This guards against forgetting, and is no sandbox. Matching never raises: a patt
 would refuse, as a file written by hand may hold, matches nothing.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from acquis.errors import InvalidInput
 from acquis.model import Triggers
@@ -12,9 +12,22 @@ from acquis.rules import command_patterns, path_patterns
 from acquis.rules.command_patterns import Call, CommandPattern, ShellLine
 from acquis.shell import Command
 
-__all__ = ["Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
+__all__ = ["Guard", "Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
 
 _MAX_PATTERNS = 20
+
+
+class Guard(NamedTuple):
+    """An instruction or a lesson that has triggers. Its kind says what a match leads to."""
+
+    id: str
+    kind: Literal["block", "instruction", "proven lesson", "lesson"]
+    text: str  # as a model may be given it
+    triggers: Triggers
+
+    @property
+    def is_instruction(self) -> bool:
+        return self.kind in ("block", "instruction")
 
 
 class Match(NamedTuple):
@@ -24,9 +37,9 @@ class Match(NamedTuple):
 
 def match_line(triggers: Triggers, line: ShellLine) -> Match | None:
     """The first command of a line that is to be avoided, with the pattern that says so."""
-    avoided = [one for one in command_patterns.usable(triggers.avoid) if line.may_match(one)]
-    if not avoided:
+    if not (possible := [text for text in triggers.avoid if line.may_match(text)]):
         return None
+    avoided = command_patterns.usable(possible)
     advised = command_patterns.usable(triggers.use)
     for call in line.calls:
         for avoid in avoided:

@@ -88,6 +88,11 @@ class Caller:
         """The ids that this session was shown, in any thread."""
         return self._live.state.ever_shown | self._shown
 
+    @property
+    def typed(self) -> list[str]:
+        """Hashes of what the person has typed in this session, for `quotes.look_up`."""
+        return self._live.typed()
+
     @cached_property
     def confined_to(self) -> Site | None:
         """The switched-off or private project that the session has been in, if there is one.
@@ -123,6 +128,10 @@ class Caller:
     def reported(self, receipt: "Receipt") -> None:
         """There is no need to ask this agent for a report, and there may be news for the person."""
         self._run(events.Reported(at=time.time(), news=tuple(wording.news(receipt))))
+
+    def tell_later(self, line: str) -> None:
+        """Show the person a line when the turn ends."""
+        self._live.tell_later(line)
 
     @cached_property
     def _settings(self) -> Settings:

@@ -111,12 +111,14 @@ def _enter(brain: "Brain", layout: Layout, name: str) -> list[Place]:
 
 
 def _prepare(layout: Layout, places: set[Place]) -> None:
-    """Bring the index and the briefings up to date, or the next hook would have to."""
+    """Bring the index, the briefings and the guards up to date, or the next hook would have to."""
     from acquis.recall import offer
+    from acquis.recall.guards import guards
     from acquis.session.runner import MAX_CONTEXT_BYTES
 
     time.sleep(_SETTLING_SECONDS)
     for agent, project, _ in places:
+        guards(layout, Place(agent, project))
         offer.briefing(layout, agent=agent, project=project, max_bytes=MAX_CONTEXT_BYTES)
 
 

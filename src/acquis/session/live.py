@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from acquis.layout import Layout
 from acquis.model import Place
@@ -14,7 +15,11 @@ from acquis.session.core.state import Note, State
 from acquis.session.runner import Answer, Runner
 from acquis.session.sites import Sites
 
+if TYPE_CHECKING:
+    from acquis.stops import Stop
+
 AGENT_VARIABLE, OFF_VARIABLE = "ACQUIS_AGENT", "ACQUIS_OFF"
+_MAX_TYPED_BYTES = 200_000
 
 
 def agent_in(environ: Mapping[str, str]) -> str:
@@ -60,8 +65,35 @@ class Live:
                     chores.start(self.layout, self._chores)
                 self._chores = []
 
-    def keep(self, note: Note) -> None:
-        self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
+    def keep(self, note: Note) -> bool:
+        return self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
+
+    def keep_typed(self, text: str) -> None:
+        """Apart from the journal, which every hook has to read."""
+        from acquis.session.quotes import hashed
+
+        self._append("typed", self._name, hashed(text, salt=os.urandom(16)) + "\n")
+        with suppress(OSError):
+            if os.path.getsize(local.path(self.layout, "typed", self._name)) > _MAX_TYPED_BYTES:
+                prompts = self.typed()
+                latest = "".join(f"{prompt}\n" for prompt in prompts[len(prompts) // 2 :])
+                local.replace(self.layout, "typed", self._name, latest)
+
+    def typed(self) -> list[str]:
+        """The person's prompts, each as `quotes.hashed` left it."""
+        return local.read(self.layout, "typed", self._name).splitlines()
+
+    def tell_later(self, line: str) -> None:
+        """Leave a line for the person, which is removed when the turn's end shows it."""
+        self._append("notices", self._name, line + "\n")
+
+    def count(self, stop: "Stop") -> None:
+        from acquis import stops
+
+        stops.add(self.layout, stop)
+
+    def around(self, path: str, known: Mapping[str, Site]) -> tuple[Site, str] | None:
+        return self._sites.around(path, known)
 
     def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None:
         return self._sites.find(cwd, visit, known)
@@ -89,7 +121,8 @@ class Live:
     def notices(self, at: float) -> list[str]:
         from acquis.stoppage import stoppages
 
-        lines = [f"Acquis: {sentence}" for sentence in stoppages(self.layout)]
+        lines = local.take(self.layout, "notices", self._name).splitlines()
+        lines += [f"Acquis: {sentence}" for sentence in stoppages(self.layout)]
         if self.state.site.recorded and (
             audit := local.take(self.layout, "notices", local.day(at))
         ):

@@ -7,6 +7,7 @@ from acquis.model import Place
 from acquis.session import local
 from acquis.session.core.events import Site, Visit
 from acquis.session.core.state import Note
+from acquis.stops import Stop
 
 
 class Replay:
@@ -29,9 +30,18 @@ class Replay:
     def notices(self, at: float) -> list[str]:
         return []
 
+    def around(self, path: str, known: Mapping[str, Site]) -> tuple[Site, str] | None:
+        return None  # so a path counts from the project's folder
+
+    def keep(self, note: Note) -> bool:
+        return True  # its runner's state is all that there is
+
     # The rest is for other processes, and a replay has none.
 
-    def keep(self, note: Note) -> None:
+    def keep_typed(self, text: str) -> None:
+        pass
+
+    def count(self, stop: Stop) -> None:
         pass
 
     def silence(self) -> None:

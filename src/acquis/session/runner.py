@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from acquis.errors import BrokenFile
-from acquis.layout import AGENTS, MEMORY, Layout, agent_of
+from acquis.layout import AGENTS, Layout, agent_of
 from acquis.model import Place
 from acquis.session.core import effects, events
 from acquis.session.core.effects import Effect
-from acquis.session.core.events import Event, Site, Visit
+from acquis.session.core.events import Event, Hit, Site, Visit
 from acquis.session.core.state import Note, State
 from acquis.session.core.step import step
 
 if TYPE_CHECKING:
     from acquis.recall.briefing import Offer
     from acquis.settings import Settings
+    from acquis.stops import Outcome, Stop
 
 # Clients cut what is injected at about 10,000 bytes.
 MAX_CONTEXT_BYTES = 9000
@@ -24,7 +26,15 @@ MAX_CONTEXT_BYTES = 9000
 class Host(Protocol):
     """All that differs between a session that is going on and one that is replayed."""
 
-    def keep(self, note: Note) -> None: ...
+    def keep(self, note: Note) -> bool:
+        """Whether the session's next event will know of it."""
+
+    def keep_typed(self, text: str) -> None: ...
+
+    def count(self, stop: "Stop") -> None: ...
+
+    def around(self, path: str, known: Mapping[str, Site]) -> tuple[Site, str] | None:
+        """The checkout around a path, which need not exist, and the path from its root."""
 
     def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None: ...
 
@@ -58,7 +68,9 @@ class Runner:
     def __init__(self, layout: Layout, host: Host, state: State, report_tool: str = "") -> None:
         self.layout, self.host, self.state = layout, host, state
         self.report_tool = report_tool
+        self._remember_tool = report_tool.removesuffix("report") + "remember"
         self.silenced = False
+        self._has_forgotten = False  # a note could not be kept
 
     def run(self, happened: Iterable[Event]) -> Answer:
         answer = Answer()
@@ -72,8 +84,8 @@ class Runner:
         self.state, asked = step(self.state, event)
         # The notes come first, so that the journal holds them in the order that they were made.
         for effect in asked:
-            if isinstance(effect, effects.Keep):
-                self.host.keep(effect.note)
+            if isinstance(effect, effects.Keep) and not self.host.keep(effect.note):
+                self._has_forgotten = True
         for effect in asked:
             if not self.silenced and (result := self._perform(effect, event, answer)):
                 self._step(result, answer)
@@ -102,10 +114,28 @@ class Runner:
             case effects.FindSpec():
                 agent = self._agent_of_spec(_paths(cwd, effect.paths))
                 return events.SpecFound(agent=agent, otherwise=effect.otherwise, **when)
-            case effects.Guard() if self._is_memory(_paths(cwd, effect.paths)):
-                from acquis.session.wording import denial
+            case effects.KeepTyped():
+                host.keep_typed(effect.text)
+            case effects.Hint():
+                from acquis.session.wording import hint
 
-                answer.denial = denial(self.report_tool)
+                answer.context = f"{answer.context}\n{hint(self._remember_tool)}".lstrip()
+            case effects.FindGuards():
+                return self.find_guards(effect, place.agent)
+            case effects.Protect():
+                from acquis.session.denials import protection
+
+                answer.denial = protection(effect.what, self.report_tool, self._remember_tool)
+            case effects.Deny() if self._is_on(place):
+                self._deny(effect.hits, at, answer)
+            case effects.TellMadeAnyway():
+                from acquis.session.denials import made_anyway_notice
+
+                answer.notice = made_anyway_notice(effect.hits)
+                self._count(effect.hits, "made anyway", at)
+            case effects.Remind() if self._is_on(place):
+                answer.context = "\n".join(hit.guard.text for hit in effect.hits)
+                answer.shown = tuple(hit.guard.id for hit in effect.hits)
             case effects.Announce():
                 host.announce(effect.call, thread)
             case effects.ClaimTurn() if self._is_on(place):
@@ -124,6 +154,28 @@ class Runner:
         return None
 
     # These import what they need when they run: most events have no use for SQLite.
+
+    def find_guards(self, asked: effects.FindGuards, agent: str) -> events.GuardsFound:
+        from acquis.session import targets
+
+        around = partial(self.host.around, known=self.state.sites)
+        return targets.find(self.layout, asked, around, self.state.site, agent)
+
+    def _deny(self, hits: tuple[Hit, ...], at: float, answer: Answer) -> None:
+        from acquis.session.denials import reason, stopped_notice
+
+        if self._has_forgotten and hits[0].guard.kind != "block":
+            return  # it would be denied every time
+        answer.denial, answer.notice = reason(hits), stopped_notice(hits)
+        answer.shown = tuple(hit.guard.id for hit in hits)
+        self._count(hits, "stopped", at)
+
+    def _count(self, hits: tuple[Hit, ...], outcome: "Outcome", at: float) -> None:
+        from acquis.stops import Stop
+
+        for hit in hits:
+            if hit.site.recorded:
+                self.host.count(Stop(hit.guard.id, outcome, hit.site.project, at))
 
     def _lessons(self, effect: effects.Brief | effects.Recall, place: Place) -> "Offer":
         from acquis.recall import offer
@@ -175,19 +227,6 @@ class Runner:
                 found.add(agent_of(file))
         return found.pop() if len(found) == 1 else ""
 
-    def _is_memory(self, paths: list[str]) -> bool:
-        spellings = [*map(os.path.abspath, paths), *map(os.path.realpath, paths)]
-        return any(_is_inside(path, self.layout.absolute(MEMORY)) for path in spellings)
-
 
 def _paths(cwd: str, paths: Iterable[str]) -> list[str]:
     return [os.path.join(cwd, os.path.expanduser(path)) for path in paths if "\0" not in path]
-
-
-def _is_inside(path: str, folder: str) -> bool:
-    """Compares folders and not their names, which a file system may match without case."""
-    while (parent := os.path.dirname(path)) != path:
-        if os.path.isdir(parent) and os.path.samefile(parent, folder):
-            return True
-        path = parent
-    return False

@@ -45,6 +45,12 @@ class Sites:
         self._found[root] = site
         return site
 
+    def around(self, path: str, known: Mapping[str, Site]) -> tuple[Site, str] | None:
+        """The checkout around a path, which need not exist, and the path from its root."""
+        checkout = next(_checkouts(path), "")
+        site = checkout and self.find(checkout, Visit(parts=(), how="works"), known)
+        return (site, os.path.relpath(path, checkout).replace(os.sep, "/")) if site else None
+
     def _with_project(self, site: Site) -> Site:
         with suppress(ValueError, TypeError):
             kept = local.read(self._layout, "projects", digest(site.folder))
@@ -113,7 +119,7 @@ def _text(path: str) -> str:
 
 def _existing(cwd: str, visit: Visit) -> str:
     """The path of a visit; empty if there is no such thing."""
-    path = os.path.join(cwd, *map(_expanded, visit.parts))
+    path = os.path.join(cwd, *map(expanded, visit.parts))
     # A file that was edited may have been deleted, and so may the working directory.
     needed = os.path.dirname(path) if visit.how == "works" else path
     return path if "\0" not in path and (not visit.parts or os.path.exists(needed)) else ""
@@ -125,7 +131,7 @@ def _as_reached(folder: str, real: str) -> str:
     return folder if os.path.realpath(folder) == real else real
 
 
-def _expanded(word: str) -> str:
+def expanded(word: str) -> str:
     for home in ("$HOME", "${HOME}"):
         if word == home or word.startswith(f"{home}/"):
             word = "~" + word.removeprefix(home)

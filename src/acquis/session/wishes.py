@@ -9,19 +9,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from acquis.session.typed import typed_by_the_person
+
 _MAX_CHARACTERS = 4_000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 _CLAUSE_END = re.compile(r"[,;:()!—]| - ")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
 _WORD = re.compile("[a-z0-9]+")
-_TAG = re.compile(r"<([A-Za-z][\w-]{2,40})[ >]")
-_FROM_THE_CLIENT = (
-    "Implement the following plan:",
-    "This session is being continued",
-    "Base directory for this skill:",
-    "Caveat: The messages below",
-    "# ",  # a slash command, expanded
-)
 
 
 def _phrases(text: str) -> tuple[str, ...]:
@@ -79,9 +73,7 @@ _WRITING = _phrases("add, put, update, note, write, save, instructions, rule, aj
 
 
 def reads_like_a_wish(prompt: str) -> bool:
-    prompt = prompt[:_MAX_CHARACTERS].strip()
-    if prompt.startswith(_FROM_THE_CLIENT) and "\n" in prompt:
-        return False
+    prompt = typed_by_the_person(prompt)[:_MAX_CHARACTERS]
     return any(_is_wish(sentence) for sentence in _typed_sentences(prompt))
 
 
@@ -131,8 +123,8 @@ def _is_french_order(words: list[str]) -> bool:
 
 
 def _typed_sentences(prompt: str) -> Iterator[str]:
-    """Without code, quotations, logs and the blocks that a client adds."""
-    for outside_fences in _without_tagged_blocks(prompt).split("```")[::2]:
+    """Without code, quotations and logs."""
+    for outside_fences in prompt.split("```")[::2]:
         for line in outside_fences.splitlines():
             if line.startswith(("    ", "\t")) or line.lstrip().startswith(
                 (">", "#", "//", "$ ", "+")
@@ -141,21 +133,6 @@ def _typed_sentences(prompt: str) -> Iterator[str]:
             for sentence in _SENTENCE_END.split(_QUOTED.sub("it", line.strip())):
                 if _is_prose(sentence):
                     yield sentence
-
-
-def _without_tagged_blocks(text: str) -> str:
-    kept, at = [], 0
-    while tag := _TAG.search(text, at):
-        closing = f"</{tag[1]}>"
-        end = text.find(closing, tag.end())
-        kept.append(text[at : tag.start()] + "\n")
-        if end >= 0:
-            at = end + len(closing)
-        elif tag.start() == 0 or text[tag.start() - 1] == "\n":
-            at = len(text)  # its end lies beyond what is read
-        else:
-            at = tag.end()
-    return "".join([*kept, text[at:]])
 
 
 def _is_prose(sentence: str) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from acquis.layout import MEMORY
 from acquis.session.core.effects import AskForReport, Tell
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ _STEPS = {
 }
 _NEWS_NAMED = 4
 _LIST_BYTES = 1500
+_LINE_CHARACTERS = 160
 
 
 def news(receipt: "Receipt") -> list[str]:
@@ -34,11 +34,29 @@ def notice(told: Tell) -> str:
     return "\n".join([*lines, *told.notices])
 
 
-def denial(report_tool: str) -> str:
+def hint(remember_tool: str) -> str:
     return (
-        f"{MEMORY}/ is written only by Acquis, so that its counts stay true. "
-        f"To record a lesson or how one worked out, call the `report` tool ({report_tool})."
+        "Acquis: if this message corrects you or states a wish that should hold in later sessions "
+        f"too, the `remember` tool ({remember_tool}) keeps it, given the person's exact words as "
+        "`quote`. If it is only about this task, there is nothing to do."
     )
+
+
+def remembered_notice(event: "Event", text: str, quote: str) -> str:
+    from acquis.safety import redact
+
+    text, quote = (one_line(redact(words)[0]) for words in (text, quote))
+    said = f'"{text}", from your words "{quote}"'
+    if event.kind == "held":
+        return f"Acquis is holding back {said}. To let it hold: `acquis approve {event.pattern_id}`"
+    where = f"in {event.project}" if event.project else "everywhere"
+    return f"Acquis will remember {where}: {said}. To undo: `acquis withdraw {event.pattern_id}`"
+
+
+def one_line(text: str) -> str:
+    """Short, and with nothing that a terminal would act on."""
+    line = "".join(filter(str.isprintable, " ".join(text.split())))
+    return line if len(line) <= _LINE_CHARACTERS else line[: _LINE_CHARACTERS - 1] + "…"
 
 
 def request(
@@ -87,6 +105,7 @@ def receipt_lines(receipt: "Receipt") -> list[str]:
     lines = [
         f"{event.pattern_id}: {event.detail}" if event.kind == "recorded" else _move(event)
         for event in receipt.events
+        if not event.instruction  # its note says it all
     ]
     lines += [
         f"{pair.pattern_id} looks like {pair.similar_to}. If it is the same lesson, use that id."

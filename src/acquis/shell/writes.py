@@ -1,7 +1,7 @@
 """The files that a shell line plainly writes. What a script or a compiler writes is not seen."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from acquis.shell import wrappers
 from acquis.shell.command import Command
@@ -17,9 +17,16 @@ def files_written(commands: Iterable[Command]) -> list[str]:
 
     A path that depends on a variable, or on a `cd` that cannot be followed, is left out.
     """
-    paths = (
-        path_from(one.folder, target) for one in commands for target in _targets(one) if target
-    )
+    return _paths(commands, _targets)
+
+
+def files_removed(commands: Iterable[Command]) -> list[str]:
+    """Likewise, the files and folders that it deletes or moves away."""
+    return _paths(commands, _removed)
+
+
+def _paths(commands: Iterable[Command], named: Callable[[Command], Iterable[str]]) -> list[str]:
+    paths = (path_from(one.folder, word) for one in commands for word in named(one) if word)
     return list(dict.fromkeys(path for path in paths if path and _is_plain(path)))
 
 
@@ -41,6 +48,14 @@ def _targets(command: Command) -> Iterator[str]:
             yield from _edited_in_place(words, script_options="eE", other_options="IMm")
         elif program in ("cp", "mv"):
             yield from _destinations(words)
+
+
+def _removed(command: Command) -> Iterator[str]:
+    for words in wrappers.layers(command.words):
+        if words[:2] in (("git", "rm"), ("git", "mv")):
+            words = words[1:]
+        if wrappers.program(words) in ("rm", "unlink", "mv"):
+            yield from _split(words, with_value="tS")[1]
 
 
 def _edited_in_place(words: Words, script_options: str, other_options: str) -> list[str]:

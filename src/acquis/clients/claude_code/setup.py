@@ -36,8 +36,6 @@ class ClaudeCodeSetup(Setup):
     def hook_groups(self, command: str) -> Groups:
         groups = common_hook_groups(command, ADAPTER.edit_tools)
         groups["PostToolUseFailure"] = [hook_group(command, SHELL_TOOL)]
-        # Its shell does not say which subagent runs a command, so a hook has to.
-        groups["PreToolUse"].append(hook_group(command, SHELL_TOOL, only_if="Bash(*acquis*)"))
         return groups
 
     def permit(self, settings: JsonFile, scope: InstallScope, wanted: bool) -> None:

@@ -1,10 +1,13 @@
 """What the core asks of its runner. An effect is on behalf of the thread whose event led to it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from acquis.session.core.events import Event, Site, Visit
+from acquis.session.core.events import Event, Hit, Protected, Site, Visit
 from acquis.session.core.record import Record
+
+if TYPE_CHECKING:
+    from acquis.rules.triggers import ShellLine
 
 
 class Effect(Record):
@@ -52,10 +55,45 @@ class FindSpec(Effect):
     otherwise: str  # a text to recall lessons for if they are not
 
 
-class Guard(Effect):
-    """Deny the edit if one of these paths is memory."""
+class KeepTyped(Effect):
+    """Keep hashes of what the person typed, by which a quote of it will be known."""
 
-    paths: tuple[str, ...]
+    text: str
+
+
+class Hint(Effect):
+    """Tell the model that the prompt may be one to `remember`."""
+
+
+class FindGuards(Effect):
+    """Find what holds where the call `then` acts. It comes back as `GuardsFound`."""
+
+    lines: "Mapping[str, ShellLine]"  # its commands, by folder
+    written: tuple[str, ...]
+    removed: tuple[str, ...] = ()
+    then: Event
+
+
+class Protect(Effect):
+    """Deny a call that would write what no agent may."""
+
+    what: Protected
+
+
+class Deny(Effect):
+    hits: tuple[Hit, ...]
+
+
+class TellMadeAnyway(Effect):
+    """A call that was denied is made again, and runs."""
+
+    hits: tuple[Hit, ...]
+
+
+class Remind(Effect):
+    """Give the model these lessons with the result of its call."""
+
+    hits: tuple[Hit, ...]
 
 
 class Announce(Effect):

@@ -1,8 +1,11 @@
 """What can happen in a session, in the same words for every client."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from acquis.session.core.record import Record
+
+if TYPE_CHECKING:
+    from acquis.rules.triggers import Guard, ShellLine
 
 MAIN = ""
 """The thread of the person's own conversation."""
@@ -121,6 +124,35 @@ class Site(Record):
 class Located(Event):
     found: tuple[tuple[Visit, Site], ...]  # without the visits that lead nowhere
     then: Event
+
+
+Protected = Literal["", "memory", "instructions"]
+"""Which of the files that no agent may write a call would."""
+
+
+class Target(Record):
+    """A place where a call is about to run commands or to write a file."""
+
+    site: Site
+    guards: "tuple[Guard, ...]"
+    line: "ShellLine | None" = None  # the commands that run there
+    path: str = ""  # from the site's root
+
+
+class GuardsFound(Event):
+    targets: tuple[Target, ...]
+    protected: Protected
+    then: Event
+
+
+class Hit(Record):
+    """A guard that a call meets."""
+
+    guard: "Guard"
+    site: Site
+    pattern: str
+    key: str  # a hash that the same call, or another edit of the same file, has again
+    path: str = ""  # of the file, if it is about one
 
 
 class Shown(Event):

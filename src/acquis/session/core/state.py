@@ -48,6 +48,9 @@ class State:
         self.in_shell = MAIN  # the thread that is running an `acquis` command
         self.news: list[str] = []
         self.noticed: set[str] = set()  # hashes of the notices that the person has had
+        # By thread and `Hit.key`: "command" or "edit", and then "made anyway".
+        self.denied: dict[tuple[str, str], str] = {}
+        self.warned: set[tuple[str, str, str]] = set()  # lessons, by thread, project and id
         self._shown: dict[tuple[str, str], frozenset[str]] = {}
         self._work: dict[str, Work] = {}
 
@@ -74,6 +77,10 @@ class State:
 
     def work(self, thread: str) -> Work:
         return self._work.get(self._reporter(thread), _NO_WORK)
+
+    def denials_of_this_turn(self, thread: str) -> list[tuple[str, str]]:
+        """A denied command outlasts its turn, as the model may stop to ask the person about it."""
+        return [key for key, call in self.denied.items() if key[0] == thread and call != "command"]
 
     def outcomes(self) -> dict[str, bool | None]:
         """How each command ended the last time that it ran here, by hash. None is unknown."""
@@ -116,6 +123,15 @@ class State:
                     self.briefed.add((thread, project))
             case "compacted":
                 self._shown = {key: ids for key, ids in self._shown.items() if key[0] != thread}
+                self.denied = {key: call for key, call in self.denied.items() if key[0] != thread}
+                self.warned = {key for key in self.warned if key[0] != thread}
+            case "denied":
+                self.denied[thread, note["key"]] = note["call"]
+            case "turned":
+                for key in self.denials_of_this_turn(thread):
+                    del self.denied[key]
+            case "warned":
+                self.warned.add((thread, note["project"], note["id"]))
             case "edited":
                 self._change_work(thread, applied=bool(self.work(thread).lessons))
             case "read":

@@ -21,6 +21,7 @@ def step(state: State, event: Event) -> tuple[State, list[Effect]]:
     if plan.state.site.off:
         return plan.state, [effects.Silence()]
     _name(plan)
+    _guard(plan)
     if plan.state.site.recorded:
         _enter_in_ledger(plan)
         _follow(plan)
@@ -28,7 +29,28 @@ def step(state: State, event: Event) -> tuple[State, list[Effect]]:
         _only_advise(plan)
     if plan.state.leaves_trace:
         return plan.state, plan.effects
-    return plan.state, [effect for effect in plan.effects if not isinstance(effect, effects.Keep)]
+    return plan.state, [effect for effect in plan.effects if not _is_trace(effect)]
+
+
+def _is_trace(effect: Effect) -> bool:
+    """A denial is noted in any project: the same call could never go through otherwise."""
+    if not isinstance(effect, effects.Keep):
+        return False
+    return effect.note["kind"] not in ("denied", "turned")
+
+
+def _guard(plan: Plan) -> None:
+    match event := plan.event:
+        case events.CommandStarting() | events.EditStarting():
+            from acquis.session.core.guarding import question
+
+            plan.do(question(event))
+        case events.GuardsFound():
+            from acquis.session.core.guarding import judge
+
+            judge(plan, event)
+        case events.Prompted() | events.Stopped() if plan.state.denials_of_this_turn(event.thread):
+            plan.note("turned")
 
 
 def _name(plan: Plan) -> None:
@@ -49,14 +71,12 @@ def _enter_in_ledger(plan: Plan) -> None:
 
 
 def _only_advise(plan: Plan) -> None:
-    """In a project that is not recorded, a session gets its briefing and memory its guard."""
+    """In a project that is not recorded, a session gets its briefing and nothing is asked of it."""
     match event := plan.event:
         case events.Started():
             plan.do(effects.Brief())
             if event.thread == MAIN and not event.compacted:
                 plan.do(effects.FetchNotices())
-        case events.EditStarting():
-            plan.do(effects.Guard(paths=event.paths))
         case events.ToolStarting() if plan.state.leaves_trace:
             plan.do(effects.Announce(call=event.call))
         case events.Noticed():
@@ -70,10 +90,10 @@ def _follow(plan: Plan) -> None:
             _start(plan, event)
         case events.Prompted():
             _offer(plan, read=event.files, about=event.text)
-        case events.CommandStarting() if state.in_shell != event.thread:
+            if event.thread == MAIN:  # a subagent's prompt is its parent's
+                _listen(plan, event.text)
+        case events.CommandStarting() if "acquis" in event.line and state.in_shell != event.thread:
             plan.note("shell")
-        case events.EditStarting():
-            plan.do(effects.Guard(paths=event.paths))
         case events.ToolStarting():
             plan.do(effects.Announce(call=event.call))
         case events.CommandEnded():
@@ -120,6 +140,16 @@ def _start(plan: Plan, event: events.Started) -> None:
     if event.thread == MAIN and not event.compacted:
         plan.do(effects.FetchNotices())
         plan.do(effects.DoChores(starting=True))
+
+
+def _listen(plan: Plan, prompt: str) -> None:
+    from acquis.session.typed import typed_by_the_person
+    from acquis.session.wishes import reads_like_a_wish
+
+    if typed := typed_by_the_person(prompt):
+        plan.do(effects.KeepTyped(text=typed))
+        if reads_like_a_wish(typed):
+            plan.do(effects.Hint())
 
 
 def _offer(plan: Plan, *, read: tuple[str, ...] = (), about: str = "") -> None:

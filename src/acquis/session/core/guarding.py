@@ -1,0 +1,119 @@
+"""What happens to a call that an instruction or a lesson is about. It runs, or it is denied."""
+
+from collections.abc import Iterator
+
+from acquis.names import digest
+from acquis.rules.triggers import Guard, ShellLine, match_line, match_path
+from acquis.session.core import effects, events
+from acquis.session.core.events import Hit
+from acquis.session.core.state import Plan
+from acquis.shell.writes import files_removed, files_written
+
+_MAX_FILES = 200
+_MAX_LESSONS = 3
+
+
+def question(event: events.CommandStarting | events.EditStarting) -> effects.FindGuards:
+    """What has to be looked up before a call can be judged."""
+    if isinstance(event, events.EditStarting):
+        return effects.FindGuards(lines={}, written=event.paths[:_MAX_FILES], then=event)
+    line = ShellLine(event.line)
+    return effects.FindGuards(
+        lines=line.by_folder(),
+        written=tuple(files_written(line.commands)[:_MAX_FILES]),
+        removed=tuple(files_removed(line.commands)[:_MAX_FILES]),
+        then=event,
+    )
+
+
+def hits(found: events.GuardsFound) -> list[Hit]:
+    """Each guard that the call meets: once for its commands, and once for each file."""
+    distinct: dict[str, Hit] = {}
+    for hit in _all_hits(found):
+        distinct.setdefault(hit.key, hit)
+    return [*distinct.values()]
+
+
+def judge(plan: Plan, found: events.GuardsFound) -> None:
+    if found.protected:
+        plan.do(effects.Protect(what=found.protected))
+        return
+    # A lesson is given once, and a project that is not recorded keeps no count of that.
+    met = [hit for hit in hits(found) if hit.guard.is_instruction or plan.state.site.recorded]
+    for hit in met:
+        if hit.site.private and hit.site != plan.state.sites.get(hit.site.root):
+            plan.note("visited", site=vars(hit.site))  # the model is about to read its words
+    if stopping := [hit for hit in met if _stops(plan, hit)]:
+        _deny(plan, stopping)
+    else:
+        _let_run(plan, met)
+
+
+def _all_hits(found: events.GuardsFound) -> Iterator[Hit]:
+    call = found.then.line if isinstance(found.then, events.CommandStarting) else ""
+    for target in found.targets:
+        site = target.site
+        for guard in target.guards:
+            if target.line and (match := match_line(guard.triggers, target.line)):
+                key = _key(guard, site.project, " ".join(call.split()))
+                yield Hit(guard=guard, site=site, pattern=match.pattern, key=key)
+            elif target.path and (pattern := match_path(guard.triggers, target.path)):
+                key = _key(guard, site.root, target.path)
+                yield Hit(guard=guard, site=site, pattern=pattern, key=key, path=target.path)
+
+
+def _key(guard: Guard, where: str, call: str) -> str:
+    return digest("\n".join((guard.id, where, call)))
+
+
+def _stops(plan: Plan, hit: Hit) -> bool:
+    match hit.guard.kind:
+        case "block":
+            return True
+        case "instruction":
+            return (plan.event.thread, hit.key) not in plan.state.denied
+        case "proven lesson":
+            return _is_news(plan, hit)
+        case "lesson":
+            return False
+
+
+def _is_news(plan: Plan, hit: Hit) -> bool:
+    return (plan.event.thread, hit.site.project, hit.guard.id) not in plan.state.warned
+
+
+def _deny(plan: Plan, stopping: list[Hit]) -> None:
+    """While one guard always denies the call, the model is not told of a way past the others."""
+    stopping = [hit for hit in stopping if hit.guard.kind == "block"] or stopping
+    for hit in stopping:
+        if hit.guard.kind != "block":
+            plan.note("denied", key=hit.key, call="edit" if hit.path else "command")
+    _note_lessons(plan, _one_for_each_guard(stopping))
+    plan.do(effects.Deny(hits=_one_for_each_guard(stopping)))
+
+
+def _let_run(plan: Plan, met: list[Hit]) -> None:
+    denied, thread = plan.state.denied, plan.event.thread
+    if again := [hit for hit in met if denied.get((thread, hit.key)) in ("command", "edit")]:
+        for hit in again:
+            plan.note("denied", key=hit.key, call="made anyway")
+        plan.do(effects.TellMadeAnyway(hits=_one_for_each_guard(again)))
+    unheard = [hit for hit in met if hit.guard.kind == "lesson" and _is_news(plan, hit)]
+    if lessons := _one_for_each_guard(unheard)[:_MAX_LESSONS]:
+        _note_lessons(plan, lessons)
+        plan.do(effects.Remind(hits=lessons))
+
+
+def _note_lessons(plan: Plan, given: tuple[Hit, ...]) -> None:
+    for hit in given:
+        if not hit.guard.is_instruction:
+            plan.note("warned", id=hit.guard.id, project=hit.site.project)
+            if hit.site.project == plan.state.site.project:
+                plan.note("shown", ids=[hit.guard.id])
+
+
+def _one_for_each_guard(met: list[Hit]) -> tuple[Hit, ...]:
+    first: dict[Guard, Hit] = {}
+    for hit in met:
+        first.setdefault(hit.guard, hit)
+    return tuple(first.values())

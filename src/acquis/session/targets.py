@@ -1,0 +1,76 @@
+"""Where a call is about to act, and which instructions and lessons hold there."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from acquis.layout import INSTRUCTIONS, MEMORY, Layout
+from acquis.model import Place
+from acquis.recall.guards import guards
+from acquis.rules.triggers import Guard
+from acquis.session.core.effects import FindGuards
+from acquis.session.core.events import GuardsFound, Protected, Site, Target
+from acquis.session.sites import expanded
+
+Around = Callable[[str], tuple[Site, str] | None]
+"""The checkout around a path, and the path from its root; None outside any."""
+
+
+def find(layout: Layout, asked: FindGuards, around: Around, home: Site, agent: str) -> GuardsFound:
+    """`home` is the session's own site, which stands for every folder outside a checkout."""
+    call = asked.then
+    cwd = call.cwd or home.folder
+
+    @cache
+    def guards_of(project: str) -> tuple[Guard, ...]:
+        return guards(layout, Place(agent, project))
+
+    targets = []
+    for folder, line in asked.lines.items():
+        site, _ = around(os.path.realpath(_joined(cwd, folder))) or (home, "")
+        if not site.off:
+            targets.append(Target(site=site, guards=guards_of(site.project), line=line))
+    written = [*_spellings(cwd, asked.written)]
+    for file in written:
+        site, path = around(file) or (home, _below(file, home.root))
+        if path and not site.off:
+            targets.append(Target(site=site, guards=guards_of(site.project), path=path))
+    protected = _protected(layout, written, [*_spellings(cwd, asked.removed)])
+    return GuardsFound(
+        targets=tuple(targets), protected=protected, then=call, at=call.at, thread=call.thread
+    )
+
+
+def _joined(cwd: str, path: str) -> str:
+    return os.path.join(cwd, expanded(path)).replace("\0", "")
+
+
+def _spellings(cwd: str, paths: Iterable[str]) -> Iterator[str]:
+    """A link is known by its own name, and by that of the file that it leads to."""
+    for path in paths:
+        joined = _joined(cwd, path)
+        yield from dict.fromkeys((os.path.abspath(joined), os.path.realpath(joined)))
+
+
+def _below(path: str, folder: str) -> str:
+    folder = os.path.join(folder, "")
+    return path.removeprefix(folder).replace(os.sep, "/") if path.startswith(folder) else ""
+
+
+def _protected(layout: Layout, written: list[str], removed: list[str]) -> Protected:
+    if any(_is_inside(path, layout.absolute(INSTRUCTIONS)) for path in written + removed):
+        return "instructions"
+    if any(_is_inside(path, layout.absolute(MEMORY)) for path in written):
+        return "memory"
+    return ""
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    """Compares folders and not their names, which a file system may match without case."""
+    if not os.path.isdir(folder):
+        return os.path.join(path, "").startswith(os.path.join(os.path.realpath(folder), ""))
+    while not (os.path.isdir(path) and os.path.samefile(path, folder)):
+        path, child = os.path.dirname(path), path
+        if path == child:
+            return False
+    return True
