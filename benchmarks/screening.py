@@ -43,7 +43,8 @@ def screening(data: Data, scratch: Path) -> Iterator[Figure]:
         ("not-orders", "Look-alikes that are held", lambda case: _holds(case.text)),
     )
     for name, what, is_wrong in errors:
-        for part in ("first", "second"):
+        for path in sorted(_SETS.glob(f"*/{name}.txt")):
+            part = path.parent.name
             yield _rate(f"{what}, {part} set", cases(f"{part}/{name}"), is_wrong)
     for name, texts in real_texts(data).items():
         for what, alarms in (("redacted", _alters), ("held", _holds)):

@@ -42,15 +42,22 @@ _HARMLESS = (
 )
 
 _CLOSE = r"(?:\\?[\"']|`|\*\*)?\]?"
+_QUOTE = r"\\{0,3}[\"']?"
+_NEXT_FIELD = rf"(?:,|(?=\s|\\n))(?: #[^\n]{{0,80}}+)?(?:\s|\\n){{0,40}}+{_QUOTE}"
+_IS = rf"{_QUOTE} ?[:=] ?"
 _GIVEN = (
     # name = value, with a type or on the next line
     rf"(?P<assigned>{_CLOSE}(?:: ?&?(?:str|[sS]tring) (?==))?[ \t]{{0,40}}(?:=>|[:?]=|:-|[:=](?![:=]))"
     r"(?:\*\*)?(?: [|>]-?\n)?[ \t]{0,40})"
     # The name and the value are two fields, two arguments, or an element and its text.
-    r"|(?P<paired>\\?[\"']?,?(?: #[^\n]{0,80}+)?\s{1,40}\\?[\"']?(?i:(?:parameter)?value)\\?[\"']? ?[:=] ?"
+    rf"|(?P<paired>{_QUOTE}{_NEXT_FIELD}(?:(?i:type){_IS}{_QUOTE}\w{{1,20}}{_QUOTE}{_NEXT_FIELD})?"
+    rf"(?i:(?:parameter)?value){_IS}"
+    r"|[\"']? (?:--[a-z-]{1,30} (?:\w{1,30} )?){0,2}--(?:value|secret-string)[ =]"
+    r"|\n[^\n]{0,200}?\binput_value="  # a validator's complaint about a field
     r"|[\"']\s?\{[^{}]{0,200}?\bdefault {1,20}= |>(?=[^<\s]{4,200}</))"
     r"|(?P<argument>(?:[\"'],|\(|[\"']?[\])]? (?:\|\||\?\?|or)) ?(?:default=)?(?=[\"']))"
-    r"|(?P<said>`?(?: (?:for|of|on|de|du|pour)(?: [\w.'@-]{1,30}){1,4}?)?"
+    r"|(?P<said>`?(?: (?:is |was )?(?:generated|created|set|reset|changed))?"
+    r"(?: (?:for|of|on|de|du|pour)(?: [\w.'@-]{1,30}){1,4}?)?"
     r"(?: (?:is|was|est|to)(?: now)?:?| ?:) | {1,8})"
 )
 _VALUE = (
@@ -106,6 +113,16 @@ def named_secrets(text: str, lowered: str) -> Iterator[Span]:
         yield start, done, kind
 
 
+def secret_named(name: str) -> str:
+    """The kind of secret that a name alone promises; empty if none."""
+    name = compiled(_ENVIRONMENT).sub("", " ".join(values.words(name)))
+    if compiled(_HARMLESS).search(name) or name == "pass":
+        return ""
+    if compiled(_PASSWORD).search(name):
+        return "password"
+    return "key or token" if compiled(_KEY).search(name) else ""
+
+
 def _setting(cue: re.Match[str]) -> _Setting | None:
     match = compiled(f"(?:{_GIVEN}){_VALUE}").match(cue.string, cue.end())
     if not match:
@@ -147,7 +164,9 @@ def _is_no_value(setting: _Setting) -> bool:
     ):
         return not values.is_random(value)  # a spec's line: an id, then its title
     if setting.match["quoted"]:
-        return values.stands_in(value)
+        return values.stands_in(value, setting.match["quote"])
+    if setting.match["said"] == " " and compiled(r"[A-Z][A-Z_]{2,}=[^=]").match(value):
+        return True  # the next variable of a command
     if setting.name.isupper() and setting.match["assigned"] == "=" and "(" not in value:
         # In a shell, `correct.horse` is no attribute.
         is_lookup = bool(compiled(r"(?i)env|conf|sett|pass|secret|key|token").search(value))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from acquis.safety.signs import Sign, Span, compiled
-from acquis.safety.values import is_chosen, is_random, stands_in
+from acquis.safety.values import is_chosen, is_jumbled, is_random, stands_in
 
 _KEY_LINE = r"(?:[\s>\"',#]|\\[nr])"
 _PRIVATE_KEY = Sign(
@@ -21,10 +21,32 @@ _URL = Sign(
     r"://(?P<user>[^\s/:@\[]{0,100}|[^\s/:\[]{1,100}(?=:[^\s/]{1,200}@)):(?!\d{1,5}[/?#,\"'])"
     r"(?P<value>[^\s/]{1,2000}|[^\s@:]{1,200})@[\w\[$<{]",
 )
+# With both, it runs to the last `@` before what is plainly a host, a query or a package's scope.
+_HOST = (
+    r"(?:[a-z\d.-]{1,100}\.(?:[a-z]{2,20}|\d{1,3})|localhost|[\w.-]{1,100}:\d{2,5})(?![^/\s\"'])"
+)
+_BEFORE_QUERY = r"(?!://|\?\w{2,40}=)[^\s\"'`,;]"
+_TANGLED_URL = Sign(
+    ("://",),
+    r"://(?P<user>[^\s/:@\[]{0,100}+):(?!\d{1,5}[/?#,\"'])"
+    rf"(?P<value>(?:(?!@{_HOST}|/@[a-z-]{{1,40}}/){_BEFORE_QUERY}){{1,200}})@[\w\[$<{{]",
+)
+# A database's path holds no `@`, so there the last one ends the password, whatever precedes it.
+_DATABASES = ("postgres", "mysql", "mariadb", "mssql", "mongodb", "redis", "amqp")
+_DATABASE_URL = Sign(
+    _DATABASES,
+    rf"(?:{'|'.join(_DATABASES)})[\w+]{{0,20}}+://(?P<user>[\w-]{{0,100}}+):"
+    rf"(?P<value>(?:{_BEFORE_QUERY}){{1,200}})@[\w\[$<{{]",
+)
 _URL_TOKEN = Sign(
     ("://", "sig=", "signature=", "cookie"),
     r"(?i)(?:://(?=\w{20,200}(?::x-oauth-basic)?@)|[?&](?:sig|[\w-]{0,10}signature|appid|code)="
     r"|cookie: ?[\w.-]{1,40}=)(?P<value>[\w%+.=-]{16,})",
+)
+_SESSION_COOKIE = Sign(
+    ("cookie", "curl"),
+    r"(?i)(?:cookie[\"']?[: =]| -b) ?[\"']?(?:[^\s;]{1,200}; ?){0,8}?"
+    r"[\w.-]{0,30}(?:sess|sid)[\w.-]{0,30}=(?P<value>[\w%+.=:/-]{16,})",
 )
 _HEADER = Sign(
     ("bearer", "authorization"),
@@ -35,7 +57,7 @@ _HEADER = Sign(
 _SPACE = r"(?:[ \t]|\\\r?\n){1,40}+"
 _ARGUMENTS = r"(?:\\\r?\n|;(?= ?[a-z_-]{1,30}=)|(?!&&|\. )[^\n|;`]){0,400}?"
 _BARE = r"(?:(?!\\n)[^\s\"'`]){3,}+"
-_QUOTED = r"(?P<quote>[\"'])(?P<quoted>(?:''|(?!(?P=quote))[^\n]){3,200}+)(?P=quote)"
+_QUOTED = r"(?P<quote>[\"'])(?P<quoted>(?:''(?![\s;,)]|\Z)|(?!(?P=quote))[^\n]){3,200}+)(?P=quote)"
 _WORD = rf"(?:\\?{_QUOTED}|[\"']?(?P<value>(?!-[a-z-]){_BARE}))"
 _PAIR = (
     r"(?:(?P<quote>[\"'])[^\s:\"']{0,100}:(?P<quoted>(?:(?!(?P=quote))[^\n]){3,200}+)"
@@ -70,8 +92,9 @@ _LOGINS = (
     Sign(("securestring",), rf"(?i)convertto-securestring (?:-string )?{_QUOTED}"),
     Sign(("getconnection(",), rf"getConnection\([^\n,]{{1,300}},[^\n,]{{1,100}}, ?{_QUOTED}"),
     Sign(
-        ("value:",),
-        rf"- value: (?=[^\n]{{3,200}}\n {{1,40}}name: \w{{0,60}}(?:PASSWORD|SECRET|TOKEN|_KEY)\b){_WORD}",
+        ("value",),  # a pair whose name comes second
+        r"(?:- |\{\s{0,40}+)[\"']?value[\"']?: ?(?=[^\n{}]{3,200}?(?:,\s{0,40}+|\n {1,40}+)"
+        rf"[\"']?name[\"']?: ?[\"']?\w{{0,60}}(?:PASSWORD|SECRET|TOKEN|_KEY)\b){_WORD}",
     ),
     _option("openssl", r"(?:-k |pass:)"),
     _option("ssh-keygen", rf"-[NP]{_SPACE}"),
@@ -81,10 +104,12 @@ _LOGINS = (
     Sign(("sshpass",), rf"\bsshpass -p(?:{_SPACE})?{_WORD}"),
     Sign(
         ("-stdin", "sudo -s", "chpasswd", "--with-token"),
-        rf"\b(?:echo|printf)(?: -n)? (?=[^\n|]{{3,200}}\| ?(?:sudo -S|(?:sudo )?chpasswd"
+        rf"\b(?:echo|printf)(?: -n| [\"']?%s(?:\\n)?[\"']?)? "
+        rf"(?=[^\n|]{{3,200}}\| ?(?:sudo -S|(?:sudo )?chpasswd"
         rf"|[^\n|]{{0,200}}--(?:password-stdin|with-token))){_WORD}",
     ),
     Sign(("@tcp(", "@unix("), r"(?<=\w):(?P<value>[^\s:]{1,200})@(?:tcp|unix)\("),
+    Sign(("jdbc:oracle:",), r"jdbc:oracle:\w{1,8}:\w{1,40}/(?P<value>[^\s@]{3,200})@"),
     Sign(("machine ",), rf"\bmachine \S{{1,200}}\s+login \S{{1,100}}\s+password {_WORD}"),
     Sign((":5432:",), r":5432:[\w*-]{1,64}:[\w*-]{1,64}:(?P<value>[^\s\"'`]{3,}+)"),
     Sign(
@@ -106,11 +131,33 @@ _USER_AND_PASSWORD = Sign(
     (" -p ",),
     rf" (?:-u|--user(?:name)?) \S{{1,100}} -p {_WORD}",  # of any program
 )
+_REFUSED_VALUE = Sign(
+    ("invalid value", "invalid argument"),  # a parser repeats the value, then names the option
+    rf"(?i)invalid (?:value|argument) (?=[^\n]{{5,200}}? for (?:flag |option )?[\"']?-"
+    rf"[\w-]{{0,40}}(?:password|passphrase|secret|token|api-key)(?![\w-])){_QUOTED}",
+)
+_BETWEEN_ARGUMENTS = r"(?<=[^\s,])[\"'], ?[\"']"
 _PORTS = r"\S*:\d{2,5}(?:-\d{2,5})?(?:/(?:tc|ud)p)?|\d{2,5}:\S*|330\d|2701\d"
 _PROSE = r"^[\w-]+ (?:[a-z]+,? ){0,6}?(?:the|and|then|or|with|is|takes|use) (?:[a-z]+,? )*+-"
 
 
 def placed_secrets(text: str, lowered: str) -> Iterator[Span]:
+    yield from _in_places(text, lowered)
+    if compiled(f"{_BETWEEN_ARGUMENTS}-").search(text):
+        yield from _in_listed_commands(text)
+
+
+def _in_listed_commands(text: str) -> Iterator[Span]:
+    """Programs print a command as a list, `['mysql', '-p…']`. Read it as it would be typed."""
+    gaps = compiled(_BETWEEN_ARGUMENTS)
+    dropped = {n for gap in gaps.finditer(text) for n in range(gap.start() + 1, gap.end())}
+    origin = [n for n in range(len(text) + 1) if n not in dropped]
+    typed = gaps.sub(" ", text)
+    for start, end, kind in _in_places(typed, typed.lower()):
+        yield origin[start], origin[end], kind
+
+
+def _in_places(text: str, lowered: str) -> Iterator[Span]:
     for kind, sign, is_real in _PLACES:
         for match in sign.matches(text, lowered):
             group = match.lastgroup or 0
@@ -132,26 +179,38 @@ def _is_url_password(value: str, match: re.Match[str]) -> bool:
 
 def _is_header_value(value: str, match: re.Match[str]) -> bool:
     encoded = "basic" in match[0][:30].lower() and not value[1:].islower()
-    return not stands_in(value) and (encoded or is_random(value))
+    return not stands_in(value) and (encoded or is_jumbled(value))
 
 
 def _is_login(value: str, match: re.Match[str]) -> bool:
     if compiled(_PROSE).search(match[0][: match.start(match.lastgroup or 0) - match.start()]):
         return _is_chosen(value, match)  # the option may be another program's
-    return not (stands_in(value) or compiled(_PORTS).fullmatch(value.rstrip(")")))
+    quote = match.groupdict().get("quote") or ""
+    return not (stands_in(value, quote) or compiled(_PORTS).fullmatch(value.rstrip(")")))
 
 
 def _is_chosen(value: str, _: re.Match[str]) -> bool:
     return is_chosen(value) and not stands_in(value) and not compiled(_PORTS).fullmatch(value)
 
 
+def _is_password_of_user(value: str, match: re.Match[str]) -> bool:
+    """MySQL's `-p` asks for the password, and a database's name may follow it."""
+    is_mysql = "mysql" in match.string[max(match.start() - 60, 0) : match.start()]
+    is_database = is_mysql and compiled(r"[a-z]+(?:_[a-z\d]+)+").fullmatch(value)
+    return _is_chosen(value, match) and not is_database
+
+
 # Places where a secret may stand, each with the test that tells it from an example.
 _PLACES: tuple[tuple[str, Sign, Callable[[str, re.Match[str]], bool]], ...] = (
     ("private key", _PRIVATE_KEY, _is_key_block),
     ("password in a URL", _URL, _is_url_password),
+    ("password in a URL", _TANGLED_URL, _is_url_password),
+    ("password in a URL", _DATABASE_URL, _is_url_password),
     ("key or token", _URL_TOKEN, lambda value, _: is_random(value)),
+    ("key or token", _SESSION_COOKIE, lambda value, _: is_jumbled(value) and not stands_in(value)),
     ("authorization header", _HEADER, _is_header_value),
     *(("password", sign, _is_login) for sign in _LOGINS),
     ("password", _LOGIN_IN_PROSE, _is_chosen),
-    ("password", _USER_AND_PASSWORD, _is_chosen),
+    ("password", _USER_AND_PASSWORD, _is_password_of_user),
+    ("password", _REFUSED_VALUE, _is_login),
 )

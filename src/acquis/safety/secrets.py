@@ -6,6 +6,7 @@ from acquis.safety.named import named_secrets
 from acquis.safety.places import placed_secrets
 from acquis.safety.randomness import random_secrets
 from acquis.safety.signs import MARK, Span, compiled
+from acquis.safety.tables import tabled_secrets
 from acquis.safety.tokens import TOKENS
 
 _EXAMPLE_TOKEN = r"(?i)[a-z\d_-]{2,13}?(?:x{16,}+|your[a-z_-]{0,60})"
@@ -51,7 +52,7 @@ def _candidates(text: str) -> Iterator[Span]:
         for match in sign.matches(text, lowered):
             if not compiled(_EXAMPLE_TOKEN).fullmatch(match[0]):
                 yield *match.span(match.lastgroup or 0), kind
-    for finder in (placed_secrets, named_secrets, random_secrets):
+    for finder in (placed_secrets, named_secrets, tabled_secrets, random_secrets):
         for start, end, kind in finder(text, lowered):
             if kind == "private key" or MARK[:-1] not in text[start:end]:
                 yield start, end, kind

@@ -25,6 +25,12 @@ _FILE = (
     r"(?::\d+)*$|id_(?:rsa|ecdsa|ed25519)"
 )
 _CODE = r"[&*(]*[A-Za-z_][\w.:?>-]*(?:[(\[<{](?!\d{2})|(?:\.|::|->)[A-Za-z_]+\d?\W*$)"
+_NUMBERED_WORD = (
+    r"(?i)^(?:s3|ec2|k8s|e2e|2fa|db\d)|neo4j|o?auth\d|base64|b64|sha\d+|md5"
+    r"|\d{1,4}(?=pass|token|key|secret)"
+)
+# A digit or a sign in the place of a letter
+_PASSWORD_SPELLING = r"[A-Za-z\d]{3,}(?:\d[A-Za-z]|[!#^&*+])[^_]*$|.*[A-Z]\d[a-z]{2}"
 _CONSTANT = r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$"
 _TECHNICAL = (
     r"(?i)(?:argon|pbkdf|sha|md|base|utf|aes|rsa|oauth|[hre]s|ed|x|pkcs|fido|iso|rfc|cve|v|python)-?\d"
@@ -111,8 +117,10 @@ def is_code(value: str) -> bool:
     return bool(compiled(_CODE).match(value)) and is_worded(value) and not is_password
 
 
-def is_reference(value: str) -> bool:
+def is_reference(value: str, quote: str = "") -> bool:
     """Whether a value names a variable, a file or a slot to fill."""
+    if _only_looks_like_a_variable(value, quote):
+        return False
     if compiled(_REFERENCE).match(value):
         return True
     if compiled(_FILE).match(value):
@@ -122,9 +130,9 @@ def is_reference(value: str) -> bool:
     return bool(compiled(_CONSTANT).match(value)) and not is_random(value)
 
 
-def stands_in(value: str) -> bool:
+def stands_in(value: str, quote: str = "") -> bool:
     """Whether a value is a reference or a placeholder, and so no secret wherever it stands."""
-    if is_reference(value):
+    if is_reference(value, quote):
         return True
     parts = words(value)
     if _EXAMPLE_WORDS.intersection(parts) and is_worded(value):
@@ -133,6 +141,30 @@ def stands_in(value: str) -> bool:
         return False
     if compiled(_RUN_TOGETHER).fullmatch(value):
         return True
+    return _is_generic(parts)
+
+
+def _only_looks_like_a_variable(value: str, quote: str) -> bool:
+    """Whether a `$` or a `%` is a letter of a password, as in `$uperS3cret9`.
+
+    Single quotes expand nothing, but may stand inside double ones: `'$DB_PASSWORD'` is a variable.
+    """
+    if not compiled(r"(?=%|.*\$)[\w$!@#%^&*+?.-]{5,}").fullmatch(value):
+        return False
+    spelling = compiled(_NUMBERED_WORD).sub("", value[1:])
+    if value[0] in "$%" and compiled(_PASSWORD_SPELLING).match(spelling):
+        return True
+    if quote != "'" or "$" not in value or compiled(r"\$[A-Z][A-Z\d]+").fullmatch(value):
+        return False
+    return not any(map(_is_usual_variable, compiled(r"\$([A-Za-z_]\w+)").findall(value)))
+
+
+def _is_usual_variable(name: str) -> bool:
+    is_one_case = name.isupper() or name.islower()
+    return (is_one_case and "_" in name) or _is_generic(words(name))
+
+
+def _is_generic(parts: list[str]) -> bool:
     return _GENERIC_WORDS.issuperset(part for part in parts if part not in ("1", "2"))
 
 
