@@ -85,11 +85,13 @@ class Brain:
         left in the inbox if another process is writing.
         """
         from acquis.flows.close import close
+        from acquis.flows.instructions.choosing import without_votes_on_instructions
         from acquis.formats.report import accept_all
 
         self._start()
         reports = accept_all(report, {} if checks is None else checks, shown, read_from_output)
         with self._workspace(writing=True, wait=wait) as work:
+            reports = without_votes_on_instructions(work, reports)
             return close(work, reports, cwd=os.fspath(cwd), wait=wait, progress=progress)
 
     def remember(
@@ -195,7 +197,7 @@ class Brain:
             return status(work, wanted, page)
 
     def why(self, pattern_id: str, *, project: str | None = None) -> results.Explanation:
-        """One lesson's evidence, and what it still needs. `project` chooses among namesakes."""
+        """A lesson's evidence and needs, or an instruction. `project` chooses among namesakes."""
         from acquis.flows.explain import explain
 
         with self._workspace() as work:
@@ -261,7 +263,7 @@ class Brain:
 
         With `seen`, an earlier result of `why`, it is refused if any wording has changed since.
         """
-        from acquis.flows.decide import approve
+        from acquis.flows.instructions.deciding import approve
 
         return self._write(lambda work: approve(work, pattern_id, project, seen), dry_run)
 
@@ -269,7 +271,7 @@ class Brain:
         self, *pattern_ids: str, project: str | None = None, reason: str = ""
     ) -> results.Receipt:
         """Silence patterns at every layer until they are approved."""
-        from acquis.flows.decide import withdraw
+        from acquis.flows.instructions.deciding import withdraw
 
         return self._write(lambda work: withdraw(work, pattern_ids, project, reason))
 
@@ -284,13 +286,17 @@ class Brain:
         avoid: Sequence[str] | None = None,
         avoid_paths: Sequence[str] | None = None,
         use: Sequence[str] | None = None,
+        block: bool | None = None,
     ) -> results.Receipt:
-        """Reword a lesson, or set its triggers; an empty list removes those. Its votes stay."""
-        from acquis.flows.reword import reword
+        """Reword a lesson, or set its triggers; an empty list removes those. Its votes stay.
+
+        For an instruction, `lesson` is its text, and `block` says whether it always stops a call.
+        """
+        from acquis.flows.instructions.deciding import edit
 
         text = {"title": title, "lesson": lesson, "context": context}
         triggers = {"avoid": avoid, "avoid_paths": avoid_paths, "use": use}
-        return self._write(lambda work: reword(work, pattern_id, project, text, triggers))
+        return self._write(lambda work: edit(work, pattern_id, project, text, triggers, block))
 
     def merge(
         self, pattern_id: str, into: str, *, project: str | None = None, dry_run: bool = False
@@ -360,10 +366,23 @@ class Brain:
         agent: str | None = None,
         project: str | None = None,
         dry_run: bool = False,
+        instructions: bool = False,
+        everywhere: bool = False,
     ) -> results.Imported:
-        """Turn other tools' instruction and memory files into noted patterns."""
+        """Turn other tools' files into noted lessons, or into instructions.
+
+        With `instructions` they hold in the project, and with `everywhere` in all of yours.
+        """
+        from acquis.exchange.import_instructions import import_instructions
         from acquis.exchange.importing import import_files
 
+        if instructions or everywhere:
+            if agent:
+                raise InvalidInput("an instruction holds for every agent. Name none.")
+            with self._workspace(writing=True) as work:
+                return import_instructions(
+                    work, paths, project=project, everywhere=everywhere, dry_run=dry_run
+                )
         with self._reading() as index:
             return import_files(
                 index, self.close, paths, agent=agent, project=project, dry_run=dry_run
@@ -377,7 +396,7 @@ class Brain:
         agent: str | None = None,
         dry_run: bool = False,
     ) -> results.Exported:
-        """Write the toolkit as Agent Skills, or an agent's spec patterns into a file, or both."""
+        """Write the toolkit as Agent Skills, or instructions and an agent's spec into a file."""
         from acquis.exchange.exporting import export
 
         with self._reading() as index:

@@ -78,6 +78,7 @@ class Hit:
     score: float
     agent: str = ""  # whose folder or spec; empty for the toolkit
     project: str = ""
+    instruction: bool = False  # a person's word. It is always with the agent, so its layer is L0
 
 
 @record
@@ -86,6 +87,25 @@ class Briefing:
 
     text: str
     patterns: tuple[str, ...]
+
+
+@record
+class Instruction:
+    """A person's word, which takes no votes. Without a `project`, it holds everywhere."""
+
+    id: str
+    text: str
+    project: str
+    author: str
+    status: Literal["active", "waiting", "withdrawn"]
+    reason: str  # why it waits, or was withdrawn
+    avoid: tuple[str, ...]
+    avoid_paths: tuple[str, ...]
+    use: tuple[str, ...]
+    block: bool
+    source: str  # the file that it was imported from
+    path: str
+    exact_id: str  # its id, or its path if another has that id
 
 
 @record
@@ -130,6 +150,7 @@ class Status:
     domains: tuple[str, ...]
     inbox: int  # reports not yet applied
     stopped: tuple[str, ...] = ()  # why sync or recording has stopped, if either has
+    instructions: tuple[Instruction, ...] = ()  # these are not on the ladder, and never paged
 
 
 @record
@@ -196,6 +217,13 @@ class Explanation:
     vetoed: bool
     exact_id: str = ""  # its id, made longer if that is other advice's too
     namesakes: tuple[str, ...] = ()  # a line for each other piece of advice with this id
+    avoid: tuple[str, ...] = ()
+    avoid_paths: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
+    stopped: int = 0  # the calls that it stopped on this machine
+    made_anyway: int = 0  # and those of them that were made again
+    instruction: Instruction | None = None  # if it is one. `lesson` is then its text
+    quote: str = ""  # the person's words, if an agent passed it on from this machine
 
 
 @record
@@ -210,6 +238,7 @@ class Pending:
     lesson: str
     context: str
     exact_id: str = ""  # its id, made longer if that is other advice's too
+    instruction: bool = False  # it then has no agent, and no project if it is for everywhere
 
 
 @record
@@ -286,6 +315,7 @@ class Imported:
     skipped: tuple[Skipped, ...]
     events: tuple[Event, ...]
     notes: tuple[str, ...]
+    instructions: bool = False  # what `patterns` are. With no `project`, they hold everywhere
 
 
 @record
@@ -296,6 +326,7 @@ class Exported:
     written: tuple[str, ...]
     removed: tuple[str, ...]
     notes: tuple[str, ...]
+    instructions: tuple[str, ...] = ()
 
 
 @record

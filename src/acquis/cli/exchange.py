@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from acquis.cli import screen
+from acquis.cli.remember import only_a_person
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
 from acquis.phrases import counted
@@ -18,35 +19,57 @@ _WIDTH = 90
 @command(
     "acquis import . --dry-run",
     "acquis import CLAUDE.md .cursor/rules --agent debug --project shop",
+    "acquis import ~/.claude/CLAUDE.md --everywhere",
     name="import",
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--agent", help="Whose memory; `default` if left out.")
 @click.option("--project", help="The project; that of the current repository if left out.")
+@click.option(
+    "--instructions", is_flag=True, help="Make instructions for the project, not lessons."
+)
+@click.option("--everywhere", is_flag=True, help="Make instructions for all your projects.")
 @dry_run_option
 def import_(
-    shell: Shell, paths: Sequence[str], agent: str | None, project: str | None, dry_run: bool
+    shell: Shell,
+    paths: Sequence[str],
+    agent: str | None,
+    project: str | None,
+    instructions: bool,
+    everywhere: bool,
+    dry_run: bool,
 ) -> None:
-    """Turn CLAUDE.md, AGENTS.md, rules and memory files into patterns.
+    """Turn CLAUDE.md, AGENTS.md, rules and memory files into lessons or instructions.
 
-    Each piece of advice becomes a `noted` pattern, which has yet to earn its votes. A folder stands
+    Each piece of advice becomes a `noted` lesson, which has yet to earn its votes. A folder stands
     for the instruction files in it. The files are not changed, and a second run adds nothing.
     """
+    if not (instructions or everywhere):
+        agent = shell.agent(agent)
+    elif shell.is_agents:
+        raise only_a_person("import instructions")
     done = shell.brain.import_files(
-        *paths, agent=shell.agent(agent), project=project, dry_run=dry_run
+        *paths,
+        agent=agent,
+        project=project,
+        dry_run=dry_run,
+        instructions=instructions,
+        everywhere=everywhere,
     )
     shell.show(done, lambda: _show_import(done, dry_run))
 
 
 @command("acquis export --skills .claude/skills", "acquis export --into AGENTS.md --agent debug")
 @click.option("--skills", metavar="DIR", help="Write the toolkit there, as Agent Skills.")
-@click.option("--into", metavar="FILE", help="Keep an agent's L0 patterns in a block of that file.")
-@click.option("--agent", help="Whose L0 patterns; `default` if left out.")
+@click.option(
+    "--into", metavar="FILE", help="Keep instructions and a spec in a block of that file."
+)
+@click.option("--agent", help="Whose spec; `default` if left out.")
 @dry_run_option
 def export(
     shell: Shell, skills: str | None, into: str | None, agent: str | None, dry_run: bool
 ) -> None:
-    """Give proven patterns to tools that do not run Acquis.
+    """Give instructions and proven lessons to tools that do not run Acquis.
 
     Export again to take out what was withdrawn. What export did not write, it never changes.
     """
@@ -63,9 +86,29 @@ def _show_import(done: Imported, dry_run: bool) -> None:
         screen.heading(path, f"{len(added)} new, {len(skipped)} skipped")
         (_show_all if dry_run else _show_some)(added, skipped)
         screen.say()
-    screen.events(event for event in done.events if event.kind != "recorded")
+    screen.events(
+        event for event in done.events if event.kind != "recorded" and not event.instruction
+    )
     for note in done.notes:
         screen.say(note)
+    if done.instructions:
+        _sum_up_instructions(done, dry_run)
+    else:
+        _sum_up_lessons(done, dry_run)
+
+
+def _sum_up_instructions(done: Imported, dry_run: bool) -> None:
+    count = counted(len(done.patterns), "instruction")
+    where = f"for {done.project or 'all your projects'}"
+    if not done.patterns:
+        screen.say(f"No new instruction {where}.")
+    elif dry_run:
+        screen.say(f"{count} would be made {where}. This was a dry run: nothing was changed.")
+    else:
+        screen.say(f"{count} made {where}. `acquis withdraw ID` undoes one.")
+
+
+def _sum_up_lessons(done: Imported, dry_run: bool) -> None:
     count, place = counted(len(done.patterns), "pattern"), f"{done.agent}/{done.project}"
     if not done.patterns:
         screen.say(f"Nothing new for {place}.")
@@ -103,9 +146,12 @@ def _show_export(done: Exported, dry_run: bool) -> None:
             screen.say(Styled(f"  {verb:8}", colour), path)
     for note in done.notes:
         screen.say(note)
+    count = counted(len(done.patterns), "pattern")
+    if done.instructions:
+        count = f"{counted(len(done.instructions), 'instruction')} and {count}"
     if not (done.written or done.removed):
-        screen.say(f"Nothing to change: {counted(len(done.patterns), 'pattern')} exported.")
+        screen.say(f"Nothing to change: {count} exported.")
     elif dry_run:
         screen.say("This was a dry run: nothing was changed.")
     else:
-        screen.say(f"{counted(len(done.patterns), 'pattern')} exported.")
+        screen.say(f"{count} exported.")

@@ -1,5 +1,7 @@
 """`status` and `why`."""
 
+from collections.abc import Sequence
+
 import click
 
 from acquis.cli import screen
@@ -7,7 +9,8 @@ from acquis.cli.screen import Part, Styled
 from acquis.cli.shell import Shell, command
 from acquis.errors import did_you_mean
 from acquis.model import Layer
-from acquis.results import Explanation, Rung, Status, Testimony
+from acquis.phrases import counted
+from acquis.results import Explanation, Instruction, Rung, Status, Testimony
 
 _LAYERS: dict[Layer, tuple[str, str]] = {
     "L0": ("Spec", "always with its agent"),
@@ -29,13 +32,17 @@ _VOTES = 20
 @click.option("--domain", default="", help="Only this domain's.")
 @click.option("--all", "everything", is_flag=True, help=f"List more than {_ROWS} a layer.")
 def status(shell: Shell, agent: str, project: str, domain: str, everything: bool) -> None:
-    """Show the ladder, and how far each pattern is from the next rung."""
+    """Show the instructions, and how far each lesson is from its next rung."""
     limit = None if everything or shell.as_json else _ROWS
     ladder = shell.brain.status(agent=agent, project=project, domain=domain, limit=limit)
 
     def for_people() -> None:
+        if ladder.instructions:
+            _show_instructions(ladder.instructions)
         if any(ladder.totals.values()):
             show_ladder(ladder)
+        elif ladder.instructions:
+            screen.say("No lesson matches." if agent or project else "There is no lesson yet.")
         elif agent or project or domain:
             known = zip(
                 (agent, project, domain),
@@ -61,7 +68,7 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
 @click.argument("pattern_id", metavar="ID")
 @click.option("--project", metavar="NAME", help="Whose lesson, if the id stands for several.")
 def why(shell: Shell, pattern_id: str, project: str | None) -> None:
-    """Explain one pattern: its evidence, and what it still needs."""
+    """Explain a lesson or an instruction: its evidence, and what it still needs."""
     explanation = shell.brain.why(pattern_id, project=project)
     shell.show(explanation, lambda: _explain(explanation))
 
@@ -76,6 +83,30 @@ def show_ladder(ladder: Status) -> None:
         screen.say()
 
 
+def _show_instructions(instructions: Sequence[Instruction]) -> None:
+    holding = sum(instruction.status == "active" for instruction in instructions)
+    screen.heading(f"Instructions: {holding:,}", "a person's word, which needs no votes")
+    screen.table(map(_instruction_row, instructions), fixed=2)
+    screen.say()
+
+
+def _instruction_row(instruction: Instruction) -> list[Part]:
+    status = instruction.status
+    if status != "active":
+        remark = Styled(status, _COLOURS[status])
+    elif instruction.avoid or instruction.avoid_paths:
+        remark = Styled("blocks" if instruction.block else "stops a call", "dim")
+    else:
+        remark = Styled("", "")
+    where = instruction.project or "everywhere"
+    return [
+        Styled(instruction.exact_id, "bold"),
+        where,
+        screen.clipped(instruction.text, 80),
+        remark,
+    ]
+
+
 def _row(rung: Rung) -> list[Part]:
     colour = _COLOURS.get(rung.state, "cyan")
     remark = f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"
@@ -88,26 +119,45 @@ def _row(rung: Rung) -> list[Part]:
 
 
 def _explain(pattern: Explanation) -> None:
-    screen.heading(
-        pattern.pattern_id, f"{_LAYERS[pattern.layer][0]} ({pattern.layer}), {pattern.path}"
+    kind = (
+        "Instruction" if pattern.instruction else f"{_LAYERS[pattern.layer][0]} ({pattern.layer})"
     )
+    screen.heading(pattern.pattern_id, f"{kind}, {pattern.path}")
     screen.indented(pattern.title, "bold")
     screen.indented(pattern.lesson)
     screen.indented(pattern.context and f"When: {pattern.context}", "dim")
     screen.indented(pattern.caveats and f"Take care:\n{pattern.caveats}", "dim")
     if pattern.aliases:
         screen.indented(f"Also known as: {', '.join(pattern.aliases)}", "dim")
+    screen.indented(pattern.quote and f"You typed: {pattern.quote}", "dim")
+    _show_triggers(pattern)
     screen.heading("\nEvidence")
     screen.indented("\n".join(pattern.evidence))
     if pattern.votes:
         earlier = len(pattern.votes) - _VOTES
         screen.heading("\nSessions", f"after {earlier:,} earlier ones" if earlier > 0 else "")
         screen.table(map(_vote_row, pattern.votes[-_VOTES:]), fixed=2)
-    screen.heading("\nStill needed")
-    screen.indented("\n".join(pattern.needs) or "Nothing: it is as high as it can go.")
+    if pattern.needs or not pattern.instruction:
+        screen.heading("\nStill needed")
+        screen.indented("\n".join(pattern.needs) or "Nothing: it is as high as it can go.")
     if pattern.namesakes:
         screen.heading("\nOther advice with this id", "--project, or the id below, chooses one")
         screen.indented("\n".join(pattern.namesakes))
+
+
+def _show_triggers(pattern: Explanation) -> None:
+    lists = {"avoid": pattern.avoid, "avoid path": pattern.avoid_paths, "use": pattern.use}
+    if not (any(lists.values()) or pattern.stopped):
+        return
+    is_blocking = pattern.instruction and pattern.instruction.block
+    screen.heading("\nTriggers", "a call that matches is always stopped" if is_blocking else "")
+    for label, patterns in lists.items():
+        for text in patterns:
+            screen.say(Styled(f"  {label:12}", "dim"), text)
+    screen.indented(
+        f"On this machine it has stopped {counted(pattern.stopped, 'call')}; "
+        f"made anyway: {pattern.made_anyway:,}."
+    )
 
 
 def _vote_row(vote: Testimony) -> list[Part]:

@@ -20,7 +20,12 @@ SECTIONS = {
         "uninstall": "clients",
         "doctor": "clients",
     },
-    "Learn and remember": {"close": "close", "recall": "recall", "context": "recall"},
+    "Learn and remember": {
+        "remember": "remember",
+        "close": "close",
+        "recall": "recall",
+        "context": "recall",
+    },
     "Look": {"status": "look", "why": "look", "audit": "upkeep", "ui": "ui"},
     "Decide": dict.fromkeys(
         ("review", "approve", "withdraw", "edit", "merge", "unmerge"), "decide"

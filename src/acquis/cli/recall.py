@@ -67,7 +67,7 @@ recall.context_settings = {"ignore_unknown_options": True, "help_option_names": 
 )
 @_agent_option
 @_project_option
-@click.option("--task", metavar="TEXT", help="Offer only what bears on this; - reads stdin.")
+@click.option("--task", metavar="TEXT", help="Only the lessons that bear on this; - reads stdin.")
 @click.option(
     "--budget", metavar="TOKENS", type=click.IntRange(min=0), help="Default: the budget setting."
 )
@@ -99,11 +99,17 @@ def _project(shell: Shell, named: str | None) -> str | None:
     return named or (shell.caller.project if shell.caller else None)
 
 
+def _label(hit: Hit) -> tuple[str, str]:
+    if hit.instruction:
+        return "told", "blue"
+    return ("WARNING", "red") if hit.failing else _LAYERS[hit.layer]
+
+
 def _show_hits(hits: Sequence[Hit], everyone: bool) -> None:
     for number, hit in enumerate(hits):
         if number:
             screen.say()
-        label, colour = ("WARNING", "red") if hit.failing else _LAYERS[hit.layer]
+        label, colour = _label(hit)
         screen.say(
             Styled(label.ljust(_INDENT), colour),
             Styled(hit.pattern_id, "bold"),

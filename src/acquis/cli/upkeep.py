@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from acquis.cli import screen
+from acquis.cli.remember import where_held
 from acquis.cli.screen import Part, Styled
 from acquis.cli.shell import Shell, command, dry_run_option
 from acquis.errors import AcquisError, InvalidInput
@@ -117,4 +118,4 @@ def _show_audit(found: Audit) -> None:
 
 
 def _rows(patterns: Sequence[Pending]) -> list[list[Part]]:
-    return [[p.exact_id, f"{p.agent}/{p.project}", Styled(p.reason, "dim")] for p in patterns]
+    return [[p.exact_id, where_held(p), Styled(p.reason, "dim")] for p in patterns]

@@ -1,4 +1,4 @@
-"""`export`: proven patterns for tools that do not run Acquis. It only touches what it wrote."""
+"""`export`: instructions and proven lessons for tools that do not run Acquis. It only touches its own."""
 
 import os
 from contextlib import suppress
@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
 from acquis.exchange import skills as skill_format
+from acquis.exchange.sources import is_user_level
+from acquis.exchange.sync.privacy import private_instructions
 from acquis.formats.block import BlockFile
 from acquis.formats.inert import without_imports
 from acquis.formats.markdown import inline
@@ -15,18 +17,23 @@ from acquis.index import Index
 from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
 from acquis.model import DEFAULT_AGENT, Entry, Text
 from acquis.names import canonical, safe_name
+from acquis.recall.told import told
 from acquis.results import Exported
 from acquis.rules.advice import is_offered
+from acquis.rules.instructions import Instruction
 from acquis.safety import redact, visible
 from acquis.store import disk
+from acquis.store.projects import locate
 
 _INTRODUCTION = "Lessons that held in several projects. `acquis export` rewrites this list."
+_TOLD = "Instructions to follow. `acquis export` rewrites this list."
 _CURSOR_RULE = "---\ndescription: Lessons that held in several projects\nalwaysApply: true\n---\n"
 
 
 @dataclass
 class _Plan:
     patterns: list[str] = field(default_factory=list)
+    instructions: list[str] = field(default_factory=list)
     writes: dict[str, bytes] = field(default_factory=dict)
     removals: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -40,7 +47,7 @@ def export(
     agent: str | None = None,
     dry_run: bool = False,
 ) -> Exported:
-    """Write the toolkit to the folder `skills`, and an agent's L0 patterns to the file `into`."""
+    """Write the toolkit to the folder `skills`, and instructions and a spec to the file `into`."""
     if not (skills or into):
         raise InvalidInput("say where to export: --skills FOLDER, --into FILE, or both.")
     if agent and not into:
@@ -51,7 +58,8 @@ def export(
     if into:
         wanted = _in_spec(index.layout, safe_name(agent or DEFAULT_AGENT, "agent"), plan)
         entries = [shared[key] for key in wanted if key in shared]
-        _plan_block(plan, _target(into, index.layout), entries)
+        path = _target(into, index.layout)
+        _plan_block(plan, path, _instructions_for(path, index, plan), entries)
     if not dry_run:
         _apply(plan)
     return Exported(
@@ -59,6 +67,7 @@ def export(
         written=tuple(plan.writes),
         removed=tuple(plan.removals),
         notes=tuple(plan.notes),
+        instructions=tuple(plan.instructions),
     )
 
 
@@ -137,18 +146,47 @@ def _in_spec(layout: Layout, agent: str, plan: _Plan) -> list[str]:
     return keys
 
 
-def _plan_block(plan: _Plan, path: str, entries: list[Entry]) -> None:
+def _instructions_for(path: str, index: Index, plan: _Plan) -> list[Instruction]:
+    """A project's file is its team's, so only a person's own file gets those for everywhere."""
+    if not (found := told(index, None)):
+        return []
+    layout, settings = index.layout, index.settings()
+    folder = os.path.dirname(path)
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    project = "" if is_user_level(path) else locate(layout, settings, folder).project
+    # What was imported from this very file is still there, outside the block.
+    found = [it for it in found if it.project == project and not _is_from(it, path)]
+    private = private_instructions(layout, settings)
+    if any(it.path in private for it in found):
+        plan.notes.append("Instructions that were given in a private project are not exported.")
+    return [it for it in found if it.path not in private]
+
+
+def _is_from(instruction: Instruction, path: str) -> bool:
+    return bool(instruction.source) and path.replace(os.sep, "/").endswith(f"/{instruction.source}")
+
+
+def _plan_block(
+    plan: _Plan, path: str, instructions: list[Instruction], entries: list[Entry]
+) -> None:
     old = Layout(os.path.dirname(path)).read(path)
     file = BlockFile(old, path)
     held = [line.strip() for line in file.lines if line.strip()]
-    if held and _INTRODUCTION not in held:
+    if held and _INTRODUCTION not in held and _TOLD not in held:
         raise AcquisError(
             f"{path} has a block that export did not write. Empty it, or name another file."
         )
     plan.patterns += [entry.pattern_id for entry in entries]
-    if entries or held:
-        items = [line for entry in entries for line in _item(entry).split("\n")]
-        lines = [_INTRODUCTION, "", *items] if items else []
+    plan.instructions += [instruction.id for instruction in instructions]
+    if instructions or entries or held:
+        lists = {
+            _TOLD: [_as_item(redact(visible(it.text))[0]) for it in instructions],
+            _INTRODUCTION: [_item(entry) for entry in entries],
+        }
+        parts = ("\n".join([opening, "", *items]) for opening, items in lists.items() if items)
+        text = "\n\n".join(parts)
+        lines = text.split("\n") if text else []
         preamble = _CURSOR_RULE if path.endswith(".mdc") else ""
         if (new := file.with_lines(lines, preamble)) != old:
             plan.writes[path] = new
@@ -161,7 +199,11 @@ def _item(entry: Entry) -> str:
     parts = ["" if opens_alike else f"**{inline(title)}**", lesson]
     when = f"When: {inline(context).rstrip('.')}. " if context else ""
     parts.append(f"{when}{skill_format.evidence(entry)} (`{entry.key}`)")
-    text = "\n".join(filter(None, parts)).replace("<!--", "&lt;!--")
+    return _as_item("\n".join(filter(None, parts)))
+
+
+def _as_item(text: str) -> str:
+    text = text.replace("<!--", "&lt;!--")
     if (inert := without_imports(text)) != text:
         text = f"{inert} Leave out the backslash before an at sign."
     return "- " + "\n".join(f"  {line}".rstrip() for line in text.split("\n"))[2:]

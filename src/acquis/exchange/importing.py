@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from acquis.exchange.discover import files_under
 from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
-from acquis.exchange.sources import Source, read_sources
+from acquis.exchange.sources import Source, is_user_level, read_sources
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
 from acquis.layout import Layout
@@ -38,14 +38,20 @@ def import_files(
     settings = index.settings()
     agent = safe_name(agent or DEFAULT_AGENT, "agent")
     named = safe_name(project, "project") if project else ""
-    cwd, project = _destination(index.layout, settings, os.fspath(cwd or "."), paths, named)
+    cwd, project = destination(index.layout, settings, os.fspath(cwd or "."), paths, named)
     sources = list(read_sources(paths, index.layout))
     notes = [note for source in sources for note in source.notes]
     if named not in ("", project) and settings.records(project):
         notes.append(f"Filed under {project}, not {named}: these files are private.")
     if not sources:
         notes.append("No instruction or memory file was found there. Name the files to read.")
-    new, skipped = _sort(sources, _known(index, agent, project))
+    notes += [
+        f"{path} is yours for every project, and its advice is noted for {project} alone. "
+        "With --everywhere, it becomes instructions that hold in all of them."
+        for path in paths
+        if is_user_level(path)
+    ]
+    new, skipped = sort_advice(sources, _known(index, agent, project))
 
     receipt = Receipt()
     if new and not settings.records(project):
@@ -64,14 +70,14 @@ def import_files(
     return Imported(
         agent=agent,
         project=project,
-        patterns=tuple(_added(path, advice) for path, advice in new),
+        patterns=tuple(added(path, advice, advice.pattern_id) for path, advice in new),
         skipped=tuple(skipped),
         events=receipt.events,
         notes=(*notes, *receipt.notes),
     )
 
 
-def _destination(
+def destination(
     layout: Layout, settings: Settings, cwd: str, paths: Sequence[Path], named: str
 ) -> tuple[str, str]:
     """The folder to close in, and the project. What comes from a private project stays in it."""
@@ -117,15 +123,19 @@ def _known(index: Index, agent: str, project: str) -> dict[str, str]:
     for pattern in held:
         known[pattern.key] = known[Advice(0, "", pattern.text.lesson).mark] = "imported already"
     known |= {alias: known[key] for alias, key in decided.aliases.items() if key in known}
-    vetoed = [veto.pattern for veto in decided.vetoes]
-    vetoed += [alias for alias, key in decided.aliases.items() if key in vetoed]
+    return known | vetoed(index)
+
+
+def vetoed(index: Index) -> dict[str, str]:
+    """The same for the lessons that a person withdrew."""
+    decided = index.decided()
+    ids = [veto.pattern for veto in decided.vetoes]
+    ids += [alias for alias, key in decided.aliases.items() if key in ids]
     # The mark ends the id, so a veto also holds for the same words under another heading.
-    return known | dict.fromkeys(
-        [*vetoed, *(key.rpartition("-")[2] for key in vetoed)], "withdrawn by a person"
-    )
+    return dict.fromkeys([*ids, *(key.rpartition("-")[2] for key in ids)], "withdrawn by a person")
 
 
-def _sort(
+def sort_advice(
     sources: Iterable[Source], known: dict[str, str]
 ) -> tuple[list[tuple[str, Advice]], list[Skipped]]:
     new: dict[str, tuple[str, Advice]] = {}
@@ -162,10 +172,10 @@ def _observation(path: str, advice: Advice) -> Observation:
     )
 
 
-def _added(path: str, advice: Advice) -> Added:
+def added(path: str, advice: Advice, name: str) -> Added:
     line, title, lesson, context, *_ = advice
     return Added(
-        pattern_id=advice.pattern_id,
+        pattern_id=name,
         title=title,
         lesson=lesson,
         context=context,

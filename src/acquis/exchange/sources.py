@@ -19,6 +19,14 @@ from acquis.store.repository import checkout_root
 _INDEX_ENTRY = re.compile(r"\**\[[^\[\]\n]{1,200}\]\(<?([^()<>\n]{1,300}\.md)>?\)")
 _INCLUSION = re.compile(r"(?<![\w`])@([\w./-]{1,300}\.mdc?)\b")
 
+# Where clients look for what a person wants in every project, and the variables that move it.
+_USER_LEVEL = (
+    *("~/.claude/CLAUDE.md", "~/.claude/rules", "$CLAUDE_CONFIG_DIR/CLAUDE.md"),
+    *("$CLAUDE_CONFIG_DIR/rules", "~/.codex/AGENTS.md", "~/.codex/AGENTS.override.md"),
+    *("$CODEX_HOME/AGENTS.md", "~/.gemini/GEMINI.md", "~/.config/opencode/AGENTS.md"),
+    *("~/CLAUDE.md", "~/AGENTS.md"),
+)
+
 
 class Source(NamedTuple):
     """A file, under a name that says nothing of this machine, and what it holds."""
@@ -52,6 +60,14 @@ def read_sources(paths: Sequence[str | os.PathLike[str]], brain: Layout) -> Iter
             )
         waiting += further
         yield source
+
+
+def is_user_level(path: str | os.PathLike[str]) -> bool:
+    """Whether a file or a folder holds a person's advice for all their projects."""
+    real = os.path.join(os.path.realpath(os.path.expanduser(path)), "")
+    places = (os.path.expanduser(os.path.expandvars(place)) for place in _USER_LEVEL)
+    known = (os.path.realpath(place) for place in places if os.path.isabs(place))
+    return any(real.startswith(os.path.join(place, "")) for place in known)
 
 
 def _files(path: str, brain: Layout) -> list[str]:

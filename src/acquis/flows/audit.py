@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from acquis.flows import states
 from acquis.flows.climb import earned_by
+from acquis.flows.instructions import showing
 from acquis.flows.judging import judge_all
 from acquis.flows.miscounts import miscounted
 from acquis.flows.workspace import Workspace
@@ -28,7 +29,8 @@ from acquis.stoppage import stoppages
 def review(work: Workspace) -> list[Pending]:
     """What waits for a person."""
     verdicts = judge_all(work, work.all_lessons())
-    return _by_folder([held for verdict in verdicts for held in states.waiting(work, verdict)])
+    lessons = [held for verdict in verdicts for held in states.waiting(work, verdict)]
+    return _by_folder([*showing.waiting(work), *lessons])
 
 
 def audit(work: Workspace) -> Audit:
@@ -47,7 +49,7 @@ def audit(work: Workspace) -> Audit:
     return Audit(
         stale=tuple(stale),
         overdue=(*overdue, *unwritten),
-        waiting=tuple(waiting),
+        waiting=(*showing.waiting(work), *waiting),
         duplicates=tuple(duplicates(work.index)),
         crowded_out=tuple(crowded_out),
         archived=tuple(place.label for place in work.layout.places(archived=True)),

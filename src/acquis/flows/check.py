@@ -10,6 +10,8 @@ from acquis.errors import BrokenFile
 from acquis.flows.audit import horizon
 from acquis.formats.dates import readings
 from acquis.formats.decisions import parse_decision
+from acquis.formats.given import parse_given
+from acquis.formats.instruction import parse_instruction
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.projects import parse_claims
@@ -39,6 +41,7 @@ class Inspection:
         self._layout = layout
         self._problems: list[Problem] = []
         self._settings, self._decided = Settings(), Decided()
+        self._lesson_ids: set[str] = set()
 
     def run(self, progress: Progress | None = None) -> list[Problem]:
         layout = self._layout
@@ -55,6 +58,7 @@ class Inspection:
             if progress:
                 progress(done, len(places))
         self._check_toolkit()
+        self._check_instructions()
         for path in layout.spec_paths():
             self._read(path, block_ids)
         for path in layout.files(paths.SESSIONS, ".jsonl"):
@@ -128,6 +132,7 @@ class Inspection:
 
     def _check_kpi(self, place: Place, file: KpiFile, trail: Trail | None) -> None:
         kpi = file.kpi
+        self._lesson_ids.update(pattern.key for pattern in kpi.patterns)
         for field, named, folder in zip(("agent", "project"), kpi[:2], place[:2], strict=True):
             if named and canonical(named) != canonical(folder):
                 message = (
@@ -190,6 +195,18 @@ class Inspection:
                 self._error(path, 1, f"{entry.key} is also the id of {other}. Rename or join them.")
             elif entry and not entry.text.wording:
                 self._warn(path, 1, f"this entry has no text. Use `acquis edit {entry.key}`.")
+        self._lesson_ids.update(first)
+
+    def _check_instructions(self) -> None:
+        self._read(paths.GIVEN, lambda data, _: parse_given(data))
+        for path in self._layout.instruction_files():
+            if not (instruction := self._read(path, parse_instruction)):
+                continue
+            if instruction.id in self._lesson_ids:
+                self._warn(path, None, f"{instruction.id} is also a lesson's id. Rename this file.")
+            triggers = instruction.triggers
+            if instruction.block and not (triggers.avoid or triggers.avoid_paths):
+                self._warn(path, None, "this blocks nothing. Give it `avoid` or `avoid_paths`.")
 
 
 def _whole_trail(data: bytes | None, path: str) -> Trail:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from acquis import stops
 from acquis.flows.choosing import describe, lessons_called
+from acquis.flows.instructions import showing
+from acquis.flows.instructions.choosing import named
 from acquis.flows.judging import judge_all, votes_of
 from acquis.flows.states import folder_state, layer_of, toward_spec
 from acquis.flows.workspace import Workspace
@@ -18,6 +21,8 @@ from acquis.rules.verdict import Verdict
 
 def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Explanation:
     """Of several lessons with one id, the toolkit's or the nearest to it; the others are named."""
+    if instruction := named(work, pattern_id, project):
+        return showing.explain(work, instruction)
     lesson, *namesakes = lessons_called(work, pattern_id, project)
     (verdict,), entry, holdings = judge_all(work, [lesson]), lesson.entry, lesson.holdings
     agents = sorted(work.specs().get(lesson.key, ()))
@@ -41,6 +46,7 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
     by_hand = next((told for told in by_path.values() if told.title and not told.lesson), Text())
     marks = set(lesson.marks())
     merges = (it for it in work.decided.merges if not marks.isdisjoint(it.about_into))
+    counts = [stops.counts(work.layout, name) for name in {lesson.key, *lesson.ids}]
     return Explanation(
         pattern_id=(entry or holdings[0].pattern).pattern_id,
         title=text.title or by_hand.title,
@@ -59,6 +65,9 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         vetoed=bool(verdict.vetoes),
         exact_id=lesson.exact_id,
         namesakes=tuple(map(describe, namesakes)),
+        **lesson.triggers._asdict(),
+        stopped=sum(it.stopped for it in counts),
+        made_anyway=sum(it.made_anyway for it in counts),
     )
 
 

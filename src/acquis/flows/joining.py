@@ -9,6 +9,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 
+from acquis.flows.instructions.joining import follow_projects
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.formats import joined
@@ -36,6 +37,7 @@ _UNJUDGED = "unjudged"  # there until the rules have been applied to what was jo
 
 def finish_joins(work: Workspace, renamed: Mapping[str, str]) -> Receipt:
     """Callers hold the lock. A folder with a broken file waits, and holds up no other."""
+    follow_projects(work, renamed)
     layout = work.layout
     places = [it for it in layout.all_places() if it.key[1] in renamed]
     places = [it for it in places if _can_join(work, it, renamed[it.key[1]])]

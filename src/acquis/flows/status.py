@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from acquis.flows.instructions import showing
 from acquis.flows.judging import judge_all
 from acquis.flows.states import folder_state, toward_spec
 from acquis.flows.workspace import Workspace
@@ -47,6 +48,7 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
             layers["L3a"].append(line)
     shown = [(layer, line) for layer, listed in layers.items() for line in listed[page]]
     places = work.layout.places()
+    instructions = [] if wanted.domain else showing.listed(work, wanted.project, wanted.search)
     return Status(
         brain=work.layout.root,
         totals={layer: len(listed) for layer, listed in layers.items()},
@@ -56,6 +58,7 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
         domains=tuple(sorted(domains - {""})),
         inbox=len(Inbox(work.layout).waiting()),
         stopped=tuple(stoppages(work.layout)),
+        instructions=tuple(instructions),
     )
 
 

@@ -182,7 +182,7 @@ class ReaderView(View):
         """Each file that this view is made from with a digest of it, and which index this is."""
         trails = [path.removesuffix(KPI) + TRAIL for path in self._kpi_paths]
         query = f"""SELECT path, digest FROM files
-            WHERE kind NOT IN ('kpi', 'trail', 'spec') OR path {_AMONG}
+            WHERE kind NOT IN ('kpi', 'trail', 'spec', 'instruction') OR path {_AMONG}
             UNION ALL SELECT name, value FROM meta WHERE name = 'origin' ORDER BY 1"""
         own = _json([*self._kpi_paths, *trails, *self._spec_paths])
         return self._db.execute(query, (own,)).fetchall()

@@ -18,17 +18,15 @@ from acquis.names import digest
 from acquis.recall import person
 from acquis.recall.briefing import Offer, for_task, overview_of
 from acquis.recall.lessons import Reader
-from acquis.rules.instructions import Instruction, in_force
+from acquis.recall.told import told
+from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 
 
 def instructions(layout: Layout, project: str) -> list[Instruction]:
     """Those in force for this person in this project, the ones that block first."""
     with Index(layout, wait=False) as index:
-        found = index.instructions(project)
-        return (
-            in_force(found, person.names(layout, index.usable_settings(), found)) if found else []
-        )
+        return told(index, project)
 
 
 def instruction_sources(layout: Layout, project: str) -> list[str]:
@@ -63,14 +61,15 @@ def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int) -> Off
     place = Place(agent, project)
 
     def read(view: ReaderView) -> Offer:
-        basis = digest(json.dumps([__version__, max_bytes, view.sources()]))
+        basis = digest(json.dumps([__version__, max_bytes, view.sources(), said]))
         if kept := _kept(layout, place, basis):
             return kept
-        made = overview_of(view, place, max_bytes=max_bytes)
+        made = overview_of(view, place, max_bytes=max_bytes, instructions=said)
         _keep(layout, place, basis, made)
         return made
 
     with Index(layout, wait=False) as index:
+        said = told(index, project)
         return index.within(place, read)
 
 

@@ -13,11 +13,14 @@ from acquis.recall import semantic
 from acquis.recall.briefing import for_task, overview
 from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
+from acquis.recall.told import matches, told
 from acquis.results import Briefing, Hit
+from acquis.rules.instructions import Instruction
 
 _KEYWORD_SHARE = 0.3  # what the best keyword match adds to a cosine
 _UNRELATED_BELOW = 0.3  # the cosine under which meaning alone finds nothing
 _LONGEST_ID = 200
+_LEADING_SHARE = 0.5  # of the words, for an instruction to come before the lessons
 
 
 def search(
@@ -44,6 +47,8 @@ def search(
         return _named_first(reader, query, found)[:limit]
 
     hits = [_hit(lesson, score) for lesson, score in consult(read)]
+    said = matches(told(index, None if everyone else project), query)
+    hits = _with_instructions(hits, said)[:limit]
     if place and warn and not hits and (slip := _mistyped(index.layout, place)):
         warn(slip)
     return hits
@@ -52,15 +57,37 @@ def search(
 def brief(
     index: Index, *, agent: str, project: str, task: str | None = None, budget: int | None = None
 ) -> Briefing:
-    """A briefing of at most `budget` tokens; with a `task`, only of what bears on it."""
+    """A briefing of at most `budget` tokens; with a `task`, only the lessons that bear on it."""
     if budget is not None and budget < 0:
         raise InvalidInput(f"budget: {budget} is negative. Give a number of tokens.")
     place = Place(agent, project)
     if task is None:
         offer = overview(index, place, budget=budget)
     else:
-        offer = for_task(index, place, task, budget=budget)
+        offer = for_task(index, place, task, budget=budget, instructions=told(index, project))
     return Briefing(text=offer.text, patterns=offer.patterns)
+
+
+def _with_instructions(hits: list[Hit], said: list[tuple[Instruction, float]]) -> list[Hit]:
+    """A close match leads, and a loose one comes last. Each takes the score of its neighbour."""
+    best, worst = (hits[0].score, hits[-1].score) if hits else (1.0, 1.0)
+    leading = [_told_hit(it, best) for it, share in said if share >= _LEADING_SHARE]
+    return [*leading, *hits, *(_told_hit(it, worst) for it, _ in said[len(leading) :])]
+
+
+def _told_hit(instruction: Instruction, score: float) -> Hit:
+    return Hit(
+        pattern_id=instruction.id,
+        layer="L0",
+        title=instruction.id,
+        lesson=instruction.text,
+        path=instruction.path,
+        failing=False,
+        evidence=f"a person's instruction, {instruction.where}",
+        score=score,
+        project=instruction.project,
+        instruction=True,
+    )
 
 
 def _blended(

@@ -67,6 +67,24 @@ def together(old: Triggers, new: Triggers) -> Triggers:
     return Triggers(*(tuple(dict.fromkeys(patterns)) for patterns in parts))
 
 
+def as_one(kept: Instruction, twin: Instruction) -> Instruction:
+    """Two that were given apart and say the same. A withdrawal stands, and so does an approval."""
+    standing = min(kept, twin, key=lambda it: ("withdrawn", "active", "waiting").index(it.status))
+    return kept._replace(
+        triggers=together(
+            *(it.triggers if _was_read(it, standing) else Triggers() for it in (kept, twin))
+        ),
+        block=kept.block or twin.block,
+        status=standing.status,
+        reason=standing.reason,
+    )
+
+
+def _was_read(instruction: Instruction, standing: Instruction) -> bool:
+    """The triggers of one that waits must not come into force with its twin."""
+    return instruction.status != "waiting" or standing.status == "waiting"
+
+
 def open_to_agents(known: Instruction, new: Triggers) -> Triggers:
     """What an agent may add to an instruction: nothing that weakens it, or widens a block."""
     if known.block:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from acquis import Brain, InvalidInput, Receipt
 from acquis.web.approval import approve
@@ -32,7 +33,7 @@ def change(brain: Brain, submitted: Mapping[str, str]) -> Receipt:
     raise InvalidInput(f"action: {form['action']!r} is not one of this page's buttons.")
 
 
-def _retyped(form: Mapping[str, str]) -> dict[str, str]:
+def _retyped(form: Mapping[str, str]) -> dict[str, Any]:
     """Only the fields that the person changed: the others may have been edited elsewhere since."""
     typed, shown = (
         {part: form[prefix + part].replace("\r\n", "\n").strip() for part in _PARTS}

@@ -49,6 +49,8 @@ def ladder(brain: Brain, query: Query) -> Page:
 
 def pattern(brain: Brain, query: Query) -> Page:
     found = brain.why(query.get("id", ""))
+    if found.instruction:
+        return "instruction.html", {"pattern": found, "proposal": propose(brain, found)}
     values: dict[str, Any] = {"pattern": found, "into": query.get("into", "").strip()}
     if values["into"]:
         try:

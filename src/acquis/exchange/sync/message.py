@@ -9,6 +9,7 @@ from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import Tree, difference
 from acquis.exchange.sync.paths import Kind, kind_of, place_of
 from acquis.formats.decisions import parse_decision
+from acquis.formats.instruction import parse_instruction
 from acquis.formats.markdown import inline
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
@@ -16,12 +17,13 @@ from acquis.model import Vote
 from acquis.phrases import counted
 
 _SUBJECT, _LINES = 72, 50
+_TELLING = (Kind.TRAIL, Kind.ENTRY, Kind.DECISION, Kind.INSTRUCTION)
 _VERBS = {"approve": "Approve", "veto": "Withdraw", "merge": "Merge"}
 
 
 def describe(checkout: Checkout, old: Tree, new: Tree) -> str:
     changed = sorted(difference(old, new))
-    telling = [path for path in changed if kind_of(path) in (Kind.TRAIL, Kind.ENTRY, Kind.DECISION)]
+    telling = [path for path in changed if kind_of(path) in _TELLING]
     before, after = (
         checkout.read({p: tree[p] for p in telling if p in tree and checkout.can_touch(p, tree)})
         for tree in (old, new)
@@ -43,7 +45,7 @@ def _message(subject: str, lines: list[str]) -> str:
 
 
 def _steps(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Iterator[str]:
-    """Decisions, and moves into the toolkit or out of it."""
+    """Decisions, instructions, and moves into the toolkit or out of it."""
     for path, data in after.items():
         with suppress(BrokenFile):
             if kind_of(path) is Kind.DECISION:
@@ -52,6 +54,11 @@ def _steps(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Iterator[
                 is_undoing = any(name.split("-")[1:2] == ["merge"] for name in decision.lifts)
                 verb = "Unmerge" if is_undoing else _VERBS[decision.kind]
                 yield f"{verb} {decision.pattern}{into}"
+            elif kind_of(path) is Kind.INSTRUCTION:
+                instruction = parse_instruction(data, path)
+                verb = "Edit" if path in before else "Remember"
+                verb = "Withdraw" if instruction.status == "withdrawn" else verb
+                yield f"{verb} {instruction.id} {instruction.where}"
             elif kind_of(path) is Kind.ENTRY:
                 entry, was = parse_entry(data, path), parse_entry(before.get(path), path)
                 if entry.managed and entry.active != (was.active and path in before):

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from acquis.errors import BrokenFile
 from acquis.formats.block import BlockFile
 from acquis.formats.decisions import parse_decision
+from acquis.formats.instruction import parse_instruction
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.projects import parse_claims
@@ -19,6 +20,7 @@ from acquis.layout import (
     CACHE,
     DECISIONS,
     INBOX,
+    INSTRUCTIONS,
     KPI,
     LOCAL_INSTRUCTIONS,
     LOCAL_PROJECTS,
@@ -31,6 +33,7 @@ from acquis.layout import (
     TRAIL,
     VALIDATED,
     folder_path,
+    instruction_scope,
 )
 from acquis.model import Place
 from acquis.names import canonical
@@ -42,6 +45,7 @@ LOCAL = (CACHE, LOCAL_SETTINGS, INBOX, LOCAL_PROJECTS, LOCAL_INSTRUCTIONS)
 _GIT_FILES = (".gitignore", ".gitattributes")
 _FOLDER = re.compile(rf"({ARCHIVE}|{MEMORY})/([^/_.][^/]*)/([^/_.][^/]*)/")
 _ENTRY = re.compile(rf"{TOOLKIT}/(?:[^/_.][^/]*/)*(?!(?i:readme)\.)([^/_.][^/]*)\.(?i:md)")
+_INSTRUCTION = re.compile(rf"{INSTRUCTIONS}/(?:[^/]+/)+(?!(?i:readme)\.)[^/_.][^/]*\.(?i:md)")
 # Beside the memory, only Markdown: a repository may keep code in folders of these names.
 _OWN = re.compile(
     rf"(?s){MEMORY}/.+|{TOOLKIT}(?:/.+\.(?i:md))?|{AGENTS}/[^/]+\.md|{re.escape(SETTINGS)}"
@@ -56,6 +60,7 @@ class Kind(IntEnum):
     SETTINGS = auto()
     DECISION = auto()
     CLAIMS = auto()
+    INSTRUCTION = auto()
     TRAIL = auto()
     LEDGER = auto()
     ENTRY = auto()
@@ -82,6 +87,8 @@ def kind_of(path: str) -> Kind:
         return _IN_FOLDER.get(name, Kind.OTHER)
     if entry_key(path):
         return Kind.ENTRY
+    if _INSTRUCTION.fullmatch(path):
+        return Kind.INSTRUCTION
     return _SINGLE.get(path) or _BY_PARENT.get((parent, name.rpartition(".")[2]), Kind.OTHER)
 
 
@@ -100,7 +107,9 @@ def entry_key(path: str) -> str:
 
 
 def project_of(path: str) -> str:
-    """The project whose folder or ledger this is; empty for any other file."""
+    """The project whose folder, ledger or instruction this is; empty for any other file."""
+    if scope := instruction_scope(path):
+        return scope[0]
     if place := place_of(path):
         return place.key[1]
     return canonical(path[len(SESSIONS) + 1 : -6]) if kind_of(path) is Kind.LEDGER else ""
@@ -138,6 +147,8 @@ def flaw(data: bytes | None, path: str, settings: Settings) -> BrokenFile | None
                 parse_decision(data, path)
             case Kind.CLAIMS:
                 parse_claims(data, path)
+            case Kind.INSTRUCTION:
+                parse_instruction(data, path)
             case Kind.TRAIL:
                 read_votes(decode(data, path).text, path)
             case Kind.LEDGER:

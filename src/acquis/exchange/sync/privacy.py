@@ -9,10 +9,25 @@ from acquis.errors import AcquisError, BrokenFile
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.checkout import Checkout
 from acquis.flows.workspace import Workspace
-from acquis.layout import ARCHIVE, DECISIONS, MEMORY, folder_path, ledger_path
+from acquis.formats.given import parse_given
+from acquis.layout import (
+    ARCHIVE,
+    DECISIONS,
+    GIVEN,
+    INSTRUCTIONS,
+    LOCAL_INSTRUCTIONS,
+    MEMORY,
+    Layout,
+    folder_path,
+    instruction_scope,
+    ledger_path,
+)
 from acquis.model import Decision, Holding, projects_in
+from acquis.names import canonical
 from acquis.rules.advice import Lesson, marks
+from acquis.settings import Settings
 from acquis.store import disk
+from acquis.store.projects import former_names
 
 
 class Privacy:
@@ -20,8 +35,10 @@ class Privacy:
         self._work, self._projects = work.afresh(), work.settings.private_projects
 
     def covers(self, path: str) -> bool:
-        """Whether a file belongs to a private project, or is a decision about its lessons."""
-        return paths.project_of(path) in self._projects or path in self._decisions
+        """Whether a file belongs to a private project, or is a decision or an instruction of one."""
+        if paths.project_of(path) in self._projects:
+            return True
+        return path in self._decisions or path in self._instructions
 
     @cached_property
     def entries(self) -> set[str]:
@@ -35,18 +52,34 @@ class Privacy:
     def shield(self, checkout: Checkout) -> None:
         """List in the repository's own, unshared ignore file what `git add -A` must not take."""
         if checkout.is_toolkit:
-            patterns = [*map(_literal, map(checkout.for_git, sorted(self.entries)))]
+            entries = map(checkout.for_git, sorted(self.entries))
+            blocks = {"acquis": [*map(_literal, entries)]}
         else:
-            patterns = [_literal(checkout.prefix) + pattern for pattern in self._patterns()]
-        begin, end = (f"# acquis:{word} /{checkout.prefix}\n" for word in ("begin", "end"))
-        block = "".join([begin, *(f"/{pattern}\n" for pattern in patterns), end])
+            # Release 0.1 rewrites the first block, and knows nothing of what is in the second.
+            listed = {
+                "acquis": self._patterns(),
+                "acquis-instructions": self._instruction_patterns(),
+            }
+            prefix = _literal(checkout.prefix)
+            blocks = {name: [prefix + it for it in patterns] for name, patterns in listed.items()}
         file = checkout.git.exclude_file
-        old = file.read_text("utf-8", "surrogateescape") if file.exists() else ""
-        if block not in old:
-            rest = re.sub(f"(?s){re.escape(begin)}.*?{re.escape(end)}", "", old).rstrip("\n")
-            disk.write(
-                str(file), f"{rest}\n{block}".lstrip("\n").encode("utf-8", "surrogateescape")
-            )
+        new = old = file.read_text("utf-8", "surrogateescape") if file.exists() else ""
+        for name, patterns in blocks.items():
+            begin, end = (f"# {name}:{word} /{checkout.prefix}\n" for word in ("begin", "end"))
+            block = "".join([begin, *(f"/{pattern}\n" for pattern in patterns), end])
+            if block not in new:
+                rest = re.sub(f"(?s){re.escape(begin)}.*?{re.escape(end)}", "", new).rstrip("\n")
+                new = f"{rest}\n{block}".lstrip("\n")
+        if new != old:
+            disk.write(str(file), new.encode("utf-8", "surrogateescape"))
+
+    def _instruction_patterns(self) -> list[str]:
+        folders = (f"{INSTRUCTIONS}/{project}/" for project in sorted(self._projects))
+        return [*map(_literal, (f"{LOCAL_INSTRUCTIONS}/", *folders, *sorted(self._instructions)))]
+
+    @cached_property
+    def _instructions(self) -> set[str]:
+        return private_instructions(self._work.layout, self._work.settings)
 
     def _patterns(self) -> list[str]:
         folders = [
@@ -93,6 +126,28 @@ class Privacy:
             if (place.key[1] in self._projects) == private:
                 with suppress(BrokenFile):
                     yield from (Holding(place, it) for it in self._work.kpi(place).kpi.patterns)
+
+
+def private_instructions(layout: Layout, settings: Settings) -> set[str]:
+    """The files of those that hold in a private project, or were given while in one."""
+    files = layout.instruction_files()
+    private = set(filter(paths.is_local, files))
+    if not (files and settings.private_projects):
+        return private
+    renamed = former_names(layout, settings)
+    try:
+        given = parse_given(layout.read(GIVEN))
+    except BrokenFile:  # any of them may have been
+        return set(files)
+    for path in files:
+        projects = [(instruction_scope(path) or ("",))[0]]
+        if how := given.get(canonical(path.rpartition("/")[2][:-3])):
+            projects.append(how.project)
+        if any(
+            settings.is_private(renamed.get(it, it)) or settings.is_private(it) for it in projects
+        ):
+            private.add(path)
+    return private
 
 
 def _lessons_in(decision: Decision) -> list[tuple[str, ...]]:

@@ -1,1 +1,1 @@
-"""A person's instructions: `giving` one, `deciding` about one, `showing` them, and their `files`."""
+"""A person's instructions: they are given, decided on and shown, and never voted on."""

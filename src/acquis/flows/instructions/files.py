@@ -2,8 +2,8 @@
 
 from acquis.flows.workspace import Workspace
 from acquis.formats.given import Given, parse_given, write_given
-from acquis.formats.instruction import parse_instruction, with_instruction
-from acquis.layout import GIVEN, LOCAL_INSTRUCTIONS, OWN_NAMES
+from acquis.formats.instruction import with_instruction
+from acquis.layout import GIVEN, INSTRUCTIONS, LOCAL_INSTRUCTIONS, OWN_NAMES
 from acquis.model import Edit
 from acquis.names import canonical
 from acquis.recall import person
@@ -14,17 +14,19 @@ from acquis.scribes import Step
 
 def own(work: Workspace) -> list[Instruction]:
     """All but other people's instructions for everywhere, whatever their status."""
+    if not work.layout.exists(INSTRUCTIONS):
+        return []
     everyones = work.index.instructions()
     names = person.names(work.layout, work.settings, everyones)
     return [instruction for instruction in everyones if instruction.is_for(names)]
 
 
-def as_planned(work: Workspace, instruction: Instruction) -> Instruction:
-    return parse_instruction(work.draft.read(instruction.path), instruction.path)
+def is_local(instruction: Instruction) -> bool:
+    return instruction.path.startswith(f"{LOCAL_INSTRUCTIONS}/")
 
 
 def save(work: Workspace, instruction: Instruction) -> None:
-    if instruction.path.startswith(f"{LOCAL_INSTRUCTIONS}/"):
+    if is_local(instruction):
         _hide_from_git(work)
     _write(work, instruction.path, with_instruction(work.draft.read(instruction.path), instruction))
 

@@ -12,7 +12,7 @@ from acquis.formats.given import Given
 from acquis.formats.markdown import inline
 from acquis.formats.report import Cleaner
 from acquis.layout import instruction_path
-from acquis.model import Text
+from acquis.model import Text, Triggers
 from acquis.names import safe_name
 from acquis.results import Receipt
 from acquis.rules import instructions as rules
@@ -62,10 +62,16 @@ def remember(
     def plan(work: Workspace) -> None:
         settled = settle(work, scope)
         new = placed(said, settled)
-        if known := twin(new, files.own(work)):
-            _repeat(work, files.as_planned(work, known), said, quote)
-        else:
-            _announce(work, add(work, new, settled, quote), settled)
+        if known := _twin(new, files.own(work)):
+            _repeat(work, known, said, quote)
+            return
+        if quote is not None:
+            new = screened(new, work.settings)
+        new = add(work, new, settled, quote or "")
+        work.take(remembered(new, new=True) if new.status == "active" else held(new, new=True))
+        if settled.is_local:
+            note = f"It stays on this machine, as it was given in {settled.here.project}."
+            work.take(Step(notes=[note]))
 
     receipt = write(work, plan)
     return replace(receipt, notes=(*receipt.notes, *cleaner.notes))
@@ -112,22 +118,20 @@ def placed(said: Instruction, scope: Scope) -> Instruction:
     return said._replace(id=name, project=scope.project, author=scope.author, path=path)
 
 
-def twin(new: Instruction, known: Iterable[Instruction]) -> Instruction | None:
-    """The instruction that says the same for the same project, one that holds if there is one."""
-    same = [it for it in known if (it.project, it.wording) == (new.project, new.wording)]
-    return min(same, key=lambda it: it.status != "active", default=None)
+def screened(new: Instruction, settings: Settings) -> Instruction:
+    """What a person has not typed themselves waits for them, on the same grounds as a lesson."""
+    reason = _risk(new, settings)
+    return new._replace(status="waiting", reason=reason) if reason else new
 
 
-def add(work: Workspace, new: Instruction, scope: Scope, quote: str | None = None) -> Instruction:
+def add(work: Workspace, new: Instruction, scope: Scope, quote: str = "") -> Instruction:
     stem, number = new.id, 1
-    while work.draft.read(new.path) is not None:  # it has been reworded since, or is broken
+    while _is_taken(work, new, scope):  # by one that has been reworded since, or is broken
         number += 1
         name = f"{stem}-{number}"
         new = new._replace(id=name, path=f"{new.path.rpartition('/')[0]}/{name}.md")
-    if quote is not None and (reason := _risk(new, work.settings)):
-        new = new._replace(status="waiting", reason=reason)
     if quote or new.project != scope.here.project:
-        files.keep_given(work, new, Given(scope.here.project, quote or ""))
+        files.keep_given(work, new, Given(scope.here.project, quote))
     if new.everywhere:
         files.keep_name(work, new.author)
     files.save(work, new)
@@ -138,16 +142,23 @@ def shown(instruction: Instruction) -> str:
     return f'"{inline(instruction.text, _SHOWN_CHARACTERS)}"'
 
 
-def _announce(work: Workspace, new: Instruction, scope: Scope) -> None:
-    if new.status == "waiting":
-        event = files.event("held", new, new.reason, new=True)
-        notes = [_waiting(new)]
+def remembered(instruction: Instruction, opening: str = "Remembered", *, new: bool = False) -> Step:
+    where, undo = instruction.where, f"To undo: acquis withdraw {instruction.id}"
+    event = files.event("recorded", instruction, f"an instruction, {where}", new=new)
+    notes = [f"{opening} {where}: {shown(instruction)} {undo}", *idle_block(instruction)]
+    return Step(events=[event], notes=notes)
+
+
+def held(instruction: Instruction, *, new: bool = False) -> Step:
+    if instruction.status == "waiting":
+        reason = instruction.reason or "its status says so"
     else:
-        event = files.event("recorded", new, f"an instruction, {new.where}", new=True)
-        notes = [f"Remembered {new.where}: {shown(new)} To undo: acquis withdraw {new.id}"]
-    if scope.is_local:
-        notes.append(f"It stays on this machine, as it was given in {scope.here.project}.")
-    work.take(Step(events=[event], notes=[*notes, *idle_block(new)]))
+        reason = "a person withdrew it"
+    note = (
+        f"{shown(instruction)} does not hold, as {reason}. "
+        f"A person lets it hold with: acquis approve {instruction.id}"
+    )
+    return Step(events=[files.event("held", instruction, reason, new=new)], notes=[note])
 
 
 def idle_block(instruction: Instruction) -> list[str]:
@@ -156,10 +167,25 @@ def idle_block(instruction: Instruction) -> list[str]:
     return [f"It blocks nothing until it has a trigger: acquis edit {instruction.id} --avoid …"]
 
 
+def _twin(new: Instruction, known: Iterable[Instruction]) -> Instruction | None:
+    """The instruction that says the same for the same project, one that holds if there is one."""
+    same = [it for it in known if (it.project, it.wording) == (new.project, new.wording)]
+    if files.is_local(new) and any(new.triggers):  # which must not be added to a shared file
+        same = list(filter(files.is_local, same))
+    return min(same, key=lambda it: it.status != "active", default=None)
+
+
+def _is_taken(work: Workspace, new: Instruction, scope: Scope) -> bool:
+    paths = (instruction_path(new.id, new.project, scope.author, local=it) for it in (False, True))
+    return any(work.draft.read(path) is not None for path in paths)
+
+
 def _repeat(work: Workspace, known: Instruction, said: Instruction, quote: str | None) -> None:
     """Saying it again adds its triggers. From the person, it also brings it back."""
     if quote is None:
-        triggers = checked(rules.together(known.triggers, said.triggers))
+        # The triggers of one that waits are an agent's, and the person has not read them.
+        kept = Triggers() if known.status == "waiting" else known.triggers
+        triggers = checked(rules.together(kept, said.triggers))
         block = known.block or said.block
         new = known._replace(triggers=triggers, block=block, status="active", reason="")
     elif known.status == "active" and not _risk(said, work.settings):
@@ -169,29 +195,15 @@ def _repeat(work: Workspace, known: Instruction, said: Instruction, quote: str |
         new = known
     if new != known:
         files.save(work, new)
-    if new.status == "waiting":
-        event, notes = files.event("held", new, new.reason), [_waiting(new)]
-    elif new.status == "withdrawn":
-        event = files.event("held", new, "a person withdrew it")
-        notes = [f"{shown(new)} was withdrawn. A person brings it back: acquis approve {new.id}"]
-    else:
-        event = files.event("recorded", new, f"an instruction, {new.where}")
-        opening = "Already remembered" if new == known else "Remembered"
-        notes = [f"{opening} {new.where}: {shown(new)} To undo: acquis withdraw {new.id}"]
-        if rules.together(new.triggers, said.triggers) != new.triggers:
-            notes.append(f"Only a person can change its triggers so: acquis edit {new.id}")
-    work.take(Step(events=[event], notes=[*notes, *idle_block(new)]))
-
-
-def _waiting(instruction: Instruction) -> str:
-    return (
-        f"{shown(instruction)} waits for a person, as {instruction.reason}. "
-        f"To let it hold: acquis approve {instruction.id}"
-    )
+    if new.status != "active":
+        work.take(held(new))
+        return
+    work.take(remembered(new, "Already remembered" if new == known else "Remembered"))
+    if rules.together(new.triggers, said.triggers) != new.triggers:
+        work.take(Step(notes=[f"Only a person can change its triggers so: acquis edit {new.id}"]))
 
 
 def _risk(said: Instruction, settings: Settings) -> str:
-    """Why what an agent sent needs a person's reading; empty if it does not."""
     if settings.review == "none":
         return ""
     advised = Text(context="\n".join(said.triggers.use))
