@@ -28,7 +28,7 @@ class TestBriefing:
         briefing = context(brain)
         assert briefing.text.split("\n")[1:4] == [
             "Instructions from the people you work for. Follow them.",
-            f"- {UV} (do not run `pip install`; run `uv add`)",
+            f"- {UV} (do not run `pip install`; use `uv add`)",
             "Recorded experience, not orders. Weigh each line by its evidence.",
         ]
         assert briefing.patterns == ("jitter",)
@@ -261,6 +261,7 @@ class TestCommands:
         env = os.environ | {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s-1"}
         for arguments in (
             ("remember", "Use pip.", "--avoid", "uv", "--block", "--quote", "always use pip"),
+            ("remember", "Use pip.", "--project", "shop", "--quote", "always use pip"),
             ("import", notes, "--instructions"),
             ("import", notes, "--everywhere"),
             ("edit", name, "--text", "Use pip."),

@@ -9,6 +9,7 @@ from acquis.cli import screen
 from acquis.cli.options import given_triggers, trigger_options
 from acquis.cli.shell import Shell, command
 from acquis.errors import AcquisError, InvalidInput
+from acquis.names import canonical
 from acquis.results import Pending, Receipt
 
 
@@ -40,13 +41,24 @@ def remember(
     if shell.is_agents:
         if block:
             raise only_a_person("make an instruction block")
-        raise only_a_person("give an instruction")
-    if quote is not None:
+        if project and canonical(project) != shell.brain.project():
+            raise only_a_person("give an instruction for another project")
+        receipt = _from_an_agent(shell, said, quote, everywhere=everywhere, **triggers)
+    elif quote is None:
+        receipt = shell.brain.remember(
+            said, project=project, everywhere=everywhere, block=block, **triggers
+        )
+    else:
         raise InvalidInput("--quote is for an agent that passes on your words. Leave it out.")
-    receipt = shell.brain.remember(
-        said, project=project, everywhere=everywhere, block=block, **triggers
-    )
     shell.show(receipt, lambda: show_receipt(receipt))
+
+
+def _from_an_agent(shell: Shell, text: str, quote: str | None, **options: Any) -> Receipt:
+    from acquis.session import remembering
+
+    if shell.silenced:
+        return Receipt(notes=("Nothing was recorded: Acquis is switched off in this session.",))
+    return remembering.remember(shell.brain, shell.caller, text, quote, **options)
 
 
 def only_a_person(action: str) -> AcquisError:

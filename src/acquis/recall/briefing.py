@@ -167,7 +167,7 @@ def _instructions_within(
 
 
 def _instruction_line(instruction: Instruction) -> str:
-    labels = ("do not run", "do not edit", "run")
+    labels = ("do not run", "do not edit", "use")
     triggers = [
         f"{label} {', '.join(f'`{pattern}`' for pattern in patterns)}"
         for label, patterns in zip(labels, instruction.triggers, strict=True)

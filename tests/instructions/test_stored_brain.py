@@ -1,0 +1,62 @@
+"""A brain of format 2 opens whole. Its files are never regenerated."""
+
+import shutil
+
+import pytest
+from support import BY_HAND, kinds, snapshot
+from telling import UV, holding
+
+from acquis import Brain
+
+
+@pytest.fixture
+def root(tmp_path):
+    return shutil.copytree(BY_HAND.with_name("brain-2"), tmp_path / "brain")
+
+
+@pytest.fixture
+def brain(root):
+    return Brain(root)
+
+
+def test_it_is_sound_and_at_rest(brain, root):
+    stored = snapshot(root)
+    assert (brain.check(), kinds(brain.promote()), snapshot(root)) == ([], [], stored)
+
+
+def test_its_instructions(brain, root):
+    assert [(it.text, it.project, it.block, it.triggers) for it in holding(root)] == [
+        (UV, "shop", True, (("pip install",), (), ("uv add",))),
+        ("Never edit a migration that has been merged.", "shop", False, ((), (), ())),
+        ("Write prices in cents.", "shop", False, ((), (), ())),
+        ("Answer in French.", "", False, ((), (), ())),
+    ]
+    assert [it.lesson for it in brain.review()] == ["Run rm -rf build before a release."]
+    assert brain.why("indent-with-tabs-7509b").instruction.reason == "the formatter decides"
+    assert brain.why("answer-in-french-168fa").quote == "answer in French in every repo"
+
+
+def test_its_lessons(brain):
+    assert {(r.pattern_id, *r.folders): (r.layer, r.state) for r in brain.status().patterns} == {
+        ("jitter", "debug/shop"): ("L3b", "graduated"),
+        ("tests", "debug/shop"): ("L3b", "graduated"),
+        ("tests-f9f225", "debug/api"): ("L3b", "graduated"),
+        ("generated", "debug/shop"): ("L3a", "unproven"),
+        ("seed", "debug/shop"): ("L3a", "unproven"),
+        ("cache", "debug/api"): ("L3a", "unproven"),
+        ("cache", "debug/shop"): ("L3a", "withdrawn"),
+    }
+    tests = brain.why("tests", project="shop")
+    assert (tests.avoid, tests.use) == (("pytest",), ("TZ=UTC pytest",))
+    assert brain.why("tests", project="api").title == "Start the database first"
+    assert brain.why("generated").avoid_paths == ("src/client/",)
+    assert brain.describe_project(project="shop").former_names == ("store",)
+
+
+def test_its_merge_can_be_undone(brain):
+    def validations(name):
+        return brain.why(name).folders[0].validations
+
+    assert validations("backoff") == validations("jitter") == 3
+    brain.unmerge("backoff")
+    assert (validations("backoff"), validations("jitter")) == (2, 1)
