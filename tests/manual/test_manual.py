@@ -3,15 +3,18 @@
 import os
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+import click
 import pytest
 from markdown_it import MarkdownIt
 
 import acquis
+from acquis.cli.main import acquis as commands
 from acquis.formats.settings import READERS, SettingsFile
 from acquis.settings import Settings
 
@@ -32,6 +35,20 @@ def transcript(text):
         yield command, step[len(command) :].splitlines()
 
 
+def is_printed(shown, printed):
+    """Whether the lines were printed whole and in order. A "…" stands for any text.
+
+    Other lines may come between them, and a long one may have been wrapped.
+    """
+    for line in filter(str.strip, shown):
+        pieces = (r"\s+".join(map(re.escape, piece.split())) for piece in line.split("…"))
+        whole = re.search(rf"(?ms)^ *{'.*?'.join(pieces)} *$", printed)
+        if not whole:
+            return False
+        printed = printed[whole.end() :]
+    return True
+
+
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if examples(p, "console", "python")], ids=lambda p: p.name
 )
@@ -48,11 +65,25 @@ def test_the_examples_run_and_print_what_is_shown(page, root, monkeypatch, capsy
             assert capsys.readouterr().out.splitlines() == shown
             continue
         for command, shown in transcript(example.content):
-            done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, input="")
+            strict = ["bash", "-e", "-o", "pipefail", "-c", command]
+            done = subprocess.run(strict, capture_output=True, text=True, input="")
             assert done.returncode == 0, command + done.stderr
-            printed = " ".join(done.stdout.split())
-            for piece in (piece for line in shown for piece in line.split("…")):
-                assert " ".join(piece.split()) in printed, command + done.stdout
+            assert is_printed(shown, done.stdout), command + done.stdout
+
+
+def test_the_examples_that_are_not_run_use_real_commands_and_options():
+    lines = [
+        line
+        for page in PAGES
+        for example in examples(page, "sh")
+        for line in example.content.splitlines()
+        if line.startswith("acquis ")
+    ]
+    assert lines
+    parent = click.Context(commands, **commands.context_settings)
+    for line in lines:
+        _, name, *arguments = shlex.split(line, comments=True)
+        commands.get_command(parent, name).make_context(name, arguments, parent)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
