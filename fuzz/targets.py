@@ -1,6 +1,7 @@
 """What must hold for any bytes. A parser may refuse them with a message, and do nothing else.
 
 Each target reads its input, then makes the change that Acquis would make and reads that back.
+The input and the change may be refused. What was written may not, so it is read outside the `try`.
 """
 
 import json
@@ -31,7 +32,7 @@ AT = "2026-03-25T10:00:00Z"
 
 def kpi(data):
     """Also the decoder, the YAML reader and editor, and the numbers and dates."""
-    with suppress(BrokenFile):
+    try:
         file = KpiFile(data, "kpi.yml", Settings())
         voted = [
             old._replace(validations=old.validations + 1, recent=("rejected",), kpi_score=0.33)
@@ -40,8 +41,10 @@ def kpi(data):
         added = Pattern("zz-fuzzed", title="Ã© ✅", lesson=_as_text(data[:200]))
         patterns = (*(p for p in voted if p.key != added.key), added)
         after = file.updated(file.kpi._replace(patterns=patterns, updated_at=AT[:10]))
-        read = KpiFile(after, "kpi.yml", Settings()).kpi
-        assert (read.updated_at, len(read.patterns)) == (AT[:10], len(patterns))
+    except BrokenFile:
+        return
+    read = KpiFile(after, "kpi.yml", Settings()).kpi
+    assert (read.updated_at, len(read.patterns)) == (AT[:10], len(patterns))
 
 
 def trail(data):
@@ -68,14 +71,8 @@ def entry(data):
     said = Text(" ".join(text[:40].split()), text, text[::-1].strip())
     written = toolkit.new_entry(Entry("p", path, said, text, managed=True), "en")
     assert toolkit.parse_entry(written, path)[2:4] == (said, text)
-    with suppress(BrokenFile):
-        old = toolkit.parse_entry(data, path)
-        toolkit.with_text(data, path, Text("Title", "Lesson", "Context"))
-        if old.managed:
-            new = old._replace(active=False, reason="why", proven_in=("a/b",))
-            after = toolkit.with_status(data, new)
-            check_zone(Edit("toolkit-scribe", path, data, after))
-            assert toolkit.parse_entry(after, path) == new
+    _reword(data, path)
+    _withdraw(data, path)
     try:
         spec.block_ids(data, "a.md")
     except BrokenFile:
@@ -85,6 +82,29 @@ def entry(data):
     assert spec.block_ids(after, "a.md") == ["日本"]
     listed = ValidatedFile(data, "v").updated(PLACE, {"p": ("waiting", "")})
     assert ValidatedFile(listed or data, "v").state("p") == "waiting"
+
+
+def _reword(data, path):
+    text = Text("Title", "Lesson", "Context")
+    try:
+        toolkit.parse_entry(data, path)
+        after = toolkit.with_text(data, path, text)
+    except BrokenFile:
+        return
+    assert toolkit.parse_entry(after, path).text == text
+
+
+def _withdraw(data, path):
+    try:
+        old = toolkit.parse_entry(data, path)
+        if not old.managed:
+            return
+        new = old._replace(active=False, reason="why", proven_in=("a/b",))
+        after = toolkit.with_status(data, new)
+    except BrokenFile:
+        return
+    check_zone(Edit("toolkit-scribe", path, data, after))
+    assert toolkit.parse_entry(after, path) == new
 
 
 def report(data):
@@ -110,9 +130,13 @@ def records(data):
     with suppress(BrokenFile):
         parse_saved(data, "r.json")
     readable_claims(data, "p")
-    with suppress(BrokenFile):
+    try:
         claims = [*parse_claims(data, "p")[1:], Claim("shop", "example.com/shop")]
-        assert set(readable_claims(with_claims(data, "p", claims), "p")) == set(claims)
+        after = with_claims(data, "p", claims)
+    except BrokenFile:
+        pass
+    else:
+        assert set(parse_claims(after, "p")) == set(claims)
     try:
         sessions = parse_ledger(data, "l")
     except BrokenFile:
