@@ -41,5 +41,8 @@ def _milliseconds(url: str) -> float:
     opener = build_opener(ProxyHandler({}))
     start = time.perf_counter()
     with opener.open(url) as response:
-        response.read()
-    return (time.perf_counter() - start) * 1000
+        html = response.read()
+    seconds = time.perf_counter() - start
+    if b'href="/pattern?' not in html:
+        raise SystemExit("The page shows no pattern, so its time would mean nothing.")
+    return seconds * 1000

@@ -77,7 +77,8 @@ def _sets(data: Data, name: str, scratch: Path) -> list[_Set]:
 
 
 def _recall_figure(name: str, sets: list[_Set], target: float | None) -> Figure:
-    what = f"{name}{', reworded' * (name == 'biome-eslint')}: {len(sets[0].queries):,} queries"
+    label = f"{name}, reworded" if name == "biome-eslint" else name
+    what = f"{label}: {len(sets[0].queries):,} queries"
     values = [one.recall_at_5() for one in sets]
     return _figure(what, values, "{:.3f}", ("≥", target) if target else None)
 

@@ -24,14 +24,17 @@ class Commands:
         self.root = many_folders(root, self.lessons)
         self._questions, self._unseen = data.questions(), data.lessons(500)
         self._serial = count()
-        run(self.acquis("index"))
+        indexed = json.loads(run(self.acquis("index", "--json")))["patterns"]
+        if indexed != patterns:
+            raise SystemExit(f"Only {indexed:,} of {patterns:,} patterns were indexed.")
+        shared = self.lessons[0].pattern_id
+        run(self._recall(shared)._replace(prints=f"{shared}.md"))
 
-    def acquis(self, *arguments: str, stdin: str = "") -> Command:
-        return Command([ACQUIS, *arguments, "--brain", self.root], stdin)
+    def acquis(self, *arguments: str, stdin: str = "", prints: str = "") -> Command:
+        return Command([ACQUIS, *arguments, "--brain", self.root], stdin, prints=prints)
 
     def recall(self, number: int) -> Command:
-        who = ("--agent", HERE.agent, "--project", HERE.project)
-        return self.acquis("recall", self._questions[number], *who)
+        return self._recall(self._questions[number])
 
     def close(self, number: int, place: Place = HERE) -> Command:
         """A vote for a known pattern, and a new pattern, for which similar ones are sought."""
@@ -46,10 +49,14 @@ class Commands:
     def rebuild(self, _number: int) -> Command:
         return self.acquis("index", "--rebuild")
 
+    def _recall(self, question: str) -> Command:
+        return self.acquis("recall", question, "--agent", HERE.agent, "--project", HERE.project)
+
     def _report(self, place: Place, serial: int, *lessons: Lesson) -> Command:
         observations = [{**lesson._asdict(), "outcome": "validated"} for lesson in lessons]
         report = {"session": f"bench-{serial}", "agent": place.agent, "project": place.project}
-        return self.acquis("close", "-", stdin=json.dumps(report | {"observations": observations}))
+        sent = json.dumps(report | {"observations": observations})
+        return self.acquis("close", "-", stdin=sent, prints=f"recorded  {lessons[-1].pattern_id}")
 
 
 def commands(data: Data, scratch: Path) -> Iterator[Figure]:
@@ -69,7 +76,7 @@ def commands(data: Data, scratch: Path) -> Iterator[Figure]:
     proven, unproven = brain.lessons[-5:], brain.lessons[-10:-5]
     long_trail(brain.root, old, proven, sessions=5000)
     for number in range(len(proven)):  # each graduates, as it would have long ago
-        run(brain.vote(number, old, proven))
+        run(brain.vote(number, old, proven)._replace(prints="graduated"))
     seconds = medians(
         _ROUNDS,
         old=partial(brain.vote, place=old, among=proven),

@@ -26,6 +26,7 @@ class Command(NamedTuple):
     arguments: Sequence[str | Path]
     stdin: str = ""
     environment: Mapping[str, str] = {}
+    prints: str = ""  # what shows that it did its work: doing nothing also exits 0, and sooner
 
 
 def floor(_round: int) -> Command:
@@ -49,8 +50,12 @@ def run(command: Command, pass_fds: Sequence[int] = ()) -> str:
         env=environment(command),
         pass_fds=pass_fds,
     )
+    shown = " ".join(map(str, command.arguments))
     if done.returncode:
-        raise SystemExit(f"{' '.join(map(str, command.arguments))} failed:\n{done.stderr[-2000:]}")
+        raise SystemExit(f"{shown} failed:\n{done.stderr[-2000:]}")
+    if command.prints not in done.stdout:
+        said = (done.stdout + done.stderr)[-2000:]
+        raise SystemExit(f"{shown} did not print {command.prints!r}:\n{said}")
     return done.stdout
 
 
