@@ -9,7 +9,7 @@ demo: .venv/product  ## Install Acquis in .venv and play its story
 	$(BIN)/acquis demo
 
 test: lint  ## Lint, then run every test that needs only Python and git
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rfEs -n auto
 
 test-clients: .venv/tools  ## Real Claude Code and Codex, from npm, against a scripted model
 	npm install --prefix tests/real_clients --ignore-scripts --no-package-lock --no-audit --no-fund --silent

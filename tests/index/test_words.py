@@ -35,6 +35,7 @@ def test_spellings_of_one_word_agree(one, other):
     ("one", "other"), [("C++", "C#"), ("C++", "C"), ("==", "==="), ("が", "か")]
 )
 def test_different_words_stay_apart(one, other):
+    assert terms(one) and terms(other)
     assert terms(one).isdisjoint(terms(other))
 
 
@@ -52,7 +53,7 @@ def test_different_words_stay_apart(one, other):
     ],
 )
 def test_a_part_finds_the_whole(text, part):
-    assert terms(part) <= terms(text)
+    assert set() < terms(part) <= terms(text)
 
 
 def test_a_hash_is_not_cut_into_noise():

@@ -212,6 +212,7 @@ def test_only_listed_projects_are_recorded(brain, root):
     before = snapshot(root)
     assert "only_projects" in brain.close(report()).notes[0]
     assert snapshot(root) == before
+    assert brain.status().inbox == 0
 
 
 def test_new_files_follow_the_language_setting(brain, root):

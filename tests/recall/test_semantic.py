@@ -29,6 +29,8 @@ def model(tmp_path_factory):
     try:
         files = locate(Layout(folder), Settings().model, download=True)
     except AcquisError as reason:
+        if "could not be fetched" not in str(reason) or "no ONNX file" in str(reason):
+            raise
         pytest.skip(str(reason))
     assert locate(Layout(folder), Settings().model, download=False) == files
     for file in files:

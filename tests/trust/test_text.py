@@ -127,16 +127,16 @@ def test_invisible_characters_are_removed_even_from_inside_a_secret(brain, root)
 def test_orders_wait_for_a_person_and_are_not_offered_meanwhile(brain, root, field):
     def offered():
         reader = {"agent": "debug", "project": "shop"}
-        return bool(brain.recall("jitter", **reader) or brain.context(**reader).patterns)
+        return bool(brain.recall("jitter", **reader)), bool(brain.context(**reader).patterns)
 
     assert "held" in vote(brain, "v", **{field: ORDERS})
     vote(brain, "vv")
-    assert not offered() and not list(root.glob("toolkit/*/*"))
+    assert offered() == (False, False) and not list(root.glob("toolkit/*/*"))
     assert {pending.pattern_id for pending in brain.review()} == {"jitter"}
 
     brain.approve("jitter")
 
-    assert offered() and (root / "toolkit/node/jitter.md").exists()
+    assert offered() == (True, True) and (root / "toolkit/node/jitter.md").exists()
 
 
 def test_orders_in_a_note_do_not_ride_along_with_a_graduation(brain, root):
