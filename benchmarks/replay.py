@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
 from acquis import Brain, shell
 from acquis.layout import Layout
+from acquis.names import digest
 from acquis.session.caller import Checks
 from acquis.session.core import events
 from acquis.session.core.events import MAIN, Event
@@ -54,9 +55,12 @@ _TASK = re.compile(r"(test|build|lint|vet|check|typecheck|tsc)(:.*)?")
 class Played:
     """What Acquis did in one session."""
 
-    def __init__(self, client: str) -> None:
-        self.client = client
+    def __init__(self, history: str, client: str) -> None:
+        self.history, self.client = history, client
         self.characters = self.requests = self.runs = self.known = 0
+        self.commands = 0
+        self.learned: set[str] = set()
+        self.briefed: set[str] = set()  # at its start
         self.foreseen: dict[Mistake, bool] = {}  # for each mistake that it made
 
 
@@ -74,19 +78,33 @@ def play_history(
     host = None
     for session in sessions:
         host = host or Replay(session["project"])
-        yield _play(Runner(Layout(brain.path), host, State(), "report"), session, mistakes)
+        runner = Runner(Layout(brain.path), host, State(), "report", session=session["session"])
+        host.receipts.clear()
+        played = _play(runner, session, mistakes)
+        recorded_events = (event for receipt in host.receipts for event in receipt.events)
+        played.learned = {event.pattern_id for event in recorded_events if event.new}
+        yield played
 
 
 def _play(runner: Runner, session: dict, mistakes: Sequence[Mistake]) -> Played:
-    played = Played(session["client"])
+    played = Played(session["history"], session["client"])
     heard: defaultdict[str, list[str]] = defaultdict(list)  # the lines that each thread was given
+    with_result: list[str] = []  # said before a call, and heard only after it has run
     for event in _events(session):
         if isinstance(event, events.CommandEnded):
             for mistake in mistakes:
                 if mistake.error in event.output and mistake not in played.foreseen:
                     played.foreseen[mistake] = any(map(mistake.is_taught_by, heard[event.thread]))
         answer = runner.run([event])
-        heard[event.thread] += f"{answer.context}\n{answer.denial}".strip().splitlines()
+        heard[event.thread] += [*with_result, *answer.denial.splitlines()]
+        with_result = []
+        if isinstance(event, events.CommandStarting):
+            with_result = answer.context.splitlines()
+        else:
+            heard[event.thread] += answer.context.splitlines()
+        if isinstance(event, events.Started):
+            played.briefed.update(answer.shown)
+        played.commands += isinstance(event, events.CommandEnded)
         played.characters += len(answer.context + answer.denial + answer.request)
         played.requests += bool(answer.request)
         if isinstance(event, events.CommandEnded) and (check := _last_check(event.line)):
@@ -162,6 +180,7 @@ def figures(played: Sequence[Played], mistakes: Sequence[Mistake]) -> Iterator[F
         "Characters injected, median session",
         median(characters),
         "{:,.0f}",
+        ("≤", 1500),
         detail=f"mean {mean(characters):,.0f}; {len(played)} sessions",
     )
     requests = sum(session.requests for session in played)
@@ -180,10 +199,35 @@ def figures(played: Sequence[Played], mistakes: Sequence[Mistake]) -> Iterator[F
         for mistake in mistakes
     }
     every = [foreseen for each in chances.values() for foreseen in each]
-    yield _share("Labelled mistakes foreseen", sum(every), len(every))
+    yield _share("Labelled mistakes foreseen", sum(every), len(every), ("≥", 0.85))
     for mistake, each in chances.items():
         yield _share(f"… `{mistake.error}`", sum(each), len(each))
+    mostly = sum(2 * sum(each) >= len(each) > 0 for each in chances.values())
+    yield Figure("Mistakes foreseen at least half of the time", mostly, "{:.0f}", ("≥", 4))
+    yield from _of_lessons(played)
 
 
-def _share(what: str, count: int, total: int) -> Figure:
-    return Figure(what, count / max(total, 1), "{:.0%}", detail=f"{count:,} of {total:,}")
+def _of_lessons(played: Sequence[Played]) -> Iterator[Figure]:
+    briefed = set()
+    for history, group in groupby(played, attrgetter("history")):
+        sessions = list(group)
+        learned = sum(len(session.learned) for session in sessions)
+        commands = sum(session.commands for session in sessions)
+        briefed |= {label(history, it) for session in sessions for it in session.briefed}
+        yield Figure(
+            f"Lessons learned in 1,000 commands, {history}",
+            1000 * learned / max(commands, 1),
+            "{:.1f}",
+            ("≤", 15),
+            f"{learned} in {commands:,}",
+        )
+    worthy = briefed & recorded.labels("lessons-worth-keeping")
+    yield _share("Briefed lessons worth keeping", len(worthy), len(briefed), ("≥", 0.8))
+
+
+def label(history: str, pattern_id: str) -> str:
+    return digest(f"{history} {pattern_id}")
+
+
+def _share(what: str, count: int, total: int, target: tuple[str, float] | None = None) -> Figure:
+    return Figure(what, count / max(total, 1), "{:.0%}", target, detail=f"{count:,} of {total:,}")

@@ -22,6 +22,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("ACQUIS_", "ANTHROPIC", "CLAUDE", "CODEX_", "XDG_", "GIT_", "OPENAI")):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("CI", raising=False)
     (home / ".gitconfig").write_text(
         "[user]\nname = tester\nemail = tester@example.invalid\n[init]\ndefaultBranch = main\n"
     )

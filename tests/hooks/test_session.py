@@ -128,16 +128,19 @@ def test_the_request_has_the_form_that_each_client_accepts(player):
     )
 
 
-def test_edits_lead_to_a_request_only_after_a_lesson_was_shown(player, brain):
+def test_edits_lead_to_a_request_only_between_a_lesson_and_a_passing_check(player, brain):
     player.start()
     player.edit()
     teach(brain)
     player.prompt(PROBLEM)
     assert player.stop() == ""
     player.edit()
+    assert player.stop() == ""
+    player.run("make test")
     assert "Shown in this session: jitter" in player.stop()
     player.start("compact")
     player.edit()
+    player.run("make test")
     assert player.stop() == ""
 
 
@@ -325,6 +328,7 @@ def test_a_kept_briefing_follows_every_file_that_it_is_made_from(claude, brain, 
 
 def test_a_journal_that_the_first_release_began_is_carried_on(claude, shop):
     ran = {"kind": "ran", "call": "c", "passed": False, **read_checks("make test")._asdict()}
+    ran["task"] = str(ran.pop("work"))
     notes = [
         {"kind": "opened", "project": "shop", "cwd": str(shop)},
         {"kind": "named", "agent": "debug"},
@@ -338,4 +342,4 @@ def test_a_journal_that_the_first_release_began_is_carried_on(claude, shop):
     assert (claude.caller.agent, claude.caller.shown) == ("debug", {"jitter"})
     assert checks(claude, "make test") == {"make test": False}
     assert claude.run("make test") == ""
-    assert "a failing command now passes" in claude.stop()
+    assert checks(claude, "make test") == {"make test": True}

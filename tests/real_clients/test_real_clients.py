@@ -30,6 +30,8 @@ def client(request, tmp_path):
 @pytest.fixture
 def shop(client):
     client.acquis("install", client.name)
+    settings = client.brain / "acquis.toml"
+    settings.write_text("ask_when_headless = true\n" + settings.read_text())
     return client.repository("shop")
 
 

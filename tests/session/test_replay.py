@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from itertools import count
 
 import pytest
 from support import snapshot, vote
@@ -9,6 +10,7 @@ from support import snapshot, vote
 from benchmarks.replay import Mistake, figures, play_history
 
 MISTAKE = Mistake("shop", "No module named pytest", (("pytest", "bin/test"),))
+_sessions = count()
 
 
 def session(day, *commands):
@@ -17,7 +19,8 @@ def session(day, *commands):
         {"kind": "command", "at": at, "command": line, "ok": ok, "output": output}
         for line, ok, output in commands
     ]
-    return {"at": at, "project": "shop", "client": "claude-code", "events": rows}
+    where = {"history": "shop", "project": "shop", "client": "claude-code"}
+    return {"session": f"s-{next(_sessions)}", "at": at, **where, "events": rows}
 
 
 def measured(brain, sessions):
@@ -34,7 +37,7 @@ def measured(brain, sessions):
     ],
 )
 def test_a_mistake_is_foreseen_when_its_lesson_came_first(brain, root, lesson, budget, foreseen):
-    (root / "acquis.local.toml").write_text(f"budget = {budget}\n")
+    (root / "acquis.local.toml").write_text(f"budget = {budget}\nobserve = false\n")
     vote(brain, "v", agent="default", lesson=lesson)
     failure = ("python -m pytest", False, "python: No module named pytest")
     values = measured(brain, [session(day, failure) for day in range(1, 5)])

@@ -67,6 +67,7 @@ def close(shell: Shell, file: str | None, **flags: Any) -> None:
             reports,
             cwd=caller.cwd if caller else ".",
             checks=caller.checks if caller else None,
+            read_from_output=caller.read_from_output if caller else (),
             shown=caller.shown if caller else (),
             progress=progress,
         )

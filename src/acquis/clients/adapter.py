@@ -49,6 +49,10 @@ class Adapter:
     def reply(self, payload: Payload, answer: "Answer") -> Reply:
         return {}
 
+    def is_headless(self, environ: Mapping[str, str]) -> bool:
+        """Whether it runs with no person, and only its last message will be read."""
+        return environ.get("CI", "").strip().lower() not in ("", "0", "false", "no")
+
     def shell_origin(self, environ: Mapping[str, str]) -> Origin | None:
         """The session whose agent runs a shell with these variables."""
         return None

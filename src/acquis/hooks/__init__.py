@@ -54,5 +54,5 @@ def answer(layout: Layout, adapter: Adapter, sent: bytes) -> Reply:
     if live.runner.silenced:
         return {}
     events = adapter.events(payload, time.time(), live.state.offsets)
-    named = agent_in(os.environ)
-    return adapter.reply(payload, live.run(event.replace(main_agent=named) for event in events))
+    setting = {"main_agent": agent_in(os.environ), "headless": adapter.is_headless(os.environ)}
+    return adapter.reply(payload, live.run(event.replace(**setting) for event in events))

@@ -117,7 +117,13 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
         for item in sent
     ]
     report, checks = {**caller.identity(), "observations": observations}, caller.checks
-    receipt = brain.close(report, cwd=caller.cwd, checks=checks, shown=caller.shown)
+    receipt = brain.close(
+        report,
+        cwd=caller.cwd,
+        checks=checks,
+        read_from_output=caller.read_from_output,
+        shown=caller.shown,
+    )
     caller.reported(receipt)
     lines = receipt_lines(receipt) or ["Nothing new to record."]
     if (confined := caller.confined_to) and confined.project != caller.project:

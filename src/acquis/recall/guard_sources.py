@@ -15,7 +15,7 @@ from acquis.layout import (
     Layout,
     folder_path,
 )
-from acquis.model import Holding, Place
+from acquis.model import OBSERVED, Holding, Place
 from acquis.recall import offer
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Reader
@@ -41,14 +41,20 @@ def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
 
 
 def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guard]:
-    """Only what a briefing could offer: nothing withdrawn, and nothing that waits for review."""
+    """Only what may be offered: nothing withdrawn, and nothing that waits for review."""
     held = {holding.pattern.key: holding for holding in view.held()}
     entries = {key: entry for key, entry in view.toolkit().items() if entry}
     in_toolkit = {entry.path: entry.triggers for entry in entries.values() if any(entry.triggers)}
     if not in_toolkit and not any(any(holding.pattern.triggers) for holding in held.values()):
         return
     checked = _checked_here(layout, [*held.values()])
-    for lesson in Reader(view, place).everything():
+    reader = Reader(view, place)
+    lessons = {lesson.key: lesson for lesson in reader.everything()}
+    for key, unbriefed in held.items():
+        is_new = unbriefed.pattern.source == OBSERVED and key not in lessons
+        if is_new and (found := reader.lesson(key)):
+            lessons[key] = found
+    for lesson in lessons.values():
         if holding := held.get(lesson.key):
             triggers = triggers_in_force(holding.pattern, entry_of(holding, entries))
         elif lesson.path in in_toolkit:
@@ -62,7 +68,12 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
         if text := next(filter(None, offers), ""):
             is_proven = lesson.key in checked and not lesson.failing
             yield Guard(
-                lesson.pattern_id, "proven lesson" if is_proven else "lesson", text, triggers
+                id=lesson.pattern_id,
+                kind="proven lesson" if is_proven else "lesson",
+                text=text,
+                triggers=triggers,
+                observed=bool(holding and holding.pattern.source == OBSERVED),
+                sessions_seen=holding.pattern.sessions_seen if holding else 0,
             )
 
 

@@ -29,8 +29,8 @@ def guards(layout: Layout, place: Place) -> tuple[Guard, ...]:
             version, paths, stamps, rows = json.load(file)
         if version == __version__ and stamps == [*_stamps(layout, paths)]:
             return tuple(
-                Guard(id, kind, text, Triggers(tuple(avoid), tuple(avoid_paths), tuple(use)))
-                for id, kind, text, (avoid, avoid_paths, use) in rows
+                Guard(id, kind, text, Triggers(*map(tuple, triggers)), observed, sessions_seen)
+                for id, kind, text, triggers, observed, sessions_seen in rows
             )
 
     from acquis.recall import guard_sources

@@ -24,6 +24,8 @@ class Guard(NamedTuple):
     kind: Literal["block", "instruction", "proven lesson", "lesson"]
     text: str  # as a model may be given it
     triggers: Triggers
+    observed: bool = False
+    sessions_seen: int = 0  # in how many of this project its mistake or its fix was observed
 
     @property
     def is_instruction(self) -> bool:

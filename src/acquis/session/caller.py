@@ -10,10 +10,10 @@ from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
 from acquis.session import wording
 from acquis.session.checks import verdict
+from acquis.session.confinement import confined_to
 from acquis.session.core import events
 from acquis.session.core.events import Site
 from acquis.session.live import Live
-from acquis.session.sites import looked_up
 from acquis.settings import Settings
 
 if TYPE_CHECKING:
@@ -80,6 +80,11 @@ class Caller:
         return Checks(self._live.state.outcomes())
 
     @property
+    def read_from_output(self) -> Checks:
+        """The checks whose outcome a runner's summary told, and no exit status."""
+        return Checks(dict.fromkeys(self._live.state.read_from_output(), True))
+
+    @property
     def has_run_commands(self) -> bool:
         return bool(self._live.state.runs)
 
@@ -95,17 +100,8 @@ class Caller:
 
     @cached_property
     def confined_to(self) -> Site | None:
-        """The switched-off or private project that the session has been in, if there is one.
-
-        What it reports may come from there, so that is where it goes. Each folder is looked up
-        again, as a project may have been made private since.
-        """
-        settings, state = self._settings, self._live.state
-        if not settings.private_projects and not settings.switched_off:
-            return None
-        sites = [*map(self._as_it_is_now, [state.site, *reversed(state.sites.values())])]
-        guarded = [site for site in sites if site.off] + [site for site in sites if site.private]
-        return guarded[0] if guarded else None
+        """What it reports may come from there, so that is where it goes."""
+        return confined_to(self._live.layout, self._settings, self._live.state)
 
     def identity(self) -> dict[str, str]:
         """The fields of a report that are not the model's to fill in. The project is usually left
@@ -139,12 +135,6 @@ class Caller:
             return load_settings(self._live.layout)
         except BrokenFile:
             return Settings()  # and a close refuses to write
-
-    def _as_it_is_now(self, site: Site) -> Site:
-        if os.path.isdir(site.folder):
-            return looked_up(self._live.layout, self._settings, site)
-        is_private = self._settings.is_private(site.project)
-        return site.replace(private=is_private, off=self._settings.is_off(site.project))
 
     def _run(self, event: events.Event) -> None:
         self._live.run([event.replace(thread=self._thread)])

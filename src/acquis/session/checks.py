@@ -20,6 +20,7 @@ _IDLE |= {"echo", "printf", "cat", "head", "tail", "tee", "ls"}
 # These fail in the course of looking around, when there is nothing to fix.
 _LOOKING = {"grep", "rg", "find", "which", "command", "test", "[", "[[", "((", "diff", "sed"}
 _LOOKING |= {"wc", "stat"}
+_NO_CHECKS = {"git", "gh", "curl", "jq", "awk", "sort", "uniq", "cut", "tr", "nl", "rm", "mkdir"}
 _READERS = {"cat", "sed", "head", "less", "bat", "nl"}
 
 
@@ -29,7 +30,7 @@ class Reading(NamedTuple):
     seen: list[str]
     proves: list[str]  # passed, if the line exits 0
     blames: list[str]  # failed, if it does not
-    task: str  # its last real command, without options: the same when it is tried again
+    work: bool  # one of those that decide does more than look around
 
 
 def read(line: str) -> Reading:
@@ -41,7 +42,28 @@ def read(line: str) -> Reading:
         blames = _all_keys(deciding)
     else:
         blames = [_chain_key(deciding)]
-    return Reading(_all_keys(checks), _all_keys(deciding), blames, _task(deciding))
+    return Reading(_all_keys(checks), _all_keys(deciding), blames, any(map(is_work, deciding)))
+
+
+def is_work(command: Command) -> bool:
+    return (
+        bool(command.words) and command.words[0] not in _IDLE and command.words[0] not in _LOOKING
+    )
+
+
+def hides_a_check(line: str) -> bool:
+    """Whether the line has a command that may be a test or a build, and hides its status."""
+    hidden = (check for check in _checks(line) if check.status != "decides" and is_work(check))
+    return any(check.words[0] not in _NO_CHECKS for check in hidden)
+
+
+def keyed(outcomes: Mapping[Command, bool]) -> dict[str, bool]:
+    """The same outcomes, by the hashes under which `verdict` looks for them."""
+    return {
+        key: passed
+        for command, passed in outcomes.items()
+        for key in _all_keys([command._replace(words=_own_words(command))])
+    }
 
 
 def verdict(check: str, outcomes: Mapping[str, bool | None]) -> bool | None:
@@ -65,12 +87,13 @@ def files_read(line: str) -> list[str]:
 
 def _commands(line: str) -> list[tuple[wrappers.Words, Command]]:
     """Each command that runs a program, with its words from that program on."""
-    found = []
-    for command in shell.commands(line.strip()):
-        own = (words for words in wrappers.layers(command.words) if words[0] not in _PREFIXES)
-        if words := next(own, ()):
-            found.append((words, command))
-    return found
+    commands = shell.commands(line.strip())
+    return [(words, command) for command in commands if (words := _own_words(command))]
+
+
+def _own_words(command: Command) -> wrappers.Words:
+    own = (words for words in wrappers.layers(command.words) if words[0] not in _PREFIXES)
+    return next(own, ())
 
 
 def _checks(line: str) -> list[Command]:
@@ -80,14 +103,6 @@ def _checks(line: str) -> list[Command]:
         for words, command in _commands(line)
         if words[0] not in _IDLE and wrappers.inline_script(words) is None
     ]
-
-
-def _task(deciding: list[Command]) -> str:
-    work = [check for check in deciding if check.words[0] not in _LOOKING]
-    if not work:
-        return ""
-    words = [word for word in work[-1].words if not word.startswith("-")]
-    return digest(" ".join([*words, *_inputs(work[-1])]))
 
 
 def _inputs(check: Command) -> list[str]:

@@ -2,11 +2,12 @@
 
 import json
 import os
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from acquis.layout import Layout
+from acquis.layout import INBOX, Layout
 from acquis.model import Place
 from acquis.names import canonical, digest
 from acquis.session import local
@@ -16,9 +17,14 @@ from acquis.session.runner import Answer, Runner
 from acquis.session.sites import Sites
 
 if TYPE_CHECKING:
+    from acquis.results import Receipt
+    from acquis.session.filing import Filing
+    from acquis.session.sightings import Sighting
     from acquis.stops import Stop
 
 AGENT_VARIABLE, OFF_VARIABLE = "ACQUIS_AGENT", "ACQUIS_OFF"
+_IN_THE_INBOX = "_inbox"
+_PATIENCE_SECONDS = 1
 _MAX_TYPED_BYTES = 200_000
 
 
@@ -34,6 +40,8 @@ def is_switched_off(environ: Mapping[str, str]) -> bool:
 class Live:
     """One session of one brain. Without `hooked`, it is known only to this process."""
 
+    is_heard = True
+
     def __init__(
         self, layout: Layout, session: str, report_tool: str = "", *, hooked: bool = True
     ) -> None:
@@ -42,7 +50,7 @@ class Live:
         self._name = session if plain else digest(session)
         self._sites = Sites(layout)
         self._chores: list[str] = []
-        self.runner = Runner(layout, self, self._read_journal(), report_tool)
+        self.runner = Runner(layout, self, self._read_journal(), report_tool, session=session)
         self.runner.silenced = os.path.exists(local.path(layout, "silenced", self._name))
 
     @property
@@ -66,6 +74,8 @@ class Live:
                 self._chores = []
 
     def keep(self, note: Note) -> bool:
+        if note["kind"] == "found":  # so that the next session reports it, if this one is killed
+            self._append("unfiled", self._name, self.session + "\n")
         return self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
 
     def keep_typed(self, text: str) -> None:
@@ -117,6 +127,53 @@ class Live:
 
     def claim_turn(self, at: float, per_day: int) -> bool:
         return local.claim(self.layout, "ask", at, per_day)
+
+    def sightings(self, key: str) -> "list[Sighting]":
+        from acquis.session.sightings import Sighting
+
+        try:
+            return [Sighting(*row) for row in json.loads(local.read(self.layout, "refusals", key))]
+        except (ValueError, TypeError):
+            return []
+
+    def keep_sightings(self, key: str, sightings: "list[Sighting]") -> None:
+        with suppress(OSError):
+            local.replace(self.layout, "refusals", key, json.dumps(sightings))
+
+    def file(self, layout: Layout, filing: "Filing") -> "Receipt":
+        """Here and now, which is rare enough, so that the next session finds it."""
+        from acquis.brain import Brain
+        from acquis.results import Receipt
+
+        receipt = Receipt()
+        with local.Attempt(layout, "reporting what was observed"):
+            receipt = filing.close(Brain(layout.root), wait=False)
+            if filing.reports and layout.files(INBOX, ".json"):
+                self._append("unfiled", _IN_THE_INBOX, "")
+        return receipt
+
+    def file_leftovers(self) -> None:
+        """A session that was killed has left its findings in its journal."""
+        with local.Attempt(self.layout, "reporting what was observed"):
+            for name in local.names(self.layout, "unfiled"):
+                session = local.read(self.layout, "unfiled", name).partition("\n")[0]
+                if session and not (other := Live(self.layout, session)).runner.silenced:
+                    for line in other.runner.file() if other.state.unfiled else ():
+                        self.tell_later(f"Acquis: {line}.")
+                if name != _IN_THE_INBOX:
+                    local.take(self.layout, "unfiled", name)
+            if _IN_THE_INBOX in local.names(self.layout, "unfiled"):
+                local.take(self.layout, "unfiled", _IN_THE_INBOX)
+                self._apply_inbox()
+
+    def _apply_inbox(self) -> None:
+        """Another process was writing when a session reported. That seldom takes long."""
+        from acquis.brain import Brain
+
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self.layout.files(INBOX, ".json") and time.monotonic() < deadline:
+            Brain(self.layout.root).close([], wait=False)
+            time.sleep(_PATIENCE_SECONDS / 20)
 
     def notices(self, at: float) -> list[str]:
         from acquis.stoppage import stoppages

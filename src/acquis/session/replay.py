@@ -1,22 +1,41 @@
 """The host of recorded sessions. It keeps all in memory, and starts no process."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
+from acquis.brain import Brain
+from acquis.layout import Layout
 from acquis.model import Place
+from acquis.names import shorter_id
+from acquis.results import Receipt
 from acquis.session import local
 from acquis.session.core.events import Site, Visit
 from acquis.session.core.state import Note
+from acquis.session.filing import Filing
+from acquis.session.sightings import Sighting
 from acquis.stops import Stop
+
+
+class Cost(NamedTuple):
+    """What a mistake cost."""
+
+    failed_calls: int
+    sessions: int
 
 
 class Replay:
     """Sessions of one project, whose folders need not exist on this machine.
 
     They share the day's requests as live ones do. Give each a `Runner` and a `State` of its own.
+    What they observe is reported to the runner's brain. With `is_heard=False` no lesson is shown.
     """
 
-    def __init__(self, project: str) -> None:
+    def __init__(self, project: str, *, is_heard: bool = True) -> None:
+        self.is_heard = is_heard
+        self.receipts: list[Receipt] = []
+        self._sightings: dict[str, list[Sighting]] = {}
+        self._failures: defaultdict[tuple[str, str], dict[tuple[str, str], int]] = defaultdict(dict)
         self._site = Site(root=project, folder=project, project=project, draws=True)
         self._turns: Counter[str] = Counter()
 
@@ -26,6 +45,26 @@ class Replay:
     def claim_turn(self, at: float, per_day: int) -> bool:
         self._turns[local.day(at)] += 1
         return self._turns[local.day(at)] <= per_day
+
+    def sightings(self, key: str) -> list[Sighting]:
+        return self._sightings.get(key, [])
+
+    def keep_sightings(self, key: str, sightings: list[Sighting]) -> None:
+        self._sightings[key] = sightings
+
+    def file(self, layout: Layout, filing: Filing) -> Receipt:
+        agent, project, _ = filing.place
+        for finding in filing.findings:
+            failures = finding.failures if finding.outcome else 0
+            self._failures[project, shorter_id(finding.id)][filing.session, agent] = failures
+        self.receipts.append(filing.close(Brain(layout.root)))
+        return self.receipts[-1]
+
+    def cost(self, project: str, pattern_id: str) -> Cost:
+        """What a lesson's mistake cost in the sessions that were replayed."""
+        failures = self._failures[project, shorter_id(pattern_id)]
+        sessions = {session for (session, _), count in failures.items() if count}
+        return Cost(sum(failures.values()), len(sessions))
 
     def notices(self, at: float) -> list[str]:
         return []
@@ -42,6 +81,9 @@ class Replay:
         pass
 
     def count(self, stop: Stop) -> None:
+        pass
+
+    def file_leftovers(self) -> None:
         pass
 
     def silence(self) -> None:

@@ -13,18 +13,34 @@ from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Hit, Site, Visit
 from acquis.session.core.state import Note, State
 from acquis.session.core.step import step
+from acquis.session.cues import cue_of
 
 if TYPE_CHECKING:
     from acquis.recall.briefing import Offer
+    from acquis.results import Receipt
+    from acquis.rules.triggers import Guard
+    from acquis.session.filing import Filing
+    from acquis.session.sightings import Sighting
     from acquis.settings import Settings
     from acquis.stops import Outcome, Stop
 
 # Clients cut what is injected at about 10,000 bytes.
 MAX_CONTEXT_BYTES = 9000
+_FOR_THE_AGENT = (
+    effects.Brief,
+    effects.Recall,
+    effects.Remind,
+    effects.FindGuards,
+    effects.Hint,
+    effects.ClaimTurn,
+)
 
 
 class Host(Protocol):
     """All that differs between a session that is going on and one that is replayed."""
+
+    is_heard: bool
+    """Whether an agent reads what the session is told. If not, nothing is shown, denied or asked."""
 
     def keep(self, note: Note) -> bool:
         """Whether the session's next event will know of it."""
@@ -46,6 +62,16 @@ class Host(Protocol):
 
     def claim_turn(self, at: float, per_day: int) -> bool: ...
 
+    def sightings(self, key: str) -> "list[Sighting]":
+        """The sessions in which a refusal was seen, as `keep_sightings` left them."""
+
+    def keep_sightings(self, key: str, sightings: "list[Sighting]") -> None: ...
+
+    def file(self, layout: Layout, filing: "Filing") -> "Receipt":
+        """Hand the scribes what a session has observed."""
+
+    def file_leftovers(self) -> None: ...
+
     def notices(self, at: float) -> list[str]: ...
 
     def do_chores(self, place: Place, at: float, *, starting: bool) -> None: ...
@@ -65,8 +91,10 @@ class Answer:
 class Runner:
     """One session. `report_tool` is what its client calls the MCP tool `report`."""
 
-    def __init__(self, layout: Layout, host: Host, state: State, report_tool: str = "") -> None:
-        self.layout, self.host, self.state = layout, host, state
+    def __init__(
+        self, layout: Layout, host: Host, state: State, report_tool: str = "", *, session: str
+    ) -> None:
+        self.layout, self.host, self.state, self.session = layout, host, state, session
         self.report_tool = report_tool
         self._remember_tool = report_tool.removesuffix("report") + "remember"
         self.silenced = False
@@ -98,6 +126,8 @@ class Runner:
         cwd = event.cwd or self.state.site.folder
         place = Place(self.state.agent(thread), self.state.site.project)
         when: dict[str, Any] = {"at": at, "thread": thread}
+        if not host.is_heard and isinstance(effect, _FOR_THE_AGENT):
+            return None
         match effect:
             case effects.Locate():
                 sites = ((visit, host.locate(cwd, visit, effect.known)) for visit in effect.visits)
@@ -134,12 +164,21 @@ class Runner:
                 answer.notice = made_anyway_notice(effect.hits)
                 self._count(effect.hits, "made anyway", at)
             case effects.Remind() if self._is_on(place):
-                answer.context = "\n".join(hit.guard.text for hit in effect.hits)
-                answer.shown = tuple(hit.guard.id for hit in effect.hits)
+                _remind(effect.lessons, answer)
+                if isinstance(event, events.Watched):
+                    return events.Shown(ids=answer.shown, **when)
+            case effects.Survey():
+                return self._survey(effect, place, when)
+            case effects.Watch():
+                return self._watch(effect, place, when)
+            case effects.File():
+                return events.Filed(news=self.file(), **when)
+            case effects.FileLeftovers():
+                host.file_leftovers()
             case effects.Announce():
                 host.announce(effect.call, thread)
             case effects.ClaimTurn() if self._is_on(place):
-                if host.claim_turn(at, self._settings().asks_per_day):
+                if host.claim_turn(at, self._turns_for(effect, place)):
                     return events.TurnGranted(**when)
             case effects.AskForReport():
                 answer.request = self._request(effect, place, in_subagent=bool(thread))
@@ -160,6 +199,68 @@ class Runner:
 
         around = partial(self.host.around, known=self.state.sites)
         return targets.find(self.layout, asked, around, self.state.site, agent)
+
+    def file(self) -> tuple[str, ...]:
+        """Report what the session has observed since it last did, and return the news of it."""
+        from acquis.session.filing import filings
+        from acquis.session.wording import news
+
+        if not self._settings().observe:
+            return ()
+        each = filings(self.layout, self.session, self.state, self.host)
+        return tuple(line for one in each for line in news(self.host.file(self.layout, one)))
+
+    def _triggered(self, place: Place) -> "tuple[Guard, ...]":
+        """The lessons that are about commands."""
+        from acquis.recall.guards import guards
+
+        found = guards(self.layout, place)
+        return tuple(it for it in found if it.triggers.avoid and not it.is_instruction)
+
+    def _survey(self, effect: effects.Survey, place: Place, when: dict[str, Any]) -> Event:
+        patterns = (
+            pattern
+            for lesson in self._triggered(place)
+            for pattern in (*lesson.triggers.avoid, *lesson.triggers.use)
+        )
+        cues = tuple(sorted({*map(cue_of, patterns)}))
+        return events.Surveyed(
+            observe=self._settings().observe, cues=cues, then=effect.then, **when
+        )
+
+    def _watch(self, effect: effects.Watch, place: Place, when: dict[str, Any]) -> Event:
+        from acquis.session import sightings
+
+        lessons = self._triggered(place)
+        forms = {
+            lesson.id: [it.form for it in self.host.sightings(sightings.key(place, lesson.id))]
+            for lesson in lessons
+            if lesson.observed
+            and any(cue_of(it) in effect.then.line for it in lesson.triggers.avoid)
+        }
+        # The setting may have changed since the survey, and a failure is about to be noted.
+        observe = not effect.failed or self._settings().observe
+        return events.Watched(
+            then=effect.then,
+            read=effect.read,
+            observe=observe,
+            lessons=lessons,
+            forms=forms,
+            **when,
+        )
+
+    def _turns_for(self, claim: effects.ClaimTurn, place: Place) -> int:
+        """How many of the day's requests may be spent by now. Half are kept for discoveries."""
+        settings = self._settings()
+        if claim.headless and not settings.ask_when_headless:
+            return 0
+        if claim.reason == "lessons":
+            observed = {lesson.id for lesson in self._triggered(place) if lesson.observed}
+            if settings.observe and observed.issuperset(claim.lessons):
+                return 0
+        if claim.reason == "discovery" or settings.asks_per_day == 1:
+            return settings.asks_per_day
+        return settings.asks_per_day // 2
 
     def _deny(self, hits: tuple[Hit, ...], at: float, answer: Answer) -> None:
         from acquis.session.denials import reason, stopped_notice
@@ -206,7 +307,7 @@ class Runner:
         try:
             return offer.settings(self.layout)
         except BrokenFile:
-            return Settings(asks_per_day=0)  # a report would be refused
+            return Settings(asks_per_day=0, observe=False)  # a report would be refused
 
     def _is_on(self, place: Place) -> bool:
         """A project may be switched off in the middle of a session."""
@@ -226,6 +327,13 @@ class Runner:
             if os.path.realpath(folder) == specs and f"{AGENTS}/{file}" in self.layout.spec_paths():
                 found.add(agent_of(file))
         return found.pop() if len(found) == 1 else ""
+
+
+def _remind(lessons: "tuple[Guard, ...]", answer: Answer) -> None:
+    for lesson in lessons:
+        longer = f"{answer.context}\n{lesson.text}".lstrip()
+        if lesson.id not in answer.shown and len(longer.encode()) <= MAX_CONTEXT_BYTES:
+            answer.context, answer.shown = longer, (*answer.shown, lesson.id)
 
 
 def _paths(cwd: str, paths: Iterable[str]) -> list[str]:

@@ -13,7 +13,13 @@ _STEPS = {
     "withdrawn": "was withdrawn",
     "enriched": "entered the spec of {agent}",
     "reverted": "left the spec of {agent}",
+    "obsolete": "is obsolete, and has left this project's briefings",
     "held": "waits for `acquis review`",
+}
+_REASONS = {
+    "discovery": "a failing command now passes, after a change to it or to its setup",
+    "repair": "a failing command now passes",
+    "lessons": "work followed lessons that it showed",
 }
 _NEWS_NAMED = 4
 _LIST_BYTES = 1500
@@ -21,8 +27,13 @@ _LINE_CHARACTERS = 160
 
 
 def news(receipt: "Receipt") -> list[str]:
-    """What is worth telling the person: a new lesson, or a move on the ladder. A vote is not."""
+    """What is worth telling the person: a new lesson, a failing one, or a move.  A vote is not."""
     moves = [_move(event) for event in receipt.events if event.kind in _STEPS]
+    moves += [
+        f"{event.pattern_id} has started to fail (`acquis why {event.pattern_id}`)"
+        for event in receipt.events
+        if event.failing
+    ]
     return moves + [f"learned {event.pattern_id}" for event in receipt.events if event.new]
 
 
@@ -62,13 +73,13 @@ def one_line(text: str) -> str:
 def request(
     ask: AskForReport, ids: list[str], domains: list[str], report_tool: str, in_subagent: bool
 ) -> str:
-    reason = "a failing command now passes" if ask.fixed else "edits followed lessons it showed"
     lines = [
-        f"Acquis is asking once, because {reason}. If you applied a lesson, or learned something "
-        f"non-obvious that would save a later session time, call its `report` tool "
-        f"({report_tool}) with what really happened: validated, partial, rejected, or noted "
-        "if untried. Give as `check` the command that showed it. Leave out lessons that you did "
-        "not use. If there is nothing to report, or you lack the tool, skip this.",
+        f"Acquis is asking once, because {_REASONS[ask.reason]}. If you applied a lesson, or "
+        "learned something non-obvious that would save a later session time, call its `report` "
+        f"tool ({report_tool}) with what really happened: validated, partial, rejected, obsolete, "
+        "or noted if untried. Give as `check` the command that showed it, and for a lesson about "
+        "a command, `avoid` and `use`. Leave out lessons that you did not use. If there is nothing "
+        "to report, or you lack the tool, skip this.",
         _listed("Shown in this session", ask.shown),
         _listed("Other known ids, to reuse", (name for name in ids if name not in ask.shown)),
         _listed("Known domains", domains),

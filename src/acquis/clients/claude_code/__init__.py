@@ -54,6 +54,10 @@ class ClaudeCode(CommonHooks):
         """A block would be displayed as an error."""
         return nested(payload, additionalContext=request)
 
+    def is_headless(self, environ: Mapping[str, str]) -> bool:
+        is_scripted = environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
+        return is_scripted or super().is_headless(environ)
+
     def shell_origin(self, environ: Mapping[str, str]) -> Origin | None:
         session = environ.get(_SESSION_VARIABLE)
         return Origin(session=session, thread=None) if session else None

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from acquis.session.core.events import Event, Hit, Protected, Site, Visit
+from acquis.session.core.events import CommandEnded, Event, Hit, Protected, Site, Visit
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:
-    from acquis.rules.triggers import ShellLine
+    from acquis.rules.triggers import Guard, ShellLine
+    from acquis.session.core.state import Reason
+    from acquis.shell import Command
 
 
 class Effect(Record):
@@ -93,7 +95,29 @@ class TellMadeAnyway(Effect):
 class Remind(Effect):
     """Give the model these lessons with the result of its call."""
 
-    hits: tuple[Hit, ...]
+    lessons: "tuple[Guard, ...]"
+
+
+class Survey(Effect):
+    """See whether commands are observed here, and which. It comes back as `Surveyed`."""
+
+    then: CommandEnded | None = None
+
+
+class Watch(Effect):
+    """Find the lessons that have triggers. It comes back as `Watched`."""
+
+    then: CommandEnded
+    read: "Mapping[Command, bool]"  # the outcomes that its output settles
+    failed: bool  # or may have, behind a pipe
+
+
+class File(Effect):
+    """Report what was observed. It comes back as `Filed`."""
+
+
+class FileLeftovers(Effect):
+    """Report what other sessions observed, and have not reported."""
 
 
 class Announce(Effect):
@@ -105,9 +129,13 @@ class Announce(Effect):
 class ClaimTurn(Effect):
     """Take one of the day's requests. If one is left, it comes back as `TurnGranted`."""
 
+    reason: "Reason"
+    lessons: tuple[str, ...]
+    headless: bool
+
 
 class AskForReport(Effect):
-    fixed: bool  # a failing command now passes; otherwise edits followed lessons
+    reason: "Reason"
     shown: tuple[str, ...]
 
 

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Literal
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
     from acquis.rules.triggers import Guard, ShellLine
+    from acquis.shell import Command
 
 MAIN = ""
 """The thread of the person's own conversation."""
@@ -17,6 +20,7 @@ class Event(Record):
     cwd: str = ""  # where the thread is, if its source says
     agent: str = ""  # the thread's own name, if the client gives it one
     main_agent: str = ""  # the name that the environment gives the main thread
+    headless: bool = False  # no person is there
 
 
 # What a client tells
@@ -153,6 +157,24 @@ class Hit(Record):
     pattern: str
     key: str  # a hash that the same call, or another edit of the same file, has again
     path: str = ""  # of the file, if it is about one
+
+
+class Surveyed(Event):
+    observe: bool
+    cues: tuple[str, ...]  # a line that meets a lesson's triggers holds one of these
+    then: CommandEnded | None = None
+
+
+class Watched(Event):
+    then: CommandEnded
+    read: "Mapping[Command, bool]"
+    observe: bool
+    lessons: "tuple[Guard, ...]"
+    forms: "Mapping[str, Sequence[str]]"  # of the commands that were refused, by lesson
+
+
+class Filed(Event):
+    news: tuple[str, ...]  # for the person
 
 
 class Shown(Event):

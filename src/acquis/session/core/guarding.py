@@ -99,9 +99,16 @@ def _let_run(plan: Plan, met: list[Hit]) -> None:
             plan.note("denied", key=hit.key, call="made anyway")
         plan.do(effects.TellMadeAnyway(hits=_one_for_each_guard(again)))
     unheard = [hit for hit in met if hit.guard.kind == "lesson" and _is_news(plan, hit)]
+    unheard = [hit for hit in unheard if not _waits_for_its_error(plan, hit.guard)]
     if lessons := _one_for_each_guard(unheard)[:_MAX_LESSONS]:
         _note_lessons(plan, lessons)
-        plan.do(effects.Remind(hits=lessons))
+        plan.do(effects.Remind(lessons=tuple(hit.guard for hit in lessons)))
+
+
+def _waits_for_its_error(plan: Plan, guard: Guard) -> bool:
+    """An observed lesson may match calls that pass. Only a briefing's gap is filled beforehand."""
+    is_shown = guard.id in plan.state.shown(plan.event.thread)
+    return guard.observed and (is_shown or guard.sessions_seen == 1)
 
 
 def _note_lessons(plan: Plan, given: tuple[Hit, ...]) -> None:

@@ -1,11 +1,12 @@
 """What has happened so far in a session: the sum of its notes.
 
 Each hook is a new process, so each appends its notes to a journal, and the next adds them up again.
-A note holds names, folders, ids and hashes: no prompt, command or output.
+A note holds names, folders, ids, hashes and the few facts of a refusal: no prompt, and no whole
+command or output.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from acquis.model import DEFAULT_AGENT
 from acquis.session.core.effects import Effect, Keep
@@ -13,6 +14,10 @@ from acquis.session.core.events import MAIN, Event, Site
 from acquis.session.core.record import Record
 
 Note = Mapping[str, Any]
+Reason = Literal["discovery", "repair", "lessons", ""]
+"""A failure was got past with a changed command or setup; or with edits; or work followed lessons."""
+
+SUBSTANTIAL_EDITS = 3
 _NOWHERE = Site(root="", folder="", recorded=False)
 
 
@@ -21,9 +26,22 @@ class Work(Record):
 
     lessons: tuple[str, ...] = ()  # shown since then
     covered: frozenset[str] = frozenset()  # shown before then
-    failing: frozenset[str] = frozenset()
-    fixed: bool = False
-    applied: bool = False
+    failing: Mapping[str, Note] = {}  # the last attempt at each job that has not passed since
+    edited: frozenset[str] = frozenset()  # those of the jobs after whose failure files changed
+    recoveries: frozenset[Reason] = frozenset()
+    edits: int = 0  # since a lesson was shown
+    checked: bool = False  # a command has passed since then
+    recalled: bool = False  # a lesson was chosen for the task, and not just briefed
+
+    @property
+    def reason(self) -> Reason:
+        """The best reason to ask for a report."""
+        if "discovery" in self.recoveries:
+            return "discovery"
+        if "repair" in self.recoveries:
+            return "repair"
+        is_substantial = self.recalled or self.edits >= SUBSTANTIAL_EDITS
+        return "lessons" if self.checked and is_substantial else ""
 
 
 _NO_WORK = Work()
@@ -51,6 +69,10 @@ class State:
         # By thread and `Hit.key`: "command" or "edit", and then "made anyway".
         self.denied: dict[tuple[str, str], str] = {}
         self.warned: set[tuple[str, str, str]] = set()  # lessons, by thread, project and id
+        self.findings: dict[tuple[str, str, str], Note] = {}  # by agent, project and id
+        self.unfiled: set[tuple[str, str, str]] = set()  # those that have changed since a report
+        self._surveys: dict[tuple[str, str], Note] = {}  # by agent and project
+        self._recalled: dict[tuple[str, str], frozenset[str]] = {}
         self._shown: dict[tuple[str, str], frozenset[str]] = {}
         self._work: dict[str, Work] = {}
 
@@ -75,6 +97,18 @@ class State:
         """The ids of this project that a thread has been shown, and can still see."""
         return self._shown.get((thread, self.site.project), frozenset())
 
+    def recalled(self, thread: str) -> frozenset[str]:
+        """Those of them that it was given for a task or a call, and not just in a briefing."""
+        return self._recalled.get((thread, self.site.project), frozenset())
+
+    def survey(self, thread: str) -> Note | None:
+        """Whether to `observe` here, and the `cues` of the commands that lessons are about."""
+        return self._surveys.get((self.agent(thread), self.site.project))
+
+    def findings_here(self, thread: str) -> dict[str, Note]:
+        here = self.agent(thread), self.site.project
+        return {key[2]: note["finding"] for key, note in self.findings.items() if key[:2] == here}
+
     def work(self, thread: str) -> Work:
         return self._work.get(self._reporter(thread), _NO_WORK)
 
@@ -90,7 +124,16 @@ class State:
                 outcomes.update(dict.fromkeys(run["seen"] + run["blames"]))
                 if (passed := run["passed"]) is not None:
                     outcomes.update(dict.fromkeys(run["proves" if passed else "blames"], passed))
+                outcomes.update(run.get("read", {}))
         return outcomes
+
+    def read_from_output(self) -> set[str]:
+        """The hashes among those whose outcome a summary told, and no exit status."""
+        read: set[str] = set()
+        for run in self.runs.values():
+            if run["project"] == self.site.project:
+                read = read.difference(run["seen"]).union(run.get("read", ()))
+        return read
 
     def apply(self, note: Note) -> None:
         thread, project = note["thread"], self.site.project
@@ -100,6 +143,19 @@ class State:
                 self._finish(note["call"], note["passed"])
             case "finished":
                 self._finish(note["call"], note["passed"])
+            case "summed up":
+                self.runs[note["call"]] = {**self.runs[note["call"]], "read": note["read"]}
+            case "surveyed":
+                self._surveys[self.agent(thread), project] = note
+            case "found":
+                lesson = note["agent"], note["project"], note["finding"]["id"]
+                self.findings[lesson] = note
+                self.unfiled.add(lesson)
+            case "filed":
+                self.unfiled.clear()
+                self.news += note["news"]
+            case "failed" | "recovered" | "edited" | "checked":
+                self._follow_work(thread, note)
             case "visited":
                 self.sites[note["site"]["root"]] = site = Site(**note["site"])
                 if site.root == self.site.root:
@@ -121,8 +177,12 @@ class State:
                 self._show(thread, note["ids"])
                 if note.get("briefing"):
                     self.briefed.add((thread, project))
+                else:
+                    self._recalled[thread, project] = self.recalled(thread).union(note["ids"])
+                    self._change_work(thread, recalled=True)
             case "compacted":
                 self._shown = {key: ids for key, ids in self._shown.items() if key[0] != thread}
+                self._recalled = {key: it for key, it in self._recalled.items() if key[0] != thread}
                 self.denied = {key: call for key, call in self.denied.items() if key[0] != thread}
                 self.warned = {key for key in self.warned if key[0] != thread}
             case "denied":
@@ -132,8 +192,6 @@ class State:
                     del self.denied[key]
             case "warned":
                 self.warned.add((thread, note["project"], note["id"]))
-            case "edited":
-                self._change_work(thread, applied=bool(self.work(thread).lessons))
             case "read":
                 self.offsets[thread] = note["offset"]
             case "shell":
@@ -141,7 +199,8 @@ class State:
             case "asked" | "reported":
                 work = self.work(thread)
                 covered = work.covered.union(work.lessons)
-                self._work[self._reporter(thread)] = Work(covered=covered, failing=work.failing)
+                left = Work(covered=covered, failing=work.failing, edited=work.edited)
+                self._work[self._reporter(thread)] = left
                 self.news += note.get("news", ())
             case "told":
                 del self.news[: note["count"]]
@@ -167,15 +226,25 @@ class State:
 
     def _finish(self, call: str, passed: bool | None) -> None:
         run = self.runs[call]
-        if passed is None or run["passed"] is not None:
-            return
-        self.runs[call] = {**run, "passed": passed}
-        thread, task = run["thread"], run["task"]
-        failing = self.work(thread).failing
-        if task and not passed:
-            self._change_work(thread, failing=failing | {task})
-        elif task in failing:
-            self._change_work(thread, failing=failing - {task}, fixed=True)
+        if passed is not None and run["passed"] is None:
+            self.runs[call] = {**run, "passed": passed}
+
+    def _follow_work(self, thread: str, note: Note) -> None:
+        work = self.work(thread)
+        match note["kind"]:
+            case "failed":
+                job = note["attempt"]["job"]
+                failing = {**work.failing, job: note["attempt"]}
+                self._change_work(thread, failing=failing, edited=work.edited - {job})
+            case "recovered":
+                failing = {job: it for job, it in work.failing.items() if job != note["job"]}
+                recoveries = work.recoveries | {note["reason"]}
+                self._change_work(thread, failing=failing, recoveries=recoveries)
+            case "edited":
+                edits = work.edits + 1 if work.lessons else 0
+                self._change_work(thread, edits=edits, edited=frozenset(work.failing))
+            case "checked":
+                self._change_work(thread, checked=True)
 
 
 class Plan:

@@ -4,7 +4,8 @@ from acquis.names import digest
 from acquis.session.core import effects, events, moving
 from acquis.session.core.effects import Effect
 from acquis.session.core.events import MAIN, Event
-from acquis.session.core.state import Plan, State
+from acquis.session.core.offering import offer
+from acquis.session.core.state import SUBSTANTIAL_EDITS, Plan, State
 
 
 def step(state: State, event: Event) -> tuple[State, list[Effect]]:
@@ -81,6 +82,8 @@ def _only_advise(plan: Plan) -> None:
             plan.do(effects.Announce(call=event.call))
         case events.Noticed():
             _tell(plan, event.lines)
+        case events.Stopped() | events.Ended():
+            _file(plan)  # what it saw before it came here
 
 
 def _follow(plan: Plan) -> None:
@@ -89,43 +92,51 @@ def _follow(plan: Plan) -> None:
         case events.Started():
             _start(plan, event)
         case events.Prompted():
-            _offer(plan, read=event.files, about=event.text)
+            offer(plan, read=event.files, about=event.text)
             if event.thread == MAIN:  # a subagent's prompt is its parent's
                 _listen(plan, event.text)
         case events.CommandStarting() if "acquis" in event.line and state.in_shell != event.thread:
             plan.note("shell")
         case events.ToolStarting():
             plan.do(effects.Announce(call=event.call))
-        case events.CommandEnded():
-            _end_command(plan, event)
+        case events.CommandEnded() if state.survey(event.thread) is None:
+            plan.do(effects.Survey(then=event))
+        case events.CommandEnded() | events.Surveyed() | events.Watched():
+            _watch(plan, event)
         case events.BackgroundEnded() if event.call in state.runs:
             plan.note("finished", call=event.call, passed=event.passed)
         case events.FileRead():
-            _offer(plan, read=event.paths)
+            offer(plan, read=event.paths)
         case events.FileEdited():
             work = state.work(event.thread)
-            if work.lessons and not work.applied:
+            is_counted = work.lessons and work.edits < SUBSTANTIAL_EDITS
+            if is_counted or work.failing.keys() - work.edited:
                 plan.note("edited")
-            _offer(plan)
+            offer(plan)
         case events.Stopped():
             _stop(plan, event)
         case events.Ended():
+            _file(plan)
             plan.note("ended")
             plan.do(effects.DoChores(starting=False))
         case events.TranscriptRead():
             plan.note("read", offset=event.offset)
         case events.Reported():
             plan.note("reported", news=list(event.news))
+            plan.do(effects.Survey())
+        case events.Filed():
+            plan.note("filed", news=list(event.news))
+            plan.do(effects.Survey())
         case events.Shown() if event.ids or event.briefing:
             plan.note("shown", ids=list(event.ids), briefing=event.briefing)
         case events.SpecFound() if event.agent and state.names[event.thread] == event.agent:
             plan.do(effects.Brief())
         case events.SpecFound():
-            _offer(plan, about=event.otherwise)
+            offer(plan, about=event.otherwise)
         case events.TurnGranted():
             work = state.work(event.thread)
             # The latest were chosen for the task, the first for any task.
-            plan.do(effects.AskForReport(fixed=work.fixed, shown=work.lessons[::-1]))
+            plan.do(effects.AskForReport(reason=work.reason, shown=work.lessons[::-1]))
             plan.note("asked")
         case events.Noticed():
             _tell(plan, event.lines)
@@ -136,7 +147,10 @@ def _start(plan: Plan, event: events.Started) -> None:
         plan.note("resumed")
     if event.compacted:
         plan.note("compacted")
+    elif event.thread == MAIN:
+        plan.do(effects.FileLeftovers())
     plan.do(effects.Brief())
+    plan.do(effects.Survey())
     if event.thread == MAIN and not event.compacted:
         plan.do(effects.FetchNotices())
         plan.do(effects.DoChores(starting=True))
@@ -152,38 +166,26 @@ def _listen(plan: Plan, prompt: str) -> None:
             plan.do(effects.Hint())
 
 
-def _offer(plan: Plan, *, read: tuple[str, ...] = (), about: str = "") -> None:
-    """A briefing for a thread that has become another agent or come to another project; or else
-    the lessons for a text. One reply has room for only one of them."""
-    state, thread = plan.state, plan.event.thread
-    specs = tuple(path for path in read if path.endswith(".md"))
-    if specs and MAIN not in state.names and thread not in state.names:
-        plan.do(effects.FindSpec(paths=specs, otherwise=about))
-    elif len(state.projects) > 1 and (thread, state.site.project) not in state.briefed:
-        plan.do(effects.Brief())
-    elif about:
-        plan.do(effects.Recall(text=about, exclude=state.shown(thread)))
+def _watch(plan: Plan, event: events.CommandEnded | events.Surveyed | events.Watched) -> None:
+    if isinstance(event, events.Surveyed):
+        known = plan.state.survey(event.thread)
+        if not known or (known["observe"], tuple(known["cues"])) != (event.observe, event.cues):
+            plan.note("surveyed", observe=event.observe, cues=list(event.cues))
+        if not event.then:
+            return
+        event = event.then
 
+    from acquis.session.core import commands
 
-def _end_command(plan: Plan, event: events.CommandEnded) -> None:
-    from acquis.session import checks
-
-    if event.call not in plan.state.runs:
-        reading = checks.read(event.line)._asdict()
-        plan.note("ran", call=event.call, passed=event.passed, **reading)
-    elif event.passed is not None:
-        plan.note("finished", call=event.call, passed=event.passed)
-    if event.late:
-        return
-    run = plan.state.runs[event.call]
-    # A command that timed out proves nothing either way, but a lesson may still help.
-    failed = run["passed"] is False or event.cut_short
-    if failed and (run["task"] or not run["proves"]):
-        _offer(plan, about=f"{event.line}\n{event.output}")
-    elif ".md" in event.line:
-        _offer(plan, read=tuple(checks.files_read(event.line)))
+    if isinstance(event, events.Watched):
+        commands.learn(plan, event)
     else:
-        _offer(plan)
+        commands.end(plan, event)
+
+
+def _file(plan: Plan) -> None:
+    if plan.state.unfiled:
+        plan.do(effects.File())
 
 
 def _stop(plan: Plan, event: events.Stopped) -> None:
@@ -193,9 +195,12 @@ def _stop(plan: Plan, event: events.Stopped) -> None:
         plan.note("shell", MAIN)
     work = state.work(thread)
     reports_for_itself = thread == MAIN or thread in state.names
-    if reports_for_itself and (work.fixed or work.applied) and not event.extended:
-        plan.do(effects.ClaimTurn())
+    if reports_for_itself and work.reason and not event.extended:
+        plan.do(
+            effects.ClaimTurn(reason=work.reason, lessons=work.lessons, headless=event.headless)
+        )
     if thread == MAIN:
+        _file(plan)
         plan.do(effects.FetchNotices())
 
 

@@ -1,0 +1,149 @@
+"""Finds the changed command that did the job of one that was refused."""
+
+import re
+from collections.abc import Sequence
+
+from acquis.session.watching import forms
+from acquis.session.watching.refusals import Refusal
+from acquis.shell import Command, wrappers
+from acquis.shell.wrappers import Words
+
+QUOTED = ""
+"""The fix of a word that the shell refused. No pattern can tell it from the failure."""
+
+_LOCALE = ("LANG=", "LC_ALL=", "LC_CTYPE=", "PYTHONIOENCODING=", "PYTHONUTF8=")
+_SETTING_UP = {"install", "add", "sync", "i", "show", "list", "view", "info", "remove", "uninstall"}
+
+
+def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | None:
+    """The pattern of what works, if a command that worked does the refused one's job."""
+    words = forms.own_words(command)
+    if forms.is_probe(words) or forms.overrides_guard(command):
+        return None
+    match refusal.kind:
+        case "flag" | "field" | "ignored":
+            found = _with_other_arguments(refusal, words, line)
+        case "unquoted":
+            return QUOTED if refusal.marks[0] in map(forms.mark, words) else None
+        case "encoding":
+            settings = [text for text in forms.variables(command) if text.startswith(_LOCALE)]
+            return settings[0] if settings and _shares_operands(refusal, [command]) else None
+        case "reserved":
+            return None
+        case _ if refusal.broad:
+            found = _in_other_surroundings(refusal, words, command)
+        case _:
+            found = _by_other_means(refusal, words, command)
+    use = " ".join(found)
+    return use if use.strip("* ") and use not in refusal.avoid else None
+
+
+def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command]) -> Words:
+    head = forms.head(words)
+    if _plain(head) != _plain(refusal.head) or not _shares_operands(refusal, line):
+        return ()
+    if refusal.kind == "field":
+        fields = [field for word in words for field in word.split(",") if field.isidentifier()]
+        if refusal.word in fields:
+            return ()
+        alike = [field for field in fields if _are_alike(field, refusal.word)]
+        return (*head, f"*{alike[0]}*") if alike else head
+    if refusal.kind == "ignored":
+        return () if any(f"/{refusal.word}/" in f"/{word}/" for word in words) else head
+    flags = forms.flags(words)
+    if refusal.word in flags:  # another build of the program knows it
+        return (*head, "*", refusal.word) if head != tuple(refusal.head) else ()
+    new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
+    new = [flag for flag in new if re.fullmatch(r"--[a-z][a-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
+    new = [flag for flag in new if _are_alike(flag, refusal.word)] or new
+    return (*head, "*", new[0]) if len(new) == 1 else head
+
+
+def _in_other_surroundings(refusal: Refusal, words: Words, command: Command) -> Words:
+    """The same command, with a variable set or by way of another launcher."""
+    added = [text for text in forms.variables(command) if forms.mark(text) not in refusal.others]
+    added = [text for text in added if text.startswith(f"{refusal.word}=")] or added
+    head = forms.head(words)
+    if refusal.head[-1] in ("-c", "-e") or forms.is_interpreter(refusal.head[-1]):
+        if not any(refusal.word in word for word in (*words[1:], *command.here_documents)):
+            return ()
+        inner = forms.innermost(words)
+        is_same_job = forms.is_interpreter(inner[0]) and not forms.script_of(words)
+        head = (*forms.launcher(words), f"*{refusal.word}*")
+        return (*added[:2], *head) if is_same_job else ()
+    target = refusal.head[-1].lstrip("*").rpartition("/")[2]
+    if wrappers.program(words) in forms.LOOKING | forms.CHORES | {"git"}:
+        return ()
+    if target not in (word.rpartition("/")[2] for word in words):
+        return ()
+    if not _shares_operands(refusal, [command]) or not _SETTING_UP.isdisjoint(head):
+        return ()
+    if not added and forms.launcher(words) == forms.launcher(tuple(refusal.head)):
+        return ()
+    return (*added[:2], *head)
+
+
+def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
+    """Another program or task, or the same one reached in another way."""
+    failed, head, name = tuple(refusal.head), forms.head(words), refusal.word.rpartition("/")[2]
+    inner = wrappers.program(forms.innermost(words))
+    is_looking = wrappers.program(failed) in forms.LOOKING
+    if inner in forms.CHORES and "/" not in words[0]:
+        return ()
+    if (inner in forms.LOOKING) != is_looking or not _SETTING_UP.isdisjoint(set(head) - {*failed}):
+        return ()
+    names = [word.lstrip("*").rpartition("/")[2] for word in head]
+    # What followed the blamed word, as `install` follows `pip`, has to be there again.
+    at = failed.index(refusal.word) + 1 if refusal.word in failed else len(failed)
+    is_same_work = _shares_operands(refusal, [command]) and set(failed[at:][-1:]) <= {*head, *words}
+    for end in range(len(names), 0, -1):
+        if _is_same_program(names[end - 1], name) and (is_same_work or forms.is_interpreter(name)):
+            length = len(head) if refusal.kind == "manager" else end
+            added = [text for text in forms.variables(command) if text.startswith("PATH=")]
+            return (*added, *head[:length])
+    if refusal.kind == "subcommand" and head[:1] == failed[:1] and _are_alike(head[-1], name):
+        return head
+    if forms.is_scratch(forms.script_of(words)) or forms.is_interpreter(name):
+        return ()
+    if jobs := forms.jobs((name,)):
+        is_whole_job = not forms.operands(words) or not refusal.marks
+        is_same_job = not set(jobs).isdisjoint(forms.jobs(_without_script(head, words)))
+        return head if is_same_job and (is_same_work or is_whole_job) else ()
+    marks = [*map(forms.mark, forms.operands(words))]
+    has_same_arguments = marks == list(refusal.marks) and bool(marks or failed[at:])
+    if not (is_same_work and has_same_arguments) or (inner == "git" and failed[0] != "git"):
+        return ()
+    return head[: len(head) - len(failed[at:])] if refusal.kind == "program" else head
+
+
+def _without_script(head: Words, words: Words) -> Words:
+    """A file of tests, or a loose script, is not the project's way to run them."""
+    script = forms.script_of(words)
+    is_loose = forms.is_test_file(script) or "/" not in script
+    return tuple(word for word in head if not (is_loose and word == script))
+
+
+def _shares_operands(refusal: Refusal, commands: Sequence[Command]) -> bool:
+    marks = {forms.mark(word) for command in commands for word in command.words}
+    return not refusal.marks or not marks.isdisjoint(refusal.marks)
+
+
+def _plain(head: Sequence[str]) -> list[str]:
+    """`sed` for `/usr/bin/sed` and for `gsed`."""
+    name = head[0].rpartition("/")[2]
+    return [name[1:] if name[:1] == "g" and name[1:] in forms.LOOKING else name, *head[1:]]
+
+
+def _is_same_program(one: str, other: str) -> bool:
+    return one.rstrip("0123456789.") in (other.rstrip("0123456789."), f"g{other}")
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """`mergedAt` and `merged`; `docs:openapi` and `generate:openapi`."""
+    one, other = one.lstrip("-"), other.lstrip("-")
+    if one == other:
+        return False
+    stem = max(4, min(len(one), len(other)) * 2 // 3)
+    if one[:stem] == other[:stem]:
+        return True
+    return not set(re.split(r"[:_-]", one)).isdisjoint({*re.split(r"[:_-]", other)} - {"no"})

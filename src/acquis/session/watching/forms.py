@@ -1,0 +1,187 @@
+"""What a command is for, and which of its words may stand in a lesson."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from acquis.names import digest
+from acquis.rules.command_patterns import Call, usable
+from acquis.shell import Command, wrappers
+from acquis.shell.wrappers import Words
+
+# These look at things, and take no subcommand.
+LOOKING = {"cat", "head", "tail", "less", "nl", "wc", "ls", "tree", "find", "fd", "stat", "du"}
+LOOKING |= {"grep", "egrep", "rg", "ag", "sed", "awk", "cut", "sort", "uniq", "tr", "diff", "jq"}
+LOOKING |= {"file", "od", "xxd", "hexdump", "strings", "bat", "date", "ps", "readlink", "base64"}
+# These do no job that another program was meant for.
+CHORES = {"cd", "echo", "printf", "rm", "cp", "mv", "mkdir", "touch", "chmod", "tee", "sleep"}
+CHORES |= {"which", "type", "command", "export", "source", ".", "true", "test", "[", "kill", "pwd"}
+
+_TRANSPARENT = ("time", "timeout", "gtimeout", "env", "nice", "nohup", "xargs")
+_INTERPRETER = re.compile(r"python[\d.]*|py|node|tsx|ts-node|ruby|perl|php|bash|sh|zsh")
+_WITHOUT_SUBCOMMANDS = {"pytest", "jest", "mocha", "mypy", "tsc", "eslint", "prettier", "black"}
+_WITHOUT_SUBCOMMANDS |= {"flake8", "pylint", "pyright", "rspec", "curl", "ssh", "psql", "mysql"}
+_GROUPS = {"gh", "glab", "aws", "az", "gcloud"}  # whose subcommands are two words
+_GROUPING = {"run", "run-script", "exec", "compose", "pip", "tool", "mod", "stash", "worktree"}
+_SUBCOMMAND = re.compile(r"[a-z][a-z-]{0,23}(?:[:_][a-z][a-z\d-]{0,23}){0,3}|e2e")
+_PLAIN = re.compile(r"[\w.@/:+=-]{1,60}", re.ASCII)
+_SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/")
+_PROBES = {"--version", "-V", "--help", "version", "help", "--collect-only", "--dry-run", "--list"}
+_OVERRIDES = (
+    *("--force", "--no-verify", "--break-system", "--insecure", "--no-check", "--unsafe"),
+    *("--legacy-peer", "--no-gpg", "--allow-", "--ignore-", "--skip-", "--danger"),
+    *("--no-sandbox", "--admin", "--trusted-host", "--no-preserve"),
+)
+_OVERRIDING_VARIABLE = re.compile(r"SKIP|HUSKY|NO_VERIFY|BREAK_SYSTEM|UNAUTHORIZED|INSECURE|FORCE")
+_HARMLESS_VARIABLE = re.compile(
+    r"LANG|LC_[A-Z]+|TZ|PYTHON(?:PATH|IOENCODING|UTF8)|NODE_(?:PATH|OPTIONS)|GO(?:OS|ARCH|FLAGS)"
+    r"|(?:NODE|RAILS|APP|FLASK|MIX)_ENV|DJANGO_SETTINGS_MODULE|MPLBACKEND"
+)
+_SCRATCH = re.compile(
+    r"(?i)(?:^|/)(?:te?mp|scratch\w*)/|^/var/folders/|\$\{?(?:te?mp|scratch)"
+    r"|^(?:\./)?(?:repro|debug|scratch|te?mp|try|verify|check_|test_)[\w-]*\.\w+$"
+)
+_JOBS = {
+    "test": r"(?:py|unit|vi|run|next|c)?tests?|jest|mocha|tox|nox|rspec|phpunit|check",
+    "lint": r"(?:es|py|style|markdown)?lint|ruff|flake8|biome|clippy|vet|check",
+    "types": r"typecheck|types?|tsc|mypy|pyright|check",
+    "format": r"format|fmt|prettier|black|gofmt",
+    "build": r"build|compile",
+}
+
+
+def own_words(command: Command) -> Words:
+    """A command without what only times or repeats it."""
+    own = (words for words in wrappers.layers(command.words) if words[0] not in _TRANSPARENT)
+    return next(own, command.words)
+
+
+def innermost(words: Words) -> Words:
+    *_, last = words, *wrappers.layers(words)
+    return last
+
+
+def is_interpreter(word: str) -> bool:
+    return bool(_INTERPRETER.fullmatch(word.rpartition("/")[2]))
+
+
+def spelled(path: str) -> str:
+    """A program or a script, without a folder that is one person's or one day's."""
+    if path.startswith(_SYSTEM_FOLDERS):
+        return path
+    if path.startswith(("/", "~", "$", "..")) or ":" in path:
+        return path.rpartition("/")[2]
+    return path.removeprefix("./") if path.count("/") > 1 else path
+
+
+def launcher(words: Words) -> Words:
+    """The words up to the program that does the work: `uv run --with rich pytest`."""
+    count = len(words) - len(innermost(words))
+    return tuple(_general(word) for word in (spelled(words[0]), *words[1 : count + 1]))
+
+
+def head(words: Words) -> Words:
+    """The words that say what is done, without those that say to what: `gh pr view`."""
+    inner = wrappers.without_global_options(innermost(words))
+    name, rest = wrappers.program(inner), inner[1:]
+    if is_interpreter(name):
+        if rest[:1] in (("-c",), ("-e",)):
+            return (*launcher(words), rest[0])
+        if not rest or rest[0].startswith("-"):
+            return launcher(words)
+        script = ("*" if rest[0].startswith(("/", "~", "$")) else "") + _general(spelled(rest[0]))
+        return (*launcher(words), script, *_subcommands(rest[1:2]))
+    if name in LOOKING or name in CHORES or name in _WITHOUT_SUBCOMMANDS:
+        return launcher(words)
+    is_group = name in _GROUPS or (rest and rest[0] in _GROUPING)
+    return (*launcher(words), *_subcommands(rest[: 2 if is_group else 1]))
+
+
+def flags(words: Words) -> list[str]:
+    return [word.partition("=")[0] for word in words[1:] if re.match(r"--?[A-Za-z]", word)]
+
+
+def operands(words: Words) -> list[str]:
+    """What a command works on."""
+    named = {word.lstrip("*").rpartition("/")[2] for word in head(words)}
+    rest = (word for word in innermost(words)[1:] if not word.startswith("-"))
+    return [word for word in rest if word.rpartition("/")[2] not in named]
+
+
+def variables(command: Command) -> list[str]:
+    """Its assignments, with `*` for each value that is not known to be harmless."""
+    found = {}
+    for text in (*command.exported, *command.assignments, *wrappers.assignments(command.words)):
+        name, _, value = text.partition("=")
+        is_harmless = _HARMLESS_VARIABLE.fullmatch(name) or value in ("0", "1", "true", "false")
+        found[name] = _general(value) if is_harmless and not value.startswith("/") else "*"
+    return [f"{name}={value}" for name, value in found.items()]
+
+
+def mark(word: str) -> str:
+    """Enough of a hash to know a word again among a few, and too little to find it from."""
+    return digest(word.removeprefix("./").rstrip("/").replace("\\", ""))[:4]
+
+
+def form(command: Command) -> str:
+    """The same for two runs of one command."""
+    return digest(" ".join([*variables(command), *map(mark, own_words(command))]))
+
+
+def jobs(words: Words) -> list[str]:
+    """What a program or a task is for, going by its name."""
+    parts = {part for word in words for part in re.split(r"[:._-]", word.rpartition("/")[2])}
+    return [job for job, names in _JOBS.items() if any(re.fullmatch(names, x) for x in parts)]
+
+
+def is_probe(words: Words) -> bool:
+    """Whether it only asks if something is there, and does no work."""
+    inner = innermost(words)
+    if is_interpreter(inner[0]) and inner[1:2] == ("-c",) and len(inner) > 2:
+        return bool(re.fullmatch(r"import [\w.]+(?:; ?print\([^;\n]*\))?", inner[2].strip()))
+    return not _PROBES.isdisjoint(inner[1:]) or inner[1:] in (("-h",), ("-v",))
+
+
+def overrides_guard(command: Command) -> bool:
+    words = command.words
+    if any(wrappers.program(layer) in ("sudo", "doas") for layer in wrappers.layers(words)):
+        return True
+    if any(_OVERRIDING_VARIABLE.search(text) for text in variables(command)):
+        return True
+    if wrappers.program(innermost(words)) in LOOKING:
+        return False
+    short = {"-f", "-n"} if "commit" in words else {"-f", "-k"} if "curl" in words else {"-f"}
+    letters = {f"-{x}" for flag in flags(words) if len(flag) <= 4 and flag[1] != "-" for x in flag}
+    return bool(short & letters) or any(flag.startswith(_OVERRIDES) for flag in flags(words))
+
+
+def is_scratch(path: str) -> bool:
+    return bool(_SCRATCH.search(path))
+
+
+def is_test_file(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)test[_-][^/]*\.\w+$|[._](?:test|spec)\.\w+$", path))
+
+
+def matching(patterns: Sequence[str], command: Command) -> list[str]:
+    call = Call(command)
+    return [pattern.text for pattern in usable(patterns) if call.matches(pattern)]
+
+
+def script_of(words: Words) -> str:
+    """The file that a command runs."""
+    inner = innermost(words)
+    if is_interpreter(inner[0]):
+        return inner[1] if len(inner) > 1 and not inner[1].startswith("-") else ""
+    return inner[0] if "/" in inner[0] else ""
+
+
+def _subcommands(words: Words) -> Words:
+    return tuple(takewhile(_SUBCOMMAND.fullmatch, words))
+
+
+def _general(word: str) -> str:
+    """A URL may hold a password, and an assignment anything."""
+    if wrappers.is_assignment(word):
+        return word.partition("=")[0] + "=*"
+    return word if _PLAIN.fullmatch(word) and "://" not in word else "*"

@@ -1,0 +1,63 @@
+"""The id and the words of an observed lesson."""
+
+import re
+from collections.abc import Sequence
+
+from acquis.model import Text
+from acquis.names import canonical, digest, shorter_id
+from acquis.session.watching.refusals import Refusal
+
+_NAME_CHARACTERS = 36
+
+
+def lesson_id(avoid: Sequence[str], cause: str = "") -> str:
+    """The same wherever the mistake is met. The hash tells `-a` from `-A`.
+
+    One command may fail for several causes that its pattern cannot name, and each is a lesson.
+    """
+    name = canonical(re.sub(r"[._]", "-", f"{avoid[0]} {cause}"))[:_NAME_CHARACTERS]
+    return canonical(f"avoid-{name}-{digest(' '.join([*avoid, cause]))[:4]}")
+
+
+def id_of(refusal: Refusal) -> str:
+    return lesson_id(refusal.avoid, refusal.word if refusal.broad else "")
+
+
+def is_broad(pattern_id: str, avoid: Sequence[str]) -> bool:
+    """Whether an observed lesson's `avoid` also matches commands that would pass."""
+    return shorter_id(pattern_id) != lesson_id(avoid)
+
+
+def text(refusal: Refusal, use: str | None) -> Text:
+    return Text(_title(refusal), f'The error is "{refusal.quote}". {_remedy(refusal, use)}'.strip())
+
+
+def _title(refusal: Refusal) -> str:
+    command = _shown(refusal.avoid[0])
+    match refusal.kind:
+        case "encoding":
+            return "Python fails on text that is not ASCII"
+        case "module" | "setting" if refusal.broad:
+            return f"{command} lacks `{refusal.word}`"
+        case "unquoted":
+            return f"The shell refuses {command} without quotes"
+        case "reserved":
+            return f"The shell reserves the variable `{refusal.word}`"
+    return f"{command} is refused"
+
+
+def _remedy(refusal: Refusal, use: str | None) -> str:
+    if use is None:
+        return ""
+    if refusal.kind == "unquoted":
+        return "It worked in quotes."
+    if use == " ".join(refusal.head) and refusal.kind in ("flag", "field", "ignored"):
+        return f"It worked without `{refusal.word}`."
+    return f"{_shown(use)} worked."
+
+
+def _shown(pattern: str) -> str:
+    """A pattern as a person would write the command."""
+    words = ("…" if word == "*" else word for word in pattern.split())
+    plain = (re.sub(r"^\*(\w[\w.-]*)\*$", r"… \1", word).replace("*", "…") for word in words)
+    return f"`{' '.join(plain)}`"

@@ -1,0 +1,224 @@
+"""What one command shows about the lessons that are known, and about those that may be born."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from acquis.model import Triggers
+from acquis.names import shorter_id
+from acquis.rules.command_patterns import ShellLine
+from acquis.rules.triggers import match_line
+from acquis.session.watching import forms, lessons
+from acquis.session.watching.findings import Finding, Verdict
+from acquis.session.watching.fixes import fix
+from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
+from acquis.shell import Command
+
+_PATIENCE = 30  # how many calls after a refusal a command may still be its fix
+_COMPLAINT = r"(?im)^.{0,80}?(?:\berror\b|\bfatal\b|usage:|traceback|\bfail|not found|no such)"
+
+
+class Known(NamedTuple):
+    """A lesson with triggers that the agent may see here."""
+
+    id: str
+    triggers: Triggers
+    observed: bool = False
+    seen_failing: bool = False  # its `avoid` has, in this project
+    shown: bool = False  # in this conversation
+    forms: Sequence[str] = ()  # of the commands that failed
+
+
+class Run(NamedTuple):
+    """A line that has ended."""
+
+    number: int
+    text: str
+    output: str
+    passed: bool | None  # by its exit status
+    read: Mapping[Command, bool]  # the outcomes that its output settles
+    root: str
+    passed_before: Callable[[Command], bool]
+
+
+def weigh(
+    run: Run, line: ShellLine, findings: Mapping[str, Finding], known: Sequence[Known]
+) -> dict[str, Finding]:
+    """The findings after a run, by id."""
+    scale = _Scale(run, line, findings, known)
+    refused = refusals(run.text, line.commands, run.output, run.passed)
+    for refusal, command in refused:
+        scale.refused(refusal, command)
+    blamed = [command for _, command in refused]
+    for command in (call.command for call in line.calls):
+        if command in blamed:
+            continue
+        if scale.has_failed(command):
+            scale.failed(command)
+        elif scale.has_passed(command) or (not refused and _seems_to_work(command, run)):
+            scale.worked(command)
+    return scale.findings
+
+
+class _Scale:
+    def __init__(
+        self, run: Run, line: ShellLine, findings: Mapping[str, Finding], known: Sequence[Known]
+    ) -> None:
+        self.run, self.line = run, line
+        self.findings = dict(findings)
+        self.known = {lesson.id: lesson for lesson in known}
+
+    def has_passed(self, command: Command) -> bool:
+        by_status = bool(self.run.passed) and command.status == "decides"
+        return by_status or self.run.read.get(command, False)
+
+    def has_failed(self, command: Command) -> bool:
+        """When `a && b` fails, nobody knows which of the two did."""
+        if self.run.read.get(command) is False:
+            return True
+        bearing = [other for other in self.line.commands if other.status != "hidden"]
+        work = [other for other in bearing if other.words and other.words[0] not in forms.CHORES]
+        return self.run.passed is False and work == [command]
+
+    def refused(self, refusal: Refusal, command: Command) -> None:
+        own = lessons.id_of(refusal)
+        own = next((key for key in self.known if shorter_id(key) == own), own)
+        for lesson in self._advising(command):
+            is_at_fault = any(refusal.word in _words_of(use) for use in lesson.triggers.use)
+            if is_at_fault or lesson.id == own:
+                self._vote(lesson.id, "rejected", lesson.triggers.use[0], command)
+        is_covered = self.failed(command)
+        if own in self.findings and self.findings[own].outcome == "rejected":
+            return
+        if own in self.known or not is_covered:
+            is_fickle = not refusal.broad and self.run.passed_before(command)
+            if own in self.known or own in self.findings or not is_fickle:
+                self._count_failure(own, refusal)
+
+    def failed(self, command: Command) -> bool:
+        """Whether a reported lesson foretold it. Nobody knows that one's error, so any will do."""
+        reported = [lesson for lesson in self._avoiding(command) if not lesson.observed]
+        for lesson in reported:
+            self._count_failure(lesson.id, None)
+        return bool(reported)
+
+    def worked(self, command: Command) -> None:
+        if forms.is_probe(command.words) or forms.overrides_guard(command):
+            return
+        for finding in list(self.findings.values()):
+            if finding.refusal and finding.outcome in ("noted", "validated", "rejected"):
+                self._follow_up(finding, finding.refusal, command)
+        if not self.has_passed(command):
+            return
+        for lesson in self._advising(command):
+            has_failed_now = lesson.id in self.findings and self.findings[lesson.id].failures
+            is_informed = has_failed_now or lesson.shown
+            if is_informed and (uses := _changes(lesson.triggers, command)):
+                self._vote(lesson.id, "validated", uses[0], command)
+        for lesson in self._avoiding(command):
+            if lesson.observed and self._refutes(command, lesson):
+                self._vote(lesson.id, "obsolete", "", command)
+
+    def _follow_up(self, finding: Finding, refusal: Refusal, command: Command) -> None:
+        if finding.last_failure == self.run.number:
+            return  # the rest of the refused line was written before its error was seen
+        if _is_unchanged(command, refusal):
+            self.findings[finding.id] = finding._replace(outcome="", use=None, check="")
+            return
+        if finding.use is not None or self.run.number > finding.open_until:
+            return
+        use = fix(refusal, command, self.line.commands)
+        if use is None or (use and not self._is_sound(use, refusal, command)):
+            return
+        self.findings[finding.id] = finding._replace(use=use)
+        lesson = self.known.get(finding.id)
+        advised = lesson.triggers.use if lesson and lesson.observed else ()
+        if self.has_passed(command) and (not advised or use in advised):
+            self._vote(finding.id, "validated", use or refusal.avoid[0], command)
+
+    def _is_sound(self, use: str, refusal: Refusal, command: Command) -> bool:
+        """The two patterns must tell this command from the one that failed."""
+        triggers = Triggers(avoid=tuple(refusal.avoid), use=(use,))
+        is_told_apart = forms.matching([use], command) and not _is_avoided(triggers, command)
+        return bool(is_told_apart) and may_be_kept([use], self.run.text)
+
+    def _refutes(self, command: Command, lesson: Known) -> bool:
+        """Whether it passed by its exit status, in the form that failed and in no better place."""
+        avoid = lesson.triggers.avoid
+        is_prepared = any(other.words[:1] in (("source",), (".",)) for other in self.line.commands)
+        if command in self.run.read or is_prepared or command.folder not in (".", self.run.root):
+            return False
+        if lessons.is_broad(lesson.id, avoid):
+            return forms.form(command) in lesson.forms
+        return _is_as_written(command, avoid)
+
+    def _avoiding(self, command: Command) -> Iterator[Known]:
+        return (lesson for lesson in self.known.values() if _is_avoided(lesson.triggers, command))
+
+    def _advising(self, command: Command) -> Iterator[Known]:
+        """The lessons that this command follows, of those whose mistake has been seen here."""
+        for lesson in self.known.values():
+            finding = self.findings.get(lesson.id)
+            is_seen = lesson.seen_failing or (finding and finding.failures)
+            is_followed = forms.matching(lesson.triggers.use, command)
+            if is_seen and is_followed and not _is_avoided(lesson.triggers, command):
+                yield lesson
+
+    def _count_failure(self, pattern_id: str, refusal: Refusal | None) -> None:
+        """A repeated failure takes no vote away, but it does show that the lesson still holds."""
+        finding = self.findings.get(pattern_id, Finding(pattern_id))
+        if finding.outcome == "" and pattern_id not in self.known:
+            return  # it has passed here unchanged
+        if finding.last_failure == self.run.number:
+            return  # a line counts once, also when its client tells of it twice
+        if finding.outcome in ("obsolete", ""):
+            finding = finding._replace(outcome="noted")
+        self.findings[pattern_id] = finding._replace(
+            refusal=refusal,
+            failures=finding.failures + 1,
+            last_failure=self.run.number,
+            open_until=self.run.number + _PATIENCE,
+        )
+
+    def _vote(self, pattern_id: str, outcome: Verdict, check: str, command: Command) -> None:
+        finding = self.findings.get(pattern_id, Finding(pattern_id))
+        is_read = command.status != "decides" or self.run.passed is None
+        if finding.outcome != outcome or (finding.read and not is_read):
+            self.findings[pattern_id] = finding._replace(outcome=outcome, check=check, read=is_read)
+
+
+def _seems_to_work(command: Command, run: Run) -> bool:
+    """Enough to name a fix, or to doubt a refusal, but never to vote."""
+    is_muted = any(target == "/dev/null" for _, target in command.redirections)
+    if not run.passed or is_muted or command.status != "hidden" or not run.output.strip():
+        return False
+    return not re.search(_COMPLAINT, run.output[:2000] + "\n" + run.output[-2000:])
+
+
+def _is_unchanged(command: Command, refusal: Refusal) -> bool:
+    if refusal.broad:
+        return forms.form(command) == refusal.form
+    return _is_as_written(command, refusal.avoid)
+
+
+def _is_as_written(command: Command, avoid: Sequence[str]) -> bool:
+    """`uv run pytest` and `.venv/bin/pytest` match `pytest`, but are not what failed."""
+    words = forms.own_words(command)
+    if forms.variables(command) or words[0].startswith(("~", "$")):
+        return False
+    written = words[0] if words[0].startswith("/") else forms.spelled(words[0])
+    return any(pattern.split()[0] == written for pattern in forms.matching(avoid, command))
+
+
+def _changes(triggers: Triggers, command: Command) -> list[str]:
+    """The advice that a command follows. To leave something out is no sign of following any."""
+    followed = forms.matching(triggers.use, command)
+    return [use for use in followed if not any(x.startswith(f"{use} ") for x in triggers.avoid)]
+
+
+def _is_avoided(triggers: Triggers, command: Command) -> bool:
+    return match_line(triggers, ShellLine([command])) is not None
+
+
+def _words_of(pattern: str) -> list[str]:
+    return [word.strip("*") for word in pattern.split()]
