@@ -90,10 +90,9 @@ class MetabolismScribe(NamedTuple):
             edits.append(Edit("metabolism-scribe", trail.path, trail.data, appended))
         if entries or not trail.is_blank:
             patterns.update(self._recounted(patterns, votes))
-        for key in entries:
-            is_it = is_failing(patterns[key], self.settings)
-            patterns[key] = patterns[key]._replace(
-                failed_as=entries[key].vote.wording if is_it else ""
+        for key in heard_of:
+            patterns[key] = self._with_failed_wording(
+                patterns[key], matcher.entry_of(patterns[key])
             )
 
         kpi = _with_sessions(kpi._replace(patterns=tuple(patterns.values())), sessions)
@@ -169,6 +168,12 @@ class MetabolismScribe(NamedTuple):
             return [], len(closed)
         after = with_session(ledger, path, Session(report.at, report.session, *place.key))
         return [Edit("metabolism-scribe", path, ledger, after)], len(closed) + 1
+
+    def _with_failed_wording(self, pattern: Pattern, entry: Entry | None) -> Pattern:
+        """It is noted so that a person's correction, even by hand, is not taken for what failed."""
+        if not is_failing(pattern, self.settings):
+            return pattern._replace(failed_as="")
+        return pattern._replace(failed_as=advice.text_in_force(pattern, entry).wording)
 
     def _recounted(self, patterns: Patterns, votes: Mapping[str, Tally]) -> Patterns:
         return {key: recount(p, votes[key], self.settings) for key, p in patterns.items()}
