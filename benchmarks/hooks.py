@@ -1,4 +1,4 @@
-"""The hooks, in processor time, in a repository with 500 lessons and 5,000 past sessions."""
+"""The hooks, in processor time, with 500 lessons, 30 instructions and 5,000 past sessions."""
 
 import json
 import subprocess
@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from acquis.layout import Layout
+from acquis import Brain
+from acquis.layout import KPI, Layout, folder_path
 from acquis.session import chores, local
 from acquis.session.core.events import Site
 from acquis.session.live import Live
 from acquis.session.local import python_module
+from benchmarks import instructions
 from benchmarks.brains import HERE, one_folder, past_sessions
 from benchmarks.data import Data
 from benchmarks.figures import Figure, duration
@@ -37,7 +39,9 @@ class Hooks:
             subprocess.run(["git", *step], cwd=self.repository, check=True)
         self._lessons = data.lessons(_LESSONS)
         self.root = one_folder(scratch / "brain", self._lessons)
+        _add_triggers(self.root / folder_path(HERE, KPI))
         past_sessions(self.root, HERE, _SESSIONS)
+        instructions.give(Brain(self.root), project=HERE.project, cwd=scratch)
         self._questions, self._serial = data.questions(), count()
 
     def hook(self, name: str, client: str = "claude-code", session: str = "", **fields) -> Command:
@@ -67,6 +71,13 @@ class Hooks:
     def before(self, _round: int) -> Command:
         return self.hook("PreToolUse", **self._call())
 
+    def before_a_denied_command(self, _round: int) -> Command:
+        return self.hook("PreToolUse", session="denied", **self._call("pip install case-{}"))
+
+    def before_an_edit(self, number: int) -> Command:
+        file = {"file_path": str(self.repository / f"tests/test_{number}.py")}
+        return self.hook("PreToolUse", tool_name="Edit", tool_input=file)
+
     def after(self, _round: int) -> Command:
         return self.hook("PostToolUse", tool_response={"stdout": "3 passed"}, **self._call())
 
@@ -78,10 +89,17 @@ class Hooks:
             print(json.dumps({"payload": {"item": {**item, "exit_code": 0}}}), file=file)
         return self.hook("PostToolUse", "codex", tool_response="3 passed", **call)
 
-    def _call(self) -> dict:
+    def _call(self, command: str = "uv run pytest -q tests -k case_{} 2>&1 | tail -20") -> dict:
         serial = next(self._serial)
-        line = f"cd {self.repository} && uv run pytest -q tests -k case_{serial} 2>&1 | tail -20"
+        line = f"cd {self.repository} && {command.format(serial)}"
         return {"tool_name": "Bash", "tool_use_id": f"c{serial}", "tool_input": {"command": line}}
+
+
+def _add_triggers(kpi: Path) -> None:
+    """To every lesson, ten of them for each program."""
+    *lessons, rest = kpi.read_text(encoding="utf-8").split("    domain:")
+    triggers = (f"    avoid: [tool-{n // 10} task-{n}]\n    domain:" for n in range(len(lessons)))
+    kpi.write_text("".join(map(str.__add__, lessons, triggers)) + rest, encoding="utf-8")
 
 
 def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
@@ -102,9 +120,13 @@ def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
         processor_seconds(sent.after_in_codex(number))
     if "acquis-memory" not in run(sent.hook("SessionStart", source="resume")):
         raise SystemExit("The hook gave no briefing, so its time would mean nothing.")
+    if '"deny"' not in run(sent.before_a_denied_command(0)):
+        raise SystemExit("The hook denied nothing, so its time would mean nothing.")
     yield against_floor("A session starts", sent.start, 3.5)
     yield against_floor("A prompt", sent.prompt, 2)
     yield against_floor("Before a command", sent.before, 1.5)
+    yield against_floor("Before a command that is denied", sent.before_a_denied_command)
+    yield against_floor("Before an edit", sent.before_an_edit, 1.5)
     yield against_floor("After a command", sent.after, 1.5)
     yield against_floor("After a command, in Codex", sent.after_in_codex, 1.5)
     yield against_floor(

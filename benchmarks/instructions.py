@@ -1,6 +1,7 @@
 """Thirty everyday instructions, with their triggers as a model would send them. Model-written."""
 
-from acquis.rules.triggers import Triggers
+from acquis import Brain
+from acquis.model import Triggers
 
 INSTRUCTIONS = {
     "Use uv here, never pip.": Triggers(
@@ -81,3 +82,11 @@ INSTRUCTIONS = {
         avoid_paths=("**/migrations/[0-9]*",), use=("python manage.py makemigrations",)
     ),
 }
+
+
+def give(brain: Brain, **where) -> dict[str, str]:
+    """Give all thirty, and return their texts by id."""
+    return {
+        brain.remember(text, **where, **triggers._asdict()).events[0].pattern_id: text
+        for text, triggers in INSTRUCTIONS.items()
+    }

@@ -90,7 +90,7 @@ def _play(runner: Runner, session: dict, mistakes: Sequence[Mistake]) -> Played:
     played = Played(session["history"], session["client"])
     heard: defaultdict[str, list[str]] = defaultdict(list)  # the lines that each thread was given
     with_result: list[str] = []  # said before a call, and heard only after it has run
-    for event in _events(session):
+    for event in events_of(session):
         if isinstance(event, events.CommandEnded):
             for mistake in mistakes:
                 if mistake.error in event.output and mistake not in played.foreseen:
@@ -113,7 +113,7 @@ def _play(runner: Runner, session: dict, mistakes: Sequence[Mistake]) -> Played:
     return played
 
 
-def _events(session: dict) -> Iterator[Event]:
+def events_of(session: dict) -> Iterator[Event]:
     """The recordings have no starts and stops. A turn is taken to stop before the next prompt."""
     main = {"at": _seconds(session["at"]), "cwd": session["project"]}
     yield events.Started(**main)

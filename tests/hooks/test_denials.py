@@ -49,7 +49,7 @@ def test_an_instruction_denies_once_and_the_person_hears_of_both_calls(player, b
     denied = player.before("make && pip install requests")
     assert all(part in reason(denied) for part in (UV, "`uv add`", "same call again"))
     assert denied["systemMessage"] == (
-        f'Acquis stopped `pip install`: "{UV}". If that is a mistake: `acquis withdraw {name}`'
+        f'Acquis stopped `pip install`: "{UV}" If that is a mistake: `acquis withdraw {name}`'
     )
     assert reason(player.before("pip install flask"))
     again = player.before("make  &&  pip install requests")
@@ -149,7 +149,7 @@ def test_any_other_lesson_comes_once_with_the_result(player, brain, second):
     assert player.before("pytest") == {}
 
 
-@pytest.mark.parametrize("kind", ["lesson"])
+@pytest.mark.parametrize("kind", ["instruction", "lesson"])
 def test_the_command_in_the_notice_undoes_the_trigger(claude, brain, root, kind):
     if kind == "instruction":
         tell(brain, "Leave the tests to me.", avoid=["pytest"])
@@ -204,6 +204,21 @@ def test_an_instruction_for_everywhere_holds_where_nothing_is_recorded(claude, b
     assert stops.counts(claude.layout, name) == (0, 0)
     (root / "acquis.local.toml").write_text('switched_off = ["shop"]\n')
     assert claude.before("pip install y") == {}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line"),
+    [
+        ("bin/rails db:drop", "./bin/rails db:drop"),
+        ("pip* install", "sudo .venv/bin/pip3 install x"),
+        ("* manage.py flush", "python manage.py flush"),
+        ("HUSKY=0", "export HUSKY=0; git commit"),
+        ("git push", "bash -c 'git -c a=b push'"),
+    ],
+)
+def test_a_guard_is_found_however_its_program_is_named(claude, brain, pattern, line):
+    tell(brain, "Not that.", avoid=[pattern], block=True)
+    assert reason(claude.before(line)) == reason(claude.before(line)) != ""
 
 
 def test_a_huge_command_is_passed_over(claude, brain):

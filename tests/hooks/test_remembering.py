@@ -106,7 +106,7 @@ def test_the_person_sees_one_line_and_the_hooks_keep_no_words(player, brain, roo
     assert player.prompt("Rename the button") == player.subagent("worker").prompt(SAID) == ""
     name = remember(brain, player.caller, UV, SAID).events[0].pattern_id
     assert player.send("Stop")["systemMessage"] == (
-        f'Acquis will remember in shop: "{UV}", from your words "{SAID}". '
+        f'Acquis will remember in shop: "{UV}" You said: "{SAID}". '
         f"To undo: `acquis withdraw {name}`"
     )
     assert player.send("Stop") == {}

@@ -209,3 +209,24 @@ def test_doctor_names_a_stopped_sync_and_a_table_that_keeps_nothing_private(wire
     table, stoppage = findings()
     assert "protal" in table
     assert "Sync has stopped at a conflict." in stoppage
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex"])
+def test_doctor_tells_an_earlier_install_of_the_hook_before_commands(wire, client):
+    wire(client)
+    file = paths(client)[1]
+    current, earlier = json.loads(file.read_text()), json.loads(file.read_text())
+    group = earlier["hooks"]["PreToolUse"].pop()
+    if client == "claude-code":
+        handler = {**group["hooks"][0], "timeout": 15, "if": "Bash(*acquis*)"}
+        earlier["hooks"]["PreToolUse"].append({"matcher": "Bash", "hooks": [handler]})
+    file.write_text(json.dumps(earlier, indent=2))
+
+    problems = diagnose(os.getcwd(), os.environ).problems
+    [found] = [problem for problem in problems if "before commands" in problem.message]
+    assert found.severity == "warning"
+    assert f"`acquis install {client}` again" in found.fix
+    assert ("approve it" in found.fix) is (client == "codex")
+    wire(client)
+    assert json.loads(file.read_text()) == current
+    assert not any("before commands" in finding for finding in findings())

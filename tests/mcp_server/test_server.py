@@ -47,6 +47,7 @@ def call(root, shop):
 
 def test_the_definitions_are_short_and_harmless():
     definitions = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in TOOLS])
+    assert len(TOOLS) <= 5
     assert len(definitions) + len(INSTRUCTIONS) < 6000
     assert {(t.annotations.destructive_hint, t.annotations.open_world_hint) for t in TOOLS} == {
         (False, False)
@@ -223,3 +224,41 @@ def test_a_report_follows_the_work_and_never_leaves_a_private_project(call, brai
         "blog",
         "portal",
     ]
+
+
+def test_remember_takes_a_lone_pattern_and_never_blocks(call, root, shop):
+    player = Player(root, shop)
+    player.prompt("we use uv here, never pip")
+    wish = {"text": "Use uv.", "quote": "we use uv here", "avoid": "pip install", "block": True}
+    reply = call("remember", player.meta("remember"), **wish)
+    assert reply.startswith("Remembered in shop")
+    assert "only a person can set that: block" in reply
+    assert "deny" in json.dumps(player.before("pip install x"))
+    assert "deny" not in json.dumps(player.before("pip install x"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"text": ""}, "empty"),
+        ({"text": 7}, "text:"),
+        ({"quote": ["a"]}, "quote:"),
+        ({"everywhere": "no"}, "everywhere:"),
+        ({"avoid": [1]}, "avoid:"),
+        ({"avoid": "*"}, "match everything"),
+    ],
+)
+def test_remember_names_what_is_wrong(call, root, arguments, cause):
+    before = snapshot(root)
+    assert cause in call("remember", fails=True, **{"text": "Use uv.", **arguments})
+    assert snapshot(root) == before
+
+
+def test_without_hooks_remember_notes_a_lesson(call):
+    assert "no hook has seen" in call("remember", text="Use uv.", quote="we use uv here")
+    assert "unproven" in call("context")
+
+
+def test_a_report_may_carry_triggers(call, root, shop):
+    call("report", observations=[{**SEEN, "avoid": "make test", "use": ["make check"]}])
+    assert "Add jitter." in json.dumps(Player(root, shop).before("make test"))

@@ -7,8 +7,7 @@ import sys
 
 import pytest
 from hooks.player import eventually
-from real_clients.drivers import ClaudeCode, Codex
-from real_clients.scripted_model import ScriptedModel
+from real_clients.drivers import Codex
 from support import git, snapshot
 
 from acquis import Brain
@@ -19,20 +18,6 @@ ADVICE = "Back off exponentially, with full jitter, when the payment API answers
 LESSON = {"pattern_id": "retry-with-jitter", "title": "Retry with jitter", "lesson": ADVICE}
 VALIDATED = {**LESSON, "outcome": "validated", "check": CHECK, "domain": "http"}
 REQUEST = "Acquis is asking once"
-
-
-@pytest.fixture(params=[ClaudeCode, Codex], ids=lambda driver: driver.name)
-def client(request, tmp_path):
-    with ScriptedModel() as model:
-        yield request.param(tmp_path, model)
-
-
-@pytest.fixture
-def shop(client):
-    client.acquis("install", client.name)
-    settings = client.brain / "acquis.toml"
-    settings.write_text("ask_when_headless = true\n" + settings.read_text())
-    return client.repository("shop")
 
 
 def fix(client):

@@ -10,7 +10,7 @@ from acquis import clients
 from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import Pin, our_hooks, server_pin
-from acquis.clients.setup import Files, Finding, Wiring, read
+from acquis.clients.setup import Files, Finding, Wiring, is_before_every_command, read
 from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
 from acquis.layout import Layout
@@ -83,6 +83,10 @@ class _Examination:
         self._server = self._setup.server(found.server, read(found.server).text)
         settings = JsonFile(read(found.hooks).text, found.hooks).value if found.hooks else {}
         self._hooks = list(our_hooks(settings))
+        self._sees_commands = any(
+            is_before_every_command(event, settings["hooks"][event][group], position)
+            for event, group, position, _ in self._hooks
+        )
         self._wiring = Wiring(scope, project, found, user, [hook[:3] for hook in self._hooks])
         self.pins: list[Pin] = [pin for *_, pin in self._hooks]
         if self._server:
@@ -136,6 +140,10 @@ class _Examination:
             yield self.error(f"{self.files.hooks} lacks the hooks for {', '.join(missing)}.")
         if not fired:
             return
+        if "PreToolUse" in fired and not self._sees_commands:
+            message = "No hook runs before commands, so an instruction cannot stop one."
+            fix = f"Run `{self.command('install')}` again, which brings the new hook."
+            yield self.warning(message, f"{fix} {self._setup.on_a_new_hook}".strip())
         yield from self._of_client(self._setup.switched_off(self._wiring))
         if max(at or 0 for at in fired.values()) >= os.path.getmtime(self.files.hooks):
             return

@@ -46,6 +46,7 @@ class Setup:
     server_arguments: tuple[str, ...] = ()
     server_options: Mapping[str, Any] = {}  # what makes it offer the tools without a question
     after_install = ""  # what the person has to do then
+    on_a_new_hook = ""  # and when a later install adds one
     consent = "trust the folder"  # what it may ask for before it runs hooks
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
@@ -105,6 +106,13 @@ def common_hook_groups(command: str, edit_tools: Sequence[str]) -> Groups:
         "Stop": [hook_group(command)],
         "SessionEnd": [hook_group(command, timeout=3)],
     }
+
+
+def is_before_every_command(event: str, group: Mapping[str, Any], position: int) -> bool:
+    """Whether a hook of ours is. An earlier install has none, or one for `acquis` commands only."""
+    tools = str(group.get("matcher") or "*").split("|")
+    is_for_commands = SHELL_TOOL in tools or tools in (["*"], [".*"])
+    return event == "PreToolUse" and is_for_commands and "if" not in group["hooks"][position]
 
 
 def read(path: str) -> Saved:

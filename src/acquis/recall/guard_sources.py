@@ -20,7 +20,7 @@ from acquis.recall import offer
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Reader
 from acquis.rules.advice import entry_of, triggers_in_force
-from acquis.rules.triggers import Guard
+from acquis.rules.guard import Guard
 from acquis.safety import visible
 
 _SESSIONS_TO_DENY = 2
@@ -28,7 +28,7 @@ _MAX_LESSON_BYTES = 2_500  # three may come with one result
 
 
 def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
-    """The guards, and the paths of which one changes whenever they do."""
+    """The guards, and the absolute paths of which one changes whenever they do."""
     with Index(layout, wait=False) as index:
         lessons = index.within(place, lambda view: [*_of_lessons(layout, view, place)])
     instructions = [
@@ -36,7 +36,8 @@ def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
         for it in offer.instructions(layout, place.project)
         if it.triggers.avoid or it.triggers.avoid_paths
     ]
-    paths = offer.instruction_sources(layout, place.project) + _lesson_paths(layout, place)
+    paths = offer.instruction_sources(layout, place.project)
+    paths += map(layout.absolute, _lesson_paths(layout, place))
     return (*instructions, *lessons), paths
 
 
@@ -110,10 +111,7 @@ def _lesson_paths(layout: Layout, place: Place) -> list[str]:
     paths += [folder_path(folder, KPI), folder_path(folder, TRAIL)]
     paths += [DECISIONS, *layout.files(DECISIONS, ".yml")]
     paths += [path for path, _ in layout.toolkit_files()]
-    return paths + _toolkit_folders(layout)
-
-
-def _toolkit_folders(layout: Layout) -> list[str]:
-    tops = [layout.absolute(TOOLKIT), *map(layout.absolute, layout.files(TOOLKIT, ""))]
-    found = {folder for top in tops for folder, _, _ in os.walk(top)}
-    return [TOOLKIT, *sorted(os.path.relpath(folder, layout.root) for folder in found)]
+    # A domain may be a link to a folder, which a walk from above does not enter.
+    for top in (TOOLKIT, *layout.files(TOOLKIT, "")):
+        paths += [folder for folder, _, _ in os.walk(layout.absolute(top))]
+    return [*dict.fromkeys([TOOLKIT, *paths])]

@@ -7,50 +7,79 @@ and folder that it was made from, until one of those differs.
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from acquis import __version__
 from acquis.layout import CACHE, Layout
 from acquis.model import Place, Triggers
-from acquis.names import digest
-from acquis.rules.triggers import Guard
+from acquis.rules.guard import Guard
 
+_ANY_PROGRAM, _FILES = "", "/"
 _SECOND = 10**9
 # How long two writes may share one timestamp: a few clock ticks, or FAT's two seconds.
 _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
 
 
-def guards(layout: Layout, place: Place) -> tuple[Guard, ...]:
-    """Those of an agent in a project, the instructions first."""
-    name = digest(place.label)
-    with suppress(OSError, ValueError, TypeError):
+def guards(
+    layout: Layout, place: Place, programs: Collection[str] | None = None, *, edits: bool = False
+) -> tuple[Guard, ...]:
+    """Those of an agent in a project, the instructions first. Given a call's `programs`, only those
+    about them, and about files if it `edits` any."""
+    name, made_by = "@".join(place.key), [__version__, layout.root]
+    with suppress(OSError, ValueError, TypeError, LookupError):
         with open(layout.absolute(f"{CACHE}/hooks/guards/{name}"), "rb") as file:
-            version, paths, stamps, rows = json.load(file)
-        if version == __version__ and stamps == [*_stamps(layout, paths)]:
-            return tuple(
-                Guard(id, kind, text, Triggers(*map(tuple, triggers)), observed, sessions_seen)
-                for id, kind, text, triggers, observed, sessions_seen in rows
-            )
+            heading, *rows = file.read().splitlines()
+        maker, paths, stamps, subjects = json.loads(heading)
+        if maker == made_by and stamps == [*_stamps(paths)]:
+            return tuple(_guard(rows[number]) for number in _numbers(subjects, programs, edits))
 
     from acquis.recall import guard_sources
 
     began = time.time_ns()
     found, paths = guard_sources.read(layout, place)
-    stamps = [*_stamps(layout, paths)]
+    stamps, subjects = [*_stamps(paths)], _subjects(found)
     if all(_was_at_rest(stamp, began) for stamp in stamps):
         with suppress(OSError):
             path = layout.cache("hooks", "guards", name)
             with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as kept:
-                kept.write(json.dumps([__version__, paths, stamps, found]))
+                lines = map(json.dumps, [[made_by, paths, stamps, subjects], *found])
+                kept.write("\n".join(lines))
             os.replace(draft, path)
-    return found
+    return tuple(found[number] for number in _numbers(subjects, programs, edits))
 
 
-def _stamps(layout: Layout, paths: list[str]) -> Iterator[list[int]]:
+def _subjects(found: Sequence[Guard]) -> dict[str, list[int]]:
+    """The numbers of the guards for each program, so that a call reads only its own."""
+    from acquis.rules.command_patterns import usable
+
+    subjects: dict[str, list[int]] = {}
+    for number, guard in enumerate(found):
+        for program in {pattern.program for pattern in usable(guard.triggers.avoid)}:
+            subjects.setdefault(program, []).append(number)
+        if guard.triggers.avoid_paths:
+            subjects.setdefault(_FILES, []).append(number)
+    return subjects
+
+
+def _numbers(
+    subjects: dict[str, list[int]], programs: Collection[str] | None, edits: bool
+) -> list[int]:
+    wanted = [*subjects] if programs is None else [*programs, _ANY_PROGRAM]
+    if edits:
+        wanted.append(_FILES)
+    return sorted({number for subject in wanted for number in subjects.get(subject, ())})
+
+
+def _guard(row: bytes) -> Guard:
+    name, kind, text, triggers, *rest = json.loads(row)
+    return Guard(name, kind, text, Triggers(*map(tuple, triggers)), *rest)
+
+
+def _stamps(paths: list[str]) -> Iterator[list[int]]:
     for path in paths:
         try:
-            status = os.stat(layout.absolute(path))
+            status = os.stat(path)
         except OSError:
             yield []
         else:

@@ -34,6 +34,12 @@ class CommandPattern(NamedTuple):
     is_wrapper: bool  # it names a program that runs another, and no more
 
     @property
+    def program(self) -> str:
+        """The name that `ShellLine.programs` has when it matches; empty if that may be any."""
+        word, space, _ = self.pieces[0].partition(" ")
+        return word.rpartition("/")[2] if space else ""
+
+    @property
     def spelled_out(self) -> int:
         literal = "".join([*self.assignments, *self.pieces]).replace(" ", "").replace("*", "")
         return len(literal) + int(self.closed)
@@ -155,6 +161,12 @@ class ShellLine:
     @cached_property
     def calls(self) -> list[Call]:
         return [Call(command) for command in self.commands if command.words]
+
+    @property
+    def programs(self) -> set[str]:
+        """Those that it runs, through wrappers too, without their folders."""
+        forms = (form for call in self.calls for form in call.forms)
+        return {form.exact.partition(" ")[0].rpartition("/")[2] for form in forms}
 
     def by_folder(self) -> "dict[str, ShellLine]":
         """Its commands, by the folder that they act in. One that cannot be told counts as `.`."""

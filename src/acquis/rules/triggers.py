@@ -4,32 +4,18 @@ This guards against forgetting, and is no sandbox. Matching never raises: a patt
 would refuse, as a file written by hand may hold, matches nothing.
 """
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from acquis.errors import InvalidInput
 from acquis.model import Triggers
-from acquis.rules import command_patterns, path_patterns
+from acquis.rules import command_patterns
 from acquis.rules.command_patterns import Call, CommandPattern, ShellLine
+from acquis.rules.guard import Guard
 from acquis.shell import Command
 
 __all__ = ["Guard", "Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
 
 _MAX_PATTERNS = 20
-
-
-class Guard(NamedTuple):
-    """An instruction or a lesson that has triggers. Its kind says what a match leads to."""
-
-    id: str
-    kind: Literal["block", "instruction", "proven lesson", "lesson"]
-    text: str  # as a model may be given it
-    triggers: Triggers
-    observed: bool = False
-    sessions_seen: int = 0  # in how many of this project its mistake or its fix was observed
-
-    @property
-    def is_instruction(self) -> bool:
-        return self.kind in ("block", "instruction")
 
 
 class Match(NamedTuple):
@@ -52,11 +38,15 @@ def match_line(triggers: Triggers, line: ShellLine) -> Match | None:
 
 def match_path(triggers: Triggers, path: str) -> str | None:
     """The pattern that forbids editing a file, given from the repository's root with `/`."""
+    from acquis.rules import path_patterns  # the hook before a command seldom needs them
+
     return path_patterns.match(triggers.avoid_paths, path)
 
 
 def checked(triggers: Triggers) -> Triggers:
     """Triggers from outside, tidied. Raises InvalidInput for one that could not work as meant."""
+    from acquis.rules import path_patterns
+
     tidy = Triggers(
         _distinct(triggers.avoid),
         _distinct(tuple(map(path_patterns.tidied, triggers.avoid_paths))),

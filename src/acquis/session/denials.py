@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from acquis.layout import MEMORY
 from acquis.session.core.events import Hit, Protected
-from acquis.session.wording import one_line
+from acquis.session.wording import one_line, sentence
 
 _MAX_NAMED = 5
 
@@ -38,15 +38,15 @@ def reason(hits: Sequence[Hit]) -> str:
 
 def stopped_notice(hits: Sequence[Hit]) -> str:
     hit = hits[0]
-    why = f'"{one_line(hit.guard.text)}"' if hit.guard.is_instruction else f"lesson {hit.guard.id}"
-    more = f" and {len(hits) - 1} more" if len(hits) > 1 else ""
-    return f"Acquis stopped {_call(hit)}: {why}{more}. If that is a mistake: `{undo(hit)}`"
+    why = sentence(hit.guard.text) if hit.guard.is_instruction else f"the lesson {hit.guard.id}."
+    more = f" (And {len(hits) - 1} more.)" if len(hits) > 1 else ""
+    return f"Acquis stopped {_call(hit)}: {why}{more} If that is a mistake: `{undo(hit)}`"
 
 
 def made_anyway_notice(hits: Sequence[Hit]) -> str:
     """A lesson is only advice, so going against one is no news."""
     return "\n".join(
-        f'Acquis: the agent went ahead with {_call(hit)}, despite "{one_line(hit.guard.text)}".'
+        f"Acquis: the agent went ahead with {_call(hit)}, despite {sentence(hit.guard.text)}"
         for hit in hits[:_MAX_NAMED]
         if hit.guard.is_instruction
     )

@@ -4,16 +4,15 @@ Each prompt has a salt of its own, so no table gives it back. Whoever can read t
 test a guess, since that is what they are for.
 """
 
-import re
 import unicodedata
+from _blake2 import blake2s  # as hashlib has it, which takes a fifteenth of the floor to load
 from collections.abc import Iterable, Iterator
-from hashlib import blake2s
 from typing import Literal
 
 _RUN = 3
 _WORDS_AT_EACH_END = 500
 _HASH_BYTES = 4
-_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[\n()—。、]")
+_CLAUSE_ENDS = (". ", ", ", "; ", ": ", "! ", "? ", "(", ")", "—", "。", "、")
 _NEGATIONS = """
     no not never dont cannot nor neither without avoid stop quit forbid ban nobody nothing
     ne n pas jamais sans ni aucun aucune evite evitez arrete arretez cesse interdit
@@ -79,9 +78,11 @@ def _clauses(text: str) -> Iterator[list[str]]:
     """Words in lower case, without accents or punctuation. `don't` is `do not`."""
     text = text.casefold()
     if not text.isascii():
-        text = "".join(map(_unaccented, text.replace("’", "'")))
+        text = "".join(map(_unaccented, text.replace("’", "'").replace("，", ", ")))
     text = text.replace("n't", " not").replace(" but ", ", but ").replace(" mais ", ", mais ")
-    for clause in _CLAUSE_END.split(text):
+    for end in _CLAUSE_ENDS:
+        text = text.replace(end, "\n")
+    for clause in text.splitlines():
         if words := "".join(map(_spaced, clause)).split():
             yield words
 

@@ -36,11 +36,11 @@ class Replay:
         self.receipts: list[Receipt] = []
         self._sightings: dict[str, list[Sighting]] = {}
         self._failures: defaultdict[tuple[str, str], dict[tuple[str, str], int]] = defaultdict(dict)
-        self._site = Site(root=project, folder=project, project=project, draws=True)
+        self.site = Site(root=project, folder=project, project=project, draws=True)
         self._turns: Counter[str] = Counter()
 
     def locate(self, cwd: str, visit: Visit, known: Mapping[str, Site]) -> Site | None:
-        return self._site
+        return self.site
 
     def claim_turn(self, at: float, per_day: int) -> bool:
         self._turns[local.day(at)] += 1

@@ -151,7 +151,10 @@ class Runner:
 
                 answer.context = f"{answer.context}\n{hint(self._remember_tool)}".lstrip()
             case effects.FindGuards():
-                return self.find_guards(effect, place.agent)
+                from acquis.session import targets
+
+                around = partial(host.around, known=self.state.sites)
+                return targets.find(self.layout, effect, around, self.state.site, place.agent)
             case effects.Protect():
                 from acquis.session.denials import protection
 
@@ -193,12 +196,6 @@ class Runner:
         return None
 
     # These import what they need when they run: most events have no use for SQLite.
-
-    def find_guards(self, asked: effects.FindGuards, agent: str) -> events.GuardsFound:
-        from acquis.session import targets
-
-        around = partial(self.host.around, known=self.state.sites)
-        return targets.find(self.layout, asked, around, self.state.site, agent)
 
     def file(self) -> tuple[str, ...]:
         """Report what the session has observed since it last did, and return the news of it."""

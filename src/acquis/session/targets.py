@@ -7,7 +7,7 @@ from functools import cache
 from acquis.layout import INSTRUCTIONS, MEMORY, Layout
 from acquis.model import Place
 from acquis.recall.guards import guards
-from acquis.rules.triggers import Guard
+from acquis.rules.guard import Guard
 from acquis.session.core.effects import FindGuards
 from acquis.session.core.events import GuardsFound, Protected, Site, Target
 from acquis.session.sites import expanded
@@ -21,9 +21,11 @@ def find(layout: Layout, asked: FindGuards, around: Around, home: Site, agent: s
     call = asked.then
     cwd = call.cwd or home.folder
 
+    programs = {program for line in asked.lines.values() for program in line.programs}
+
     @cache
     def guards_of(project: str) -> tuple[Guard, ...]:
-        return guards(layout, Place(agent, project))
+        return guards(layout, Place(agent, project), programs, edits=bool(asked.written))
 
     targets = []
     for folder, line in asked.lines.items():

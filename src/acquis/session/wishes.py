@@ -29,6 +29,7 @@ _LASTING = _phrases("""
     memorize, memorise, as a rule, rule of thumb, house rule, our convention, our policy,
     every repo, every project, all my repos, all my projects, all our repos, all our projects,
     any of my, i told you, i already told, i said, i keep telling, how many times, you keep,
+    you in the future, make you remember, help you remember, we agreed, i asked you not,
     why are you still, not what i asked, not what i wanted, without asking, without my,
     desormais, dorenavant, a partir de maintenant, a lavenir, a partir daujourdhui, retiens,
     souviens toi, rappelle toi, garde en tete, noublie pas, noublie jamais, notre convention,
@@ -41,13 +42,16 @@ _RULE = _phrases("""
     any time you, we always, we never, we dont use, we do not use, we prefer, i always,
     i never want, i prefer, id prefer, i dont want you, i do not want you, i hate, you to always,
     you to never, should always, should never, must always, must never, must not, is never,
-    are never, never again, not allowed to, is forbidden, off limits, not ever, you should not,
-    you shouldnt, before committing, before pushing, before you commit, before you push,
+    are never, never again, not allowed to, is forbidden, off limits, not ever,
+    should not, shouldnt, mustnt, we only do, we only use, we only ever,
+    before creating a, before opening a, before merging, before every, after every, after each,
+    when creating a, when opening a, when committing, when you commit, by convention,
+    before committing, before pushing, before you commit, before you push,
     la prochaine fois, chaque fois que tu, on utilise, on nutilise, nous utilisons, je prefere,
     on prefere, je ne veux pas que, je ne veux plus, je veux pas que, je veux plus, je deteste,
     faut toujours, faut jamais, ne faut pas, dois toujours, doit toujours, doivent toujours,
-    dois jamais, doit jamais, doivent jamais, ne dois pas, plus jamais, interdit, systematiquement,
-    avant de commiter, avant de pousser, avant chaque
+    dois jamais, doit jamais, doivent jamais, ne dois pas, ne doit pas, ne doivent pas, plus jamais,
+    interdit, systematiquement, avant de commiter, avant de pousser, avant chaque
 """)
 # These do so at the start of a clause, where they give an order.
 _ORDER = _phrases("""
@@ -58,6 +62,7 @@ _ORDER = _phrases("""
 """)
 _NO_ORDER = _phrases("""
     never mind, dont worry, do not worry, dont know, dont think, dont see, dont understand,
+    dont hallucinate, do not hallucinate, dont necessarily, dont get it, dont remember,
     dont care, dont bother, dont hesitate, do not hesitate, toujours pas, toujours le meme,
     toujours la meme, toujours rien, toujours une erreur, plus de details, plus de detail,
     jamais vu, ne tinquiete, nhesite, ne marche, ne fonctionne, ne compile, ne passe,
@@ -69,7 +74,10 @@ _REFUSALS = ("no", "nope", "wrong", "non")
 _USE = _phrases("use, utilise, utilisez")
 _RATHER_THAN = _phrases("not, never, instead, rather than, pas, jamais, plutot, au lieu")
 _MEMORY_FILES = _phrases("claude md, agents md, your memory, ta memoire")
-_WRITING = _phrases("add, put, update, note, write, save, instructions, rule, ajoute, mets, ecris")
+_ABOUT_A_RULE = _phrases("""
+    add, put, update, note, write, save, instructions, rule, said, says, should, want, mention,
+    ajoute, mets, ecris, dit, regle
+""")
 
 
 def reads_like_a_wish(prompt: str) -> bool:
@@ -79,7 +87,7 @@ def reads_like_a_wish(prompt: str) -> bool:
 
 def _is_wish(sentence: str) -> bool:
     text = _plain(sentence)
-    if _holds(text, _LASTING) or (_holds(text, _MEMORY_FILES) and _holds(text, _WRITING)):
+    if _holds(text, _LASTING) or (_holds(text, _MEMORY_FILES) and _holds(text, _ABOUT_A_RULE)):
         return True
     if sentence.endswith("?"):
         return False
@@ -158,4 +166,4 @@ def _plain(text: str) -> str:
 
 
 def _holds(text: str, phrases: tuple[str, ...]) -> bool:
-    return any(phrase in text for phrase in phrases)
+    return any(map(text.__contains__, phrases))

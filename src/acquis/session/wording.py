@@ -56,12 +56,17 @@ def hint(remember_tool: str) -> str:
 def remembered_notice(event: "Event", text: str, quote: str) -> str:
     from acquis.safety import redact
 
-    text, quote = (one_line(redact(words)[0]) for words in (text, quote))
-    said = f'"{text}", from your words "{quote}"'
+    said = f"{sentence(redact(text)[0])} You said: {sentence(redact(quote)[0])}"
     if event.kind == "held":
-        return f"Acquis is holding back {said}. To let it hold: `acquis approve {event.pattern_id}`"
+        return f"Acquis is holding back {said} To let it hold: `acquis approve {event.pattern_id}`"
     where = f"in {event.project}" if event.project else "everywhere"
-    return f"Acquis will remember {where}: {said}. To undo: `acquis withdraw {event.pattern_id}`"
+    return f"Acquis will remember {where}: {said} To undo: `acquis withdraw {event.pattern_id}`"
+
+
+def sentence(text: str) -> str:
+    """In quotation marks, and ending in one full stop or the like."""
+    line = one_line(text)
+    return f'"{line}"' if line.endswith((".", "!", "?", "…", "。")) else f'"{line}".'
 
 
 def one_line(text: str) -> str:

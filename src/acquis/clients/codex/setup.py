@@ -27,6 +27,7 @@ class CodexSetup(Setup):
     after_install = (
         "Codex skips hooks until they are approved: start it, type /hooks, and approve them."
     )
+    on_a_new_hook = "Codex will ask you to approve it: type /hooks there."
     consent = "approve the hooks in /hooks"
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:

@@ -7,7 +7,8 @@ from acquis.session.core.record import Record
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from acquis.rules.triggers import Guard, ShellLine
+    from acquis.rules.guard import Guard
+    from acquis.rules.triggers import ShellLine
     from acquis.shell import Command
 
 MAIN = ""

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from acquis.names import digest
-from acquis.rules.triggers import Guard, ShellLine, match_line, match_path
+from acquis.rules.guard import Guard
 from acquis.session.core import effects, events
 from acquis.session.core.events import Hit
 from acquis.session.core.state import Plan
-from acquis.shell.writes import files_removed, files_written
 
 _MAX_FILES = 200
 _MAX_LESSONS = 3
@@ -17,6 +16,10 @@ def question(event: events.CommandStarting | events.EditStarting) -> effects.Fin
     """What has to be looked up before a call can be judged."""
     if isinstance(event, events.EditStarting):
         return effects.FindGuards(lines={}, written=event.paths[:_MAX_FILES], then=event)
+
+    from acquis.rules.command_patterns import ShellLine
+    from acquis.shell.writes import files_removed, files_written
+
     line = ShellLine(event.line)
     return effects.FindGuards(
         lines=line.by_folder(),
@@ -54,16 +57,23 @@ def _all_hits(found: events.GuardsFound) -> Iterator[Hit]:
     for target in found.targets:
         site = target.site
         for guard in target.guards:
-            if target.line and (match := match_line(guard.triggers, target.line)):
-                key = _key(guard, site.project, " ".join(call.split()))
-                yield Hit(guard=guard, site=site, pattern=match.pattern, key=key)
-            elif target.path and (pattern := match_path(guard.triggers, target.path)):
-                key = _key(guard, site.root, target.path)
+            if pattern := _pattern_met(guard, target):
+                same = (site.root, target.path) if target.path else (site.project, *call.split())
+                key = digest(" ".join((guard.id, *same)))
                 yield Hit(guard=guard, site=site, pattern=pattern, key=key, path=target.path)
 
 
-def _key(guard: Guard, where: str, call: str) -> str:
-    return digest("\n".join((guard.id, where, call)))
+def _pattern_met(guard: Guard, target: events.Target) -> str | None:
+    """Each matcher is loaded only when there is something for it to do."""
+    if target.line:
+        from acquis.rules.triggers import match_line
+
+        match = match_line(guard.triggers, target.line)
+        return match.pattern if match else None
+
+    from acquis.rules import path_patterns
+
+    return path_patterns.match(guard.triggers.avoid_paths, target.path)
 
 
 def _stops(plan: Plan, hit: Hit) -> bool:

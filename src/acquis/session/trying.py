@@ -1,0 +1,99 @@
+"""What the hook would do about a call, asked without an agent. Nothing is run or counted."""
+
+import time
+
+from acquis.errors import InvalidInput
+from acquis.layout import Layout
+from acquis.model import DEFAULT_AGENT
+from acquis.names import safe_name
+from acquis.results import record
+from acquis.rules.guard import Kind
+from acquis.session import denials, targets
+from acquis.session.core import effects, events, guarding
+from acquis.session.core.events import Hit, Site, Visit
+from acquis.session.core.state import Plan, State
+from acquis.session.sites import Sites
+
+
+@record
+class Matched:
+    """An instruction or a lesson that the call is about."""
+
+    id: str
+    kind: Kind
+    project: str
+    pattern: str
+    path: str  # from the repository's root, if it is about a file
+    undo: str  # the command that removes the trigger
+
+
+@record
+class Trial:
+    project: str
+    stopped: bool
+    matches: tuple[Matched, ...]
+    told: str  # what the model would read
+    notes: tuple[str, ...] = ()
+
+
+def try_call(
+    layout: Layout,
+    cwd: str,
+    *,
+    line: str = "",
+    path: str = "",
+    project: str | None = None,
+    agent: str | None = None,
+) -> Trial:
+    """A command line or an edit, as the first call of a session. `project` stands for `cwd`'s."""
+    if bool(line.strip()) == bool(path.strip()):
+        raise InvalidInput('give one command in quotes, as in "pip install x", or --path FILE.')
+    sites, state = Sites(layout), State()
+    here = sites.find(cwd, Visit(parts=(), how="works"), {}) or Site(root=cwd, folder=cwd)
+    if project:
+        here = Site(root=here.root, folder=cwd, project=safe_name(project, "project"))
+    state.site = here
+
+    def around(path: str) -> tuple[Site, str] | None:
+        found = sites.around(path, {})
+        return (here, found[1]) if found and found[0].root == here.root else found
+
+    call: events.CommandStarting | events.EditStarting
+    if path:
+        call = events.EditStarting(paths=(path,), cwd=cwd, at=time.time())
+    else:
+        call = events.CommandStarting(line=line, cwd=cwd, at=time.time())
+    name = safe_name(agent, "agent") if agent else DEFAULT_AGENT
+    found = targets.find(layout, guarding.question(call), around, here, name)
+    guarding.judge(plan := Plan(state, found), found)
+    stopped, told = _answer(plan)
+    return Trial(
+        project=here.project,
+        stopped=stopped,
+        matches=tuple(map(_matched, guarding.hits(found))),
+        told=told,
+        notes=(f"Acquis is switched off for {here.project}.",) if here.off else (),
+    )
+
+
+def _answer(plan: Plan) -> tuple[bool, str]:
+    for effect in plan.effects:
+        match effect:
+            case effects.Protect():
+                return True, denials.protection(effect.what, "report", "remember")
+            case effects.Deny():
+                return True, denials.reason(effect.hits)
+            case effects.Remind():
+                return False, "\n".join(lesson.text for lesson in effect.lessons)
+    return False, ""
+
+
+def _matched(hit: Hit) -> Matched:
+    return Matched(
+        id=hit.guard.id,
+        kind=hit.guard.kind,
+        project=hit.site.project,
+        pattern=hit.pattern,
+        path=hit.path,
+        undo=denials.undo(hit),
+    )

@@ -1,0 +1,60 @@
+"""`acquis try` gives the hook's own answer, and leaves no count."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+from hooks.player import Player
+from support import git
+
+from acquis import stops
+from acquis.cli.trying import try_
+from acquis.errors import InvalidInput
+from acquis.layout import Layout
+from acquis.session.trying import try_call
+
+
+@pytest.fixture
+def shop(tmp_path, brain, monkeypatch):
+    git(tmp_path, "init", "shop")
+    (tmp_path / "shop/src").mkdir()
+    monkeypatch.chdir(tmp_path / "shop/src")
+    brain.remember("Use uv.", avoid=["pip install"], avoid_paths=["/src/gen/"])
+    lesson = {"title": "Set TZ", "outcome": "noted", "avoid": ["pytest"]}
+    brain.close({"agent": "debug", "project": "blog", "observations": [lesson]})
+    return tmp_path / "shop"
+
+
+def run(root, *arguments):
+    return (
+        CliRunner().invoke(try_, [*arguments, "--brain", str(root)], catch_exceptions=False).output
+    )
+
+
+def test_it_says_what_the_hook_would(shop, root):
+    trial = json.loads(run(root, "sudo pip install x", "--json"))
+    assert stops.read(Layout(root)) == []
+    reply = Player(root, shop).before("sudo pip install x")["hookSpecificOutput"]
+    assert trial["told"] == reply["permissionDecisionReason"]
+    assert (trial["stopped"], trial["matches"][0]["pattern"]) == (True, "pip install")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["uv pip install x"], "No trigger of shop matches"),
+        (["--path", "gen/a.py"], "`src/gen/a.py` matches `/src/gen/`"),
+        (["--path", "../gen/a.py"], "It would run"),
+        (["pip install x", "--project", "blog"], "No trigger of blog matches"),
+        (["pytest", "--project", "blog", "--agent", "debug"], "comes with the result"),
+        (["--path", "../../brain/agent-memory/a.md"], "It would be stopped"),
+    ],
+)
+def test_what_a_person_reads(shop, root, arguments, said):
+    assert said in run(root, *arguments)
+
+
+@pytest.mark.parametrize("call", [{}, {"line": " "}, {"line": "ls", "path": "a"}])
+def test_it_needs_one_call(shop, root, call):
+    with pytest.raises(InvalidInput, match="--path"):
+        try_call(Layout(root), str(shop), **call)
