@@ -136,7 +136,7 @@ class Brain:
         from acquis.recall.search import search
 
         with self._reading() as index:
-            agent, project = ("", "") if everyone else self._reader(agent, project)
+            agent, project, root = ("", "", "") if everyone else self._reader(agent, project)
             return search(
                 index,
                 query,
@@ -145,6 +145,7 @@ class Brain:
                 limit=limit,
                 everyone=everyone,
                 warn=self._warn,
+                root=root,
             )
 
     def context(
@@ -159,8 +160,8 @@ class Brain:
         from acquis.recall.search import brief
 
         with self._reading() as index:
-            agent, project = self._reader(agent, project)
-            return brief(index, agent=agent, project=project, task=task, budget=budget)
+            agent, project, root = self._reader(agent, project)
+            return brief(index, agent=agent, project=project, task=task, budget=budget, root=root)
 
     def project(self, cwd: Path = ".") -> str:
         """The project that a working directory belongs to."""
@@ -466,9 +467,16 @@ class Brain:
         except BrokenFile:
             return Settings()
 
-    def _reader(self, agent: str | None, project: str | None) -> tuple[str, str]:
-        project = safe_name(project, "project") if project else self.project()
-        return safe_name(agent or DEFAULT_AGENT, "agent"), project
+    def _reader(self, agent: str | None, project: str | None) -> tuple[str, str, str]:
+        """The agent, the project, and its checkout on this machine if one is known."""
+        from acquis.store.named_files import root_of
+        from acquis.store.repository import checkout_root
+
+        agent = safe_name(agent or DEFAULT_AGENT, "agent")
+        if not project:
+            return agent, self.project(), checkout_root(".") or os.getcwd()
+        project = safe_name(project, "project")
+        return agent, project, root_of(self._layout, project)
 
 
 def _is_ours_to_start(path: str) -> bool:

@@ -15,7 +15,7 @@ Outcome = Literal["validated", "partial", "rejected", "noted", "obsolete"]
 Layer = Literal["L0", "L3b", "L3a"]
 Role = Literal["metabolism-scribe", "toolkit-scribe", "scribe", "agent-review", "person"]
 Progress = Callable[[int, int], None]
-"""TrailEntry how many steps of a long job are done, and out of how many."""
+"""Told how many steps of a long job are done, and out of how many."""
 
 OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted", "obsolete")
 OBSERVED = "observed"
@@ -102,6 +102,7 @@ class Pattern(NamedTuple):
     avoid: tuple[str, ...] = ()
     avoid_paths: tuple[str, ...] = ()
     use: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # that it names, and that the project had when it was recorded
     sessions_seen: int = 0  # in how many its error or its fix was observed
     obsolete: bool = False  # it has stopped being true here, whatever its counters say
     failed_as: str = ""  # the wording with which it is failing

@@ -185,6 +185,14 @@ class Testimony:
     observed: bool = False  # the hooks cast it, and not the agent
     from_output: bool = False  # its check was read from a summary, and not from an exit status
 
+    @property
+    def proof(self) -> str:
+        """What it rests on, in a few words."""
+        if self.score is None:
+            return "by hand"
+        basis = "observed" if self.observed else "checked" if self.checked else "self-reported"
+        return f"{basis}, read from the output" if self.from_output else basis
+
 
 @record
 class Wording:
@@ -263,6 +271,7 @@ class Audit:
     archived: tuple[str, ...]  # as "agent/project"
     problems: tuple[Problem, ...]
     miscounted: tuple[Pending, ...] = ()  # a vote each, which was cast for other advice
+    vanished: tuple[Pending, ...] = ()  # they name files that their project has lost
     stopped: tuple[str, ...] = ()  # why sync or recording has stopped, if either has
 
 

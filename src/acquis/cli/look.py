@@ -161,11 +161,10 @@ def _show_triggers(pattern: Explanation) -> None:
 
 
 def _vote_row(vote: Testimony) -> list[Part]:
-    proof = "by hand" if vote.score is None else "checked" if vote.checked else "self-reported"
     return [
         Styled(vote.at[:10], "dim"),
         Styled(vote.outcome, _COLOURS.get(vote.outcome, "")),
-        proof,
+        vote.proof,
         f"{vote.agent}/{vote.project}",
         Styled(screen.clipped(vote.session, 36), "dim"),
         screen.clipped(vote.note, 80),

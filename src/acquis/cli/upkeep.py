@@ -104,6 +104,7 @@ def _show_audit(found: Audit) -> None:
             "delete a vote's line from the trail, then acquis promote",
             _rows(found.miscounted),
         ),
+        ("Naming files that are gone", "acquis edit ID, or withdraw ID", _rows(found.vanished)),
         ("Left out of a full spec", "the spec_characters setting", _rows(found.crowded_out)),
     ]
     for sentence in found.stopped:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from acquis.exchange.departures import changes, origin
 from acquis.exchange.discover import files_under
 from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
@@ -11,7 +12,7 @@ from acquis.exchange.sources import Source, is_user_level, read_sources
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import DEFAULT_AGENT
+from acquis.model import DEFAULT_AGENT, Pattern
 from acquis.names import canonical, digest, safe_name
 from acquis.report import Observation, Report
 from acquis.results import Added, Imported, Receipt, Skipped
@@ -51,20 +52,37 @@ def import_files(
         for path in paths
         if is_user_level(path)
     ]
-    new, skipped = sort_advice(sources, _known(index, agent, project))
+    held = [h.pattern for h in index.holdings() if h.place.key == (agent, canonical(project))]
+    new, skipped = sort_advice(sources, _known(index, held))
+    own = {
+        root: locate(index.layout, settings, root).project == project
+        for root in {source.root for source in sources if source.root}
+    }
+    read = [(origin(it, is_the_projects=own[it.root]), it) for it in sources if it.root]
+    changed = list(changes(held, read))
+    first_in = {it.mark: name for name, source in reversed(read) for it in source.advice}
 
     receipt = Receipt()
-    if new and not settings.records(project):
-        notes.append(f"Nothing was imported: the settings do not record the project {project}.")
+    if not settings.records(project):
+        if new:
+            notes.append(f"Nothing was imported: the settings do not record the project {project}.")
         new = []
-    elif new and not dry_run:
+    elif dry_run:
+        left = (it for it in changed if it.outcome == "obsolete")
+        notes += [f"{it.pattern_id} would be obsolete. {it.note}" for it in left]
+    elif new or changed:
         # Named after what it brings, so that an import that is tried again counts once.
         session = "import-" + digest(" ".join([agent, project, *(a.pattern_id for _, a in new)]))
+        observations = (_observation(path, first_in[advice.mark], advice) for path, advice in new)
+        # One session speaks of all that leave or return, so each word takes the place of its last.
+        said = {session: _batches(observations), "import-changes": _batches(changed)}
         # Without a project, the close finds the same one, and records its claim on the name.
         given = named if named == project else ""
         reports = [
-            Report(observations=batch, session=session, agent=agent, project=given)
-            for batch in _batches(_observation(path, advice) for path, advice in new)
+            Report(observations=batch, session=name, agent=agent, project=given)
+            for name, batches in said.items()
+            for batch in batches
+            if batch
         ]
         receipt = close(reports, cwd=cwd)
     return Imported(
@@ -111,7 +129,7 @@ def _dashed(path: str) -> str:
     return re.sub("[^A-Za-z0-9]", "-", path)
 
 
-def _known(index: Index, agent: str, project: str) -> dict[str, str]:
+def _known(index: Index, held: Sequence[Pattern]) -> dict[str, str]:
     """Why not to import something, by its id and by the mark of its lesson."""
     decided = index.decided()
     known = {
@@ -119,7 +137,6 @@ def _known(index: Index, agent: str, project: str) -> dict[str, str]:
         for entry in index.entries()
         if is_offered(entry, decided)
     }
-    held = [h.pattern for h in index.holdings() if h.place.key == (agent, canonical(project))]
     for pattern in held:
         known[pattern.key] = known[Advice(0, "", pattern.text.lesson).mark] = "imported already"
     known |= {alias: known[key] for alias, key in decided.aliases.items() if key in known}
@@ -159,7 +176,7 @@ def sort_advice(
     return list(new.values()), skipped
 
 
-def _observation(path: str, advice: Advice) -> Observation:
+def _observation(path: str, source: str, advice: Advice) -> Observation:
     return Observation(
         outcome="noted",
         pattern_id=advice.pattern_id,
@@ -168,7 +185,7 @@ def _observation(path: str, advice: Advice) -> Observation:
         context=advice.context[:MAX_LINE],
         note=f"Imported from {path}, line {advice.line}. {advice.note}".strip()[:MAX_TEXT],
         domain=canonical(advice.domain),
-        source=path[-MAX_LINE:],
+        source=source,
     )
 
 

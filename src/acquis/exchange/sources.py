@@ -34,6 +34,11 @@ class Source(NamedTuple):
     name: str
     found: Sequence[Found]
     notes: Sequence[str] = ()
+    root: str = ""  # that the name starts from; empty for a file that was not read
+
+    @property
+    def advice(self) -> list[Advice]:
+        return [item for item in self.found if isinstance(item, Advice)]
 
 
 def read_sources(paths: Sequence[str | os.PathLike[str]], brain: Layout) -> Iterator[Source]:
@@ -103,7 +108,7 @@ def _read(path: str) -> tuple[Source, list[str]]:
         if entry and (topic := _beside(folder, [unquote(entry[1])])):
             found[number] = LeftOut(item.line, "index of topic files, which are read", text)
             further += topic
-    return Source(name, found, [f"{name}: {note}" for note in cleaner.notes]), further
+    return Source(name, found, [f"{name}: {note}" for note in cleaner.notes], root), further
 
 
 def _beside(folder: str, names: Sequence[str]) -> list[str]:

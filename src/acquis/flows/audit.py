@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 
 from acquis.flows import states
 from acquis.flows.climb import earned_by
@@ -17,13 +18,15 @@ from acquis.formats.spec import block_lines
 from acquis.index.view import View
 from acquis.layout import SESSIONS
 from acquis.model import Place
+from acquis.recall import vanished
 from acquis.recall.similar import duplicates
 from acquis.results import Audit, Pending, Problem
-from acquis.rules.advice import Lesson, is_offered
-from acquis.rules.verdict import failing_places, projects
+from acquis.rules.advice import Lesson, is_offered, marks
+from acquis.rules.verdict import Verdict, failing_places, projects
 from acquis.scribes import spec
 from acquis.scribes.review import Sighting, stale_folders
 from acquis.stoppage import stoppages
+from acquis.store.named_files import root_of
 
 
 def review(work: Workspace) -> list[Pending]:
@@ -55,6 +58,7 @@ def audit(work: Workspace) -> Audit:
         archived=tuple(place.label for place in work.layout.places(archived=True)),
         problems=tuple(dict.fromkeys((*work.index.problems(), *skipped, *doubts))),
         miscounted=wrongly_counted,
+        vanished=tuple(_by_folder([*_naming_lost_files(work, verdicts)])),
         stopped=tuple(stoppages(work.layout)),
     )
 
@@ -108,6 +112,18 @@ def _out_of_specs(work: Workspace) -> tuple[list[Pending], list[Pending]]:
                     elif lines.get(key) != fitting[key]:
                         overdue.append(states.pending(verdict, holding, f"to write in {path}"))
     return overdue, crowded_out
+
+
+def _naming_lost_files(work: Workspace, verdicts: Sequence[Verdict]) -> Iterator[Pending]:
+    root = cache(partial(root_of, work.layout))
+    for verdict in verdicts:
+        for holding in verdict.lesson.holdings:
+            files = vanished.files_of(holding.pattern)
+            if not files or holding.pattern.obsolete or holding.place.archived:
+                continue
+            is_withdrawn = work.decided.find("veto", marks(holding, verdict.entry))
+            if not is_withdrawn and (paths := vanished.gone(files, root(holding.place.key[1]))):
+                yield states.pending(verdict, holding, vanished.remark(paths))
 
 
 def _failing_by_hand(work: Workspace, lessons: Sequence[Lesson]) -> Iterator[Problem]:

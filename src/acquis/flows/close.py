@@ -8,7 +8,7 @@ from functools import cache
 from acquis.errors import AcquisError
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import drain, joined
-from acquis.formats.report import Accepted, Cleaner, last_words
+from acquis.formats.report import Accepted, Cleaner, Heard, last_words
 from acquis.layout import INBOX
 from acquis.model import DEFAULT_AGENT, Progress, Text
 from acquis.names import canonical
@@ -18,6 +18,7 @@ from acquis.settings import Settings
 from acquis.store.checkouts import remember
 from acquis.store.inbox import Inbox
 from acquis.store.lock import Busy, locked
+from acquis.store.named_files import named_in
 from acquis.store.projects import Located, locate, stack_of
 from acquis.store.repository import git_user
 
@@ -47,6 +48,7 @@ def close(
         if not work.settings.records(report.project)
     ]
     reports = [report for report in reports if work.settings.records(report.project)]
+    reports = [_with_files(report, cwd, here) for report in reports]
     if here.cache_info().currsize and any(it.project == here().project for it in reports):
         remember(work.layout, [here().sighting])
 
@@ -101,6 +103,21 @@ def _is_guarded(settings: Settings, here: Callable[[], Located]) -> bool:
         return bool((settings.private_projects or settings.switched_off) and here().is_guarded)
     except FileNotFoundError:  # the current folder has been removed
         return False
+
+
+def _with_files(report: Accepted, cwd: str, here: Callable[[], Located]) -> Accepted:
+    """The report with the files that its lessons name, if `cwd` is in their project."""
+
+    def with_files(heard: Heard) -> Heard:
+        # An observed lesson's text quotes one error, and the files in that are beside the point.
+        text = " ".join(heard.use if heard.is_observed else (*heard.text, *heard.use))
+        files = named_in(text, cwd)
+        return replace(heard, files=files) if files and here().project == report.project else heard
+
+    try:
+        return report._replace(observations=tuple(map(with_files, report.observations)))
+    except FileNotFoundError:  # the current folder has been removed
+        return report
 
 
 def _completed(work: Workspace, reports: Sequence[Accepted], cwd: str) -> Iterator[Accepted]:

@@ -25,7 +25,7 @@ _WRITTEN_WHEN_SET = (
     *("title", "lesson", "context", "domain", "scope", "source"),
     *Triggers._fields,
     *("shared_as", "merged_into", "handed_over"),
-    *("sessions_seen", "obsolete", "failed_as", "before_correction"),
+    *("files", "sessions_seen", "obsolete", "failed_as", "before_correction"),
 )
 # `counted` stands between the two counters so that git sees a change to either as touching it.
 _ORDER = (
@@ -54,7 +54,7 @@ _LISTS: dict[str, Callable[[tuple[str, ...]], Any]] = {
     "before_correction": values.read_counted,
     "handed_over": values.read_counted,
     "recent": values.read_recent,
-    **dict.fromkeys(Triggers._fields, tuple),
+    **dict.fromkeys((*Triggers._fields, "files"), tuple),
 }
 _UNSAFE = "this layout cannot be updated safely. Write one 'key: value' a line."
 

@@ -28,6 +28,7 @@ class Heard(Observation):
     by_title: bool = False  # it gave no id, so its id is its title's
     checked: bool = False  # its check was seen, passing or failing
     from_output: bool = False  # and that was read from its output
+    files: tuple[str, ...] = ()  # that it names, and that the project has
 
     @property
     def is_observed(self) -> bool:

@@ -169,8 +169,10 @@ def _with_part(body: str, part: str, text: str) -> str:
     elif part == "lesson":
         loose = outline.get("title")
         first = min((span.start for span in outline.values()), default=len(lines))
-        span = slice(loose.start + 1, loose.stop) if loose else slice(first)
-        lines[span] = ["", text, ""]
+        if loose:
+            lines[: loose.stop] = [lines[loose.start], "", text, ""]  # what led up to it goes too
+        else:
+            lines[:first] = ["", text, ""]
     else:
         lines += [f"## {_SECTIONS[part][0]}", "", text, ""]
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from acquis import rules
 from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text, Triggers
 from acquis.settings import Settings
 
-_MORE = (*Triggers._fields, "sessions_seen", "obsolete", "failed_as", "before_correction")
+_MORE = (*Triggers._fields, "files", "sessions_seen", "obsolete", "failed_as", "before_correction")
 
 
 class PatternRow(NamedTuple):

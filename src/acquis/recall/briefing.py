@@ -12,6 +12,7 @@ from acquis.names import canonical
 from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
 from acquis.recall.told import told
+from acquis.recall.vanished import gone
 from acquis.rules.instructions import Instruction
 
 _BYTES_PER_TOKEN = 3  # a cautious count: English prose takes about four
@@ -36,11 +37,19 @@ class Offer(NamedTuple):
 
 
 def overview(
-    index: Index, place: Place, *, budget: int | None = None, max_bytes: int | None = None
+    index: Index,
+    place: Place,
+    *,
+    budget: int | None = None,
+    max_bytes: int | None = None,
+    root: str = "",
 ) -> Offer:
-    """What an agent should know before it has a task. `budget` defaults to the setting."""
+    """What an agent in the checkout at `root` should know before it has a task.
+
+    `budget` defaults to the setting.
+    """
     said = told(index, place.project)
-    return index.within(place, lambda view: overview_of(view, place, budget, max_bytes, said))
+    return index.within(place, lambda view: overview_of(view, place, budget, max_bytes, said, root))
 
 
 def overview_of(
@@ -49,8 +58,10 @@ def overview_of(
     budget: int | None = None,
     max_bytes: int | None = None,
     instructions: Sequence[Instruction] = (),
+    root: str = "",
 ) -> Offer:
-    return framed(_by_usefulness(view, place), _room(view, budget, max_bytes), instructions)
+    lessons = (it for it in _by_usefulness(view, place) if not gone(it.files, root))
+    return framed(lessons, _room(view, budget, max_bytes), instructions)
 
 
 def for_task(
@@ -63,6 +74,7 @@ def for_task(
     limit: int = 10,
     exclude: Collection[str] = (),
     instructions: Sequence[Instruction] = (),
+    root: str = "",
 ) -> Offer:
     """The lessons that clearly bear on a task, which is often none."""
     excluded = {canonical(pattern_id) for pattern_id in exclude}
@@ -72,7 +84,7 @@ def for_task(
         matches = {document: scores[document] for document in convincing}
         found = Reader(view, place).best(matches, limit + len(excluded))
         strong = (lesson for lesson, score in found if score >= _WEAKEST_SHARE * found[0][1])
-        unseen = [lesson for lesson in strong if lesson.key not in excluded]
+        unseen = [lesson.checked_against(root) for lesson in strong if lesson.key not in excluded]
         return framed(unseen[:limit], _room(view, budget, max_bytes), instructions)
 
     return index.within(place, read)

@@ -9,6 +9,7 @@ from acquis.layout import KPI, folder_path
 from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Place, Text, projects_in
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted
+from acquis.recall import vanished
 from acquis.rules.advice import entry_keys, entry_of, is_offered, marks, text_in_force
 
 _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles near ties only
@@ -28,6 +29,13 @@ class Recalled(NamedTuple):
     agent: str = ""
     project: str = ""
     domain: str = ""
+    files: tuple[str, ...] = ()  # of this project, that it names
+
+    def checked_against(self, root: str) -> "Recalled":
+        """Itself, marked if it names files that the checkout at `root` has lost."""
+        if not (paths := vanished.gone(self.files, root)):
+            return self
+        return self._replace(evidence=f"{self.evidence}; but it {vanished.remark(paths)}")
 
     @property
     def key(self) -> str:
@@ -187,6 +195,7 @@ class Reader:
             failing=failing,
             agent=agent,
             domain=entry.domain,
+            files=vanished.files_of(own.pattern) if own else (),
         )
 
     def _private(self, holding: Holding, entry: Entry | None) -> Recalled | None:
@@ -224,6 +233,7 @@ class Reader:
             failing=failing,
             agent=place.agent,
             project=place.project,
+            files=vanished.files_of(pattern),
         )
 
 

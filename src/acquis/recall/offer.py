@@ -6,8 +6,9 @@ never loads a model, and never waits for a lock.
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from acquis import __version__
 from acquis.index import Index
@@ -19,8 +20,20 @@ from acquis.recall import person
 from acquis.recall.briefing import Offer, for_task, overview_of
 from acquis.recall.lessons import Reader
 from acquis.recall.told import told
+from acquis.recall.vanished import gone
 from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
+
+
+class _Kept(NamedTuple):
+    """A briefing, and what it was made from."""
+
+    basis: str = ""
+    text: str = ""
+    ids: Sequence[str] = ()
+    root: str = ""
+    named: Sequence[str] = ()  # the files that the folder's lessons name
+    gone: Sequence[str] = ()
 
 
 def instructions(layout: Layout, project: str) -> list[Instruction]:
@@ -45,27 +58,33 @@ def relevant(
     exclude: Collection[str] = (),
     limit: int = 3,
     max_bytes: int,
+    root: str = "",
 ) -> Offer:
     """The lessons that clearly bear on a prompt or an error, other than those in `exclude`."""
     with Index(layout, wait=False) as index:
+        place = Place(agent, project)
         return for_task(
-            index, Place(agent, project), text, max_bytes=max_bytes, limit=limit, exclude=exclude
+            index, place, text, max_bytes=max_bytes, limit=limit, exclude=exclude, root=root
         )
 
 
-def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int) -> Offer:
+def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int, root: str = "") -> Offer:
     """What to say at the start of a session, within the `budget` setting too.
 
-    Making it screens every lesson, so it is kept until one of its files changes.
+    Making it screens every lesson, so it is kept until one of its files changes, or one that its
+    lessons name comes or goes. `root` is the session's checkout, by default that of the last one.
     """
     place = Place(agent, project)
+    kept = _kept(layout, place)
+    root = root or kept.root
 
     def read(view: ReaderView) -> Offer:
         basis = digest(json.dumps([__version__, max_bytes, view.sources(), said]))
-        if kept := _kept(layout, place, basis):
-            return kept
-        made = overview_of(view, place, max_bytes=max_bytes, instructions=said)
-        _keep(layout, place, basis, made)
+        if kept.basis == basis and kept.gone == gone(kept.named, root):
+            return Offer(kept.text, tuple(kept.ids))
+        made = overview_of(view, place, max_bytes=max_bytes, instructions=said, root=root)
+        named = sorted({path for holding in view.held() for path in holding.pattern.files})
+        _keep(layout, place, _Kept(basis, *made, root, named, gone(named, root)))
         return made
 
     with Index(layout, wait=False) as index:
@@ -86,19 +105,17 @@ def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
         return index.within(place, read)
 
 
-def _kept(layout: Layout, place: Place, basis: str) -> Offer | None:
+def _kept(layout: Layout, place: Place) -> _Kept:
     with suppress(OSError, ValueError, TypeError), open(_path(layout, place), "rb") as file:
-        made_from, text, ids = json.load(file)
-        if made_from == basis:
-            return Offer(text, tuple(ids))
-    return None
+        return _Kept._make(json.load(file))
+    return _Kept()
 
 
-def _keep(layout: Layout, place: Place, basis: str, made: Offer) -> None:
+def _keep(layout: Layout, place: Place, kept: _Kept) -> None:
     with suppress(OSError):
         path = _path(layout, place)
         with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as file:
-            json.dump([basis, *made], file)
+            json.dump(kept, file)
         os.replace(draft, path)
 
 

@@ -32,6 +32,7 @@ def search(
     limit: int = 5,
     everyone: bool = False,
     warn: Callable[[str], None] | None = None,
+    root: str = "",
 ) -> list[Hit]:
     """The patterns that best answer a query, best first. `warn` hears what limited the search."""
     if limit < 1:
@@ -46,7 +47,7 @@ def search(
         found = reader.best(_blended(view, scores, cosines) if cosines else scores, limit)
         return _named_first(reader, query, found)[:limit]
 
-    hits = [_hit(lesson, score) for lesson, score in consult(read)]
+    hits = [_hit(lesson.checked_against(root), score) for lesson, score in consult(read)]
     said = matches(told(index, None if everyone else project), query)
     hits = _with_instructions(hits, said)[:limit]
     if place and warn and not hits and (slip := _mistyped(index.layout, place)):
@@ -55,16 +56,23 @@ def search(
 
 
 def brief(
-    index: Index, *, agent: str, project: str, task: str | None = None, budget: int | None = None
+    index: Index,
+    *,
+    agent: str,
+    project: str,
+    task: str | None = None,
+    budget: int | None = None,
+    root: str = "",
 ) -> Briefing:
     """A briefing of at most `budget` tokens; with a `task`, only the lessons that bear on it."""
     if budget is not None and budget < 0:
         raise InvalidInput(f"budget: {budget} is negative. Give a number of tokens.")
     place = Place(agent, project)
     if task is None:
-        offer = overview(index, place, budget=budget)
+        offer = overview(index, place, budget=budget, root=root)
     else:
-        offer = for_task(index, place, task, budget=budget, instructions=told(index, project))
+        said = told(index, project)
+        offer = for_task(index, place, task, budget=budget, instructions=said, root=root)
     return Briefing(text=offer.text, patterns=offer.patterns)
 
 

@@ -94,8 +94,9 @@ class Matcher(NamedTuple):
             ):
                 is_reworded = review.was_reworded(pattern, None, self.votes[pattern.key])
                 text = pattern.text if is_reworded else heard.text
-                return pattern._replace(**text._asdict(), use=heard.triggers.use)
-        return self._started(heard)._replace(**heard.text._asdict(), **heard.triggers._asdict())
+                return pattern._replace(**text._asdict(), use=heard.triggers.use, files=heard.files)
+        said = heard.text._asdict() | heard.triggers._asdict()
+        return self._started(heard)._replace(**said, files=heard.files)
 
     def _same_advice(self, heard: Heard) -> Pattern | None:
         """What has this id and this lesson already: here, in the toolkit, or before a merge."""
@@ -201,6 +202,7 @@ class Matcher(NamedTuple):
             avoid=pattern.avoid or heard.triggers.avoid,
             avoid_paths=pattern.avoid_paths or heard.triggers.avoid_paths,
             use=pattern.use or heard.triggers.use,
+            files=pattern.files or heard.files,
         )
 
     def _may_take_text(self, pattern: Pattern) -> bool:

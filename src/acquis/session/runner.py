@@ -278,9 +278,14 @@ class Runner:
     def _lessons(self, effect: effects.Brief | effects.Recall, place: Place) -> "Offer":
         from acquis.recall import offer
 
+        root = self.state.site.root
         if isinstance(effect, effects.Brief):
             return offer.briefing(
-                self.layout, agent=place.agent, project=place.project, max_bytes=MAX_CONTEXT_BYTES
+                self.layout,
+                agent=place.agent,
+                project=place.project,
+                max_bytes=MAX_CONTEXT_BYTES,
+                root=root,
             )
         return offer.relevant(
             self.layout,
@@ -288,6 +293,7 @@ class Runner:
             project=place.project,
             text=effect.text,
             exclude=effect.exclude,
+            root=root,
             max_bytes=MAX_CONTEXT_BYTES,
         )
 

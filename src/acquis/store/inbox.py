@@ -123,6 +123,7 @@ def _verified(report: Accepted) -> Accepted:
     names = [it.name for it in fields(Observation) if it.name not in Triggers._fields]
     texts = [getattr(heard, name) for heard in report.observations for name in names]
     texts += [text for heard in report.observations for listed in heard.triggers for text in listed]
+    texts += [path for heard in report.observations for path in heard.files]
     texts += [report.session, report.agent, report.project, report.stack, report.at, report.author]
     texts += [*report.shown, *report.claim]
     "".join(texts).encode()  # which raises unless all are text that a file can hold

@@ -125,6 +125,11 @@ def first_commit(root: str) -> str:
     return ""
 
 
+def ignored(root: str, paths: list[str]) -> list[str]:
+    """Those of the paths that git ignores."""
+    return _git(root, "-c", "core.quotePath=false", "check-ignore", "--", *paths).splitlines()
+
+
 def normalise_remote(url: str) -> str:
     """`host/path`, the same for every way to write one address. Empty for a local path."""
     url = re.sub(r"^\w+::", "", url.strip().lower())

@@ -1,0 +1,42 @@
+"""The files of a project that a lesson names, and where on this machine to look for them."""
+
+import os
+import re
+
+from acquis.layout import Layout
+from acquis.store.checkouts import read_sightings
+from acquis.store.repository import checkout_root, ignored
+
+_PATH = re.compile(r"(?<![\w./~:@$-])[\w.@-][\w./@+-]{1,200}")
+_MOST = 10
+
+
+def named_in(text: str, folder: str) -> tuple[str, ...]:
+    """The paths in a text that exist now, from the root. What git ignores comes and goes."""
+    words = (word.rstrip(".") for word in _PATH.findall(text))
+    if not (path_like := dict.fromkeys(word for word in words if "/" in word or "." in word)):
+        return ()
+    folder = os.path.realpath(folder)
+    root = checkout_root(folder) or folder
+    found: dict[str, None] = {}
+    for word in path_like:
+        paths = (os.path.normpath(os.path.join(base, word)) for base in (folder, root))
+        if path := next(filter(os.path.exists, paths), ""):
+            relative = os.path.relpath(path, root).replace(os.sep, "/")
+            if relative.partition("/")[0] not in (".", "..", ".git"):
+                found[relative] = None
+    paths_named = list(found)[:_MOST]
+    left_out = ignored(root, paths_named) if paths_named else ()
+    return tuple(path for path in paths_named if path not in left_out)
+
+
+def root_of(layout: Layout, project: str) -> str:
+    """The checkout of a project that this process is in, else the last one seen, else nothing."""
+    seen = [it.root for it in read_sightings(layout.read) if it.project == project]
+    roots = [root for root in seen if os.path.isdir(root)]
+    try:
+        if (here := checkout_root(".")) in roots:
+            return here
+    except FileNotFoundError:  # the current folder has been removed
+        pass
+    return roots[-1] if roots else ""
