@@ -157,6 +157,37 @@ class TestSync:
         brain.sync()
         assert "hush" not in git(remote, "log", "-p", "--all")
 
+    def test_two_people_who_say_the_same_need_not_choose(self, brain, told, remote, tmp_path):
+        other = Brain.init(tmp_path / "other", source=remote)
+        (tmp_path / "other/acquis.local.toml").write_text('author = "Ann"\n')
+        other.remember(UV, project="shop", avoid=["pip3"])
+        told(avoid=["pip"])
+        for machine in (other, brain, other):
+            machine.sync()
+        assert holding(brain.path) == holding(other.path)
+        assert [it.triggers.avoid for it in holding(brain.path)] == [("pip3", "pip")]
+
+    @pytest.mark.parametrize("is_emptied", [False, True])
+    def test_one_that_vanishes_is_held_back(self, brain, root, told, remote, is_emptied):
+        file = root / brain.why(name := told()).path
+        brain.sync()
+        file.write_text("") if is_emptied else file.unlink()
+        with pytest.raises(AcquisError, match=f"1 instruction: {name}"):
+            brain.sync()
+        brain.sync(lost="restore")
+        assert texts(root) == [UV]
+
+    def test_one_that_moves_is_not_lost(self, brain, root, told, remote):
+        file = root / brain.why(told()).path
+        told(project="store")
+        told("Be brief.", project="store")
+        brain.sync()
+        file.rename(file.with_name("uv.md"))
+        brain.sync()
+        brain.change_project(project="store", join="shop")
+        brain.sync()
+        assert texts(root) == ["Be brief.", UV]
+
     def test_a_broken_file_is_not_sent(self, brain, root, told, remote):
         file = root / brain.why(told()).path
         replace_in(file, "status: active", "status: [")

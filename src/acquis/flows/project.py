@@ -100,6 +100,7 @@ def _find(work: Workspace, cwd: str, project: str | None) -> Located:
     name = register.follow(safe_name(project, "project"))
     seen = [it for it in register.sightings if register.project_of(it) == name]
     known = {*register.folders, *(claim.project for claim in register.claims), *register.named}
+    known.update(it.project for it in work.index.instructions() if it.project)
     if not (seen or name in known or work.layout.read(ledger_path(name))):
         hint = did_you_mean(name, known) or " Run this in its folder, without --project."
         raise InvalidInput(f"there is no project {name}.{hint}")

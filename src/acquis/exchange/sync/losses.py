@@ -7,6 +7,7 @@ from acquis.exchange.sync.merge.moves import Files
 from acquis.exchange.sync.paths import Kind, flaw, kind_of, place_of, project_of, unit_of
 from acquis.formats.block import BlockFile
 from acquis.formats.decisions import parse_decision
+from acquis.formats.instruction import parse_instruction
 from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.markdown import headings, inline
@@ -18,9 +19,19 @@ from acquis.layout import AGENTS, DECISIONS, agent_of
 from acquis.model import Pattern, Text, Vote
 from acquis.names import canonical
 from acquis.phrases import counted
+from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 
-Noun = Literal["lesson", "vote", "trail section", "toolkit lesson", "decision", "session", "file"]
+Noun = Literal[
+    "lesson",
+    "vote",
+    "trail section",
+    "toolkit lesson",
+    "instruction",
+    "decision",
+    "session",
+    "file",
+]
 _POINTERS = ("toolkit", "merge")  # the sources of an item that only refers to a lesson
 _NAMES_SHOWN, _PLACES_SHOWN = 5, 8
 
@@ -112,6 +123,7 @@ class _Inventory:
         self.headings: dict[str, list[str]] = {}
         self.sessions: dict[tuple[str, str], set[str]] = {}
         self.entries: dict[str, tuple[Text, str]] = {}
+        self.instructions: dict[str, Instruction] = {}  # by path
         self.decisions: dict[tuple[str, ...], str] = {}
         self.specs: dict[str, tuple[set[str], str]] = {}
         for path, data in files.items():
@@ -134,6 +146,8 @@ class _Inventory:
             case Kind.ENTRY:
                 entry = parse_entry(data, path)
                 self.entries[entry.key] = entry.text, path
+            case Kind.INSTRUCTION:
+                self.instructions[path] = parse_instruction(data, path)
             case Kind.DECISION:
                 decision = parse_decision(data, path)
                 self.decisions[decision.kind, decision.pattern, decision.into, decision.at] = path
@@ -193,7 +207,15 @@ class _Comparison:
             if all(new.files[path] == old.files.get(path) for path in kept):  # else it moved there
                 for path in ledgers - kept:
                     yield Loss("session", f"the ledger of {project_of(path)}", str(session)), path
+        yield from self._instructions()
         yield from self._whole_files()
+
+    def _instructions(self) -> Iterator[tuple[Loss, str]]:
+        old, new = self._old.instructions, self._new.instructions
+        moved = {it.wording for path, it in new.items() if path not in old}
+        for path, instruction in old.items():
+            if path not in new and instruction.wording not in moved:
+                yield Loss("instruction", instruction.project or "everywhere", instruction.id), path
 
     def _trails(self) -> Iterator[tuple[Loss, str]]:
         old, new = self._old, self._new

@@ -87,6 +87,9 @@ def _joined(work: Workspace, gone: set[str]) -> set[str]:
     for path in gone:
         if not (project := renamed.get(paths.project_of(path))):
             continue
+        if paths.kind_of(path) is paths.Kind.INSTRUCTION:
+            found.add(path)  # it has moved, or has become one with its twin
+            continue
         if not (place := paths.place_of(path)):
             heir = ledger_path(project)
         elif folder := work.find_place(place.agent, project):

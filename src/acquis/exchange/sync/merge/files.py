@@ -8,6 +8,7 @@ from typing import NamedTuple
 from acquis.errors import BrokenFile
 from acquis.exchange.sync.merge import logs, prose
 from acquis.exchange.sync.merge.counters import Evidence, merge_kpi
+from acquis.exchange.sync.merge.instructions import merge_instruction
 from acquis.exchange.sync.merge.kpi_text import write_kpi
 from acquis.exchange.sync.merge.moves import Files, align
 from acquis.exchange.sync.merge.sides import Keep, Referee, Sides, Versions, texts
@@ -28,6 +29,7 @@ _METHODS: dict[Kind, Callable[[Versions, Referee], bytes]] = {
     Kind.TRAIL: logs.merge_trail,
     Kind.LEDGER: logs.merge_ledger,
     Kind.CLAIMS: logs.merge_claims,
+    Kind.INSTRUCTION: merge_instruction,
     Kind.ENTRY: prose.merge_entry,
     Kind.BLOCK: prose.merge_around_block,
     Kind.GIT: prose.merge_adding,
