@@ -1,7 +1,7 @@
 """What has stopped by itself, and stays stopped until a person acts.
 
-A hook asks this when a session starts. With an empty inbox it reads only the settings, from the
-index, and the note that a failed sync leaves.
+A hook asks this when a session starts. With an empty inbox it reads only the settings and the
+decisions, from the index, and the note that a failed sync leaves.
 """
 
 import json
@@ -18,6 +18,7 @@ from acquis.index.freshness import Refresh
 from acquis.index.view import View
 from acquis.layout import (
     CACHE,
+    DECISIONS,
     INBOX,
     KPI,
     MEMORY,
@@ -29,7 +30,7 @@ from acquis.layout import (
 )
 from acquis.model import Place
 
-_SYNC_NOTE = "sync-stopped.json"
+_SYNC_NOTE, _RECORDING_NOTE = "sync-stopped.json", "recording-stopped.txt"
 # A remote that is out of reach is worth a word only after this many syncs, or this many seconds.
 _PASSING_TRIES, _PASSING_SECONDS = 3, 86_400
 
@@ -47,7 +48,17 @@ def stoppages(layout: Layout) -> list[str]:
     """A sentence for each thing that has stopped, with its cause and its remedy."""
     if not layout.exists():
         return []
-    return [sentence for sentence in (_recording(layout), sync_stoppage(layout)) if sentence]
+    return [*filter(None, (_recording(layout), _promotion(layout), sync_stoppage(layout)))]
+
+
+def note_recording(layout: Layout, failure: str) -> None:
+    """Remember why a report could not be applied, where no file shows it; or forget, if empty."""
+    with suppress(OSError):
+        if not failure:
+            os.unlink(layout.absolute(f"{CACHE}/{_RECORDING_NOTE}"))
+            return
+        with open(layout.cache(_RECORDING_NOTE), "wb") as file:
+            file.write(failure.encode(errors="replace"))
 
 
 def sync_stoppage(layout: Layout) -> str:
@@ -87,10 +98,32 @@ def _recording(layout: Layout) -> str:
     except AcquisError as error:
         return f"Recording has stopped: {error}"
     try:
-        for agent, project in {_sender(layout, path) for path in layout.files(INBOX, ".json")}:
+        waiting = layout.files(INBOX, ".json")
+        for agent, project in {_sender(layout, path) for path in waiting}:
             _require_open(layout, agent, project)
+        if not waiting or (note := layout.read(f"{CACHE}/{_RECORDING_NOTE}")) is None:
+            return ""
+        # A full disk takes the note's name, but not its text.
+        cause = note.decode(errors="replace") or "the disk may be full."
+        cause += " `acquis promote` tries again."
     except BrokenFile as error:
-        return f"Recording has stopped for a report that waits in the inbox: {error}"
+        cause = str(error)
+    return f"Recording has stopped for a report that waits in the inbox: {cause}"
+
+
+def _promotion(layout: Layout) -> str:
+    """A decision that cannot be read may be a veto, so the rules move nothing up."""
+
+    def broken(db: sqlite3.Connection) -> BrokenFile | None:
+        Refresh(layout, db).decisions()
+        return next((it for it in View(db).problems() if it.path in decisions), None)
+
+    if not (decisions := set(layout.files(DECISIONS, ".yml"))):
+        return ""
+    # If the index cannot be used, recording has stopped too, and says why.
+    with suppress(AcquisError), closing(Database(layout, wait=False)) as database:
+        if error := database.run(broken):
+            return f"No lesson moves up while a decision cannot be read: {error}"
     return ""
 
 

@@ -238,3 +238,10 @@ def test_a_copy_of_the_checkout_is_private_too(me, portal, pushed):
     git(copy := shutil.copytree(portal, portal.with_name("copy")), "remote", "remove", "origin")
     me.work(copy, lesson=SECRET)
     assert traces(pushed(), "copy.jsonl") == []
+
+
+def test_project_says_when_the_variable_switches_sessions_off(alone, repository, monkeypatch):
+    shop = repository("shop")
+    assert "ACQUIS_OFF" not in acquis("project", "--brain", alone.root, cwd=shop).stdout
+    monkeypatch.setenv("ACQUIS_OFF", "1")
+    assert "ACQUIS_OFF is set" in acquis("project", "--brain", alone.root, cwd=shop).stdout

@@ -1,5 +1,7 @@
 """`project`: which project this is, and what Acquis may do with it."""
 
+import os
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,6 +10,7 @@ from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command
 from acquis.results import Project, Receipt
+from acquis.session.live import OFF_VARIABLE, is_switched_off
 
 
 @command("acquis project", "acquis project --private", "acquis project --join shop")
@@ -25,6 +28,9 @@ def project(shell: Shell, named: str | None, **choices: Any) -> None:
         found = shell.brain.change_project(project=named, **choices)
     else:
         found = shell.brain.describe_project(project=named)
+    if is_switched_off(os.environ):
+        note = f"{OFF_VARIABLE} is set: a session that is started with it records and says nothing."
+        found = replace(found, notes=(*found.notes, note))
     shell.show(found, lambda: _show(found))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from acquis.errors import AcquisError
+from acquis.errors import AcquisError, BrokenFile
 from acquis.flows.protect import make_private, notice_current_folder, protect
 from acquis.flows.recording import record
 from acquis.flows.workspace import Workspace
@@ -12,7 +12,9 @@ from acquis.formats.report import Accepted
 from acquis.layout import MEMORY
 from acquis.model import Place, Progress
 from acquis.results import Problem, Receipt
+from acquis.safety import redact
 from acquis.scribes import Step
+from acquis.stoppage import note_recording
 from acquis.store.commit import ChangedMeanwhile, move
 from acquis.store.inbox import Inbox
 from acquis.store.lock import locked
@@ -72,7 +74,11 @@ def drain(
 ) -> dict[str, Receipt | AcquisError]:
     """Apply the inbox, oldest first. A report that cannot be applied waits, and holds up no other."""
     inbox = Inbox(work.layout)
-    _put_projects_in_order(work)
+    try:
+        _put_projects_in_order(work)
+    except AcquisError as failure:
+        _note_failures(work, [failure])
+        raise
     renamed = former_names(work.layout, work.settings)
     outcomes: dict[str, Receipt | AcquisError] = {}
     stuck: dict[tuple[str, ...], AcquisError] = {}
@@ -97,7 +103,14 @@ def drain(
             if progress:
                 progress(done, len(paths))
     inbox.tidy()
+    _note_failures(work, stuck.values())
     return outcomes
+
+
+def _note_failures(work: Workspace, errors: Iterable[AcquisError]) -> None:
+    """Nobody watches a hook's write. A broken file needs no note: it shows until it is mended."""
+    lasting = (str(it) for it in errors if not isinstance(it, BrokenFile | ChangedMeanwhile))
+    note_recording(work.layout, " ".join(redact(next(lasting, ""))[0].split()))
 
 
 def joined(receipts: Iterable[Receipt]) -> Receipt:

@@ -1,5 +1,6 @@
 """When sync or recording has stopped, one sentence says why; and only then."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from support import replace_in, report, vote
 from acquis import AcquisError
 from acquis.layout import Layout
 from acquis.stoppage import stoppages
+from acquis.store import disk
 from acquis.store.lock import locked
 
 
@@ -106,3 +108,38 @@ def test_a_report_that_only_waits_is_no_stoppage_and_asking_is_light(root, brain
         "print(stoppages(Layout(sys.argv[1])), {'yaml', 'dataclasses', 'click'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", program, root]) == b"[] set()\n"
+
+
+@pytest.mark.parametrize("damage", [b"", b"kind: [veto", b"\xff\0"])
+def test_an_unreadable_decision_is_told_at_once(root, brain, damage):
+    vote(brain, "v")
+    brain.withdraw("jitter")
+    assert stopped(brain) == []
+    [file] = (root / "agent-memory/_decisions").glob("*.yml")
+    sound = file.read_bytes()
+    file.write_bytes(damage)
+    [sentence] = stopped(brain)
+    assert "No lesson moves up" in sentence and file.name in sentence
+    file.write_bytes(sound)
+    assert stopped(brain) == []
+
+
+@pytest.mark.parametrize(
+    ("failure", "said"),
+    [(OSError(errno.ENOSPC, "No space left"), "No space left"), (KeyError("slip"), "a bug")],
+)
+def test_a_report_that_a_failure_left_is_told_until_applied(brain, monkeypatch, failure, said):
+    def stage(path, *rest, real=disk.stage, **options):
+        if "/debug/" in path:
+            raise failure
+        return real(path, *rest, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(AcquisError):
+        patch.setattr(disk, "stage", stage)
+        brain.close(report())
+    [sentence] = stopped(brain)
+    assert "waits in the inbox" in sentence and said in sentence
+    (brain.path / ".acquis/recording-stopped.txt").write_text("")
+    assert "disk may be full" in stopped(brain)[0]
+    brain.promote()
+    assert stopped(brain) == []
