@@ -5,6 +5,10 @@ import shutil
 import pytest
 from support import git
 
+from acquis.layout import Layout
+from acquis.settings import Settings
+from acquis.store.projects import likely_splits
+
 
 def _moved(checkout):
     git(checkout, "remote", "remove", "origin") if git(checkout, "remote") else None
@@ -81,6 +85,25 @@ def test_a_checkout_stays_put_when_a_fresh_clone_claimed_its_new_address(alone, 
     git(shop.parent, "clone", shop, "fresh")
     assert alone.work(_moved(shop.parent / "fresh")) == "gate"
     assert {alone.work(_moved(shop)) for _ in range(3)} == {"shop"}
+
+
+@pytest.mark.parametrize("next_in", ["shop", "fresh"])
+def test_a_moved_repository_that_was_cloned_again_is_joined(alone, repository, next_in):
+    alone.work(shop := repository("shop", "acme/shop"), "vvv")
+    git(shop.parent, "clone", shop, "fresh")
+    alone.work(_moved(shop.parent / "fresh"), "vvv")
+    [split] = likely_splits(Layout(alone.root), Settings())
+    assert "`acquis project --project gate --join shop`" in split.message
+    _moved(shop)
+    assert alone.work(shop.parent / next_in) == "shop"
+    assert (alone.folders(), "jitter" in alone.spec()) == (["shop"], False)
+    assert likely_splits(Layout(alone.root), Settings()) == []
+
+
+def test_a_checkout_pointed_at_an_unrelated_project_is_not_joined_to_it(alone, repository):
+    alone.work(shop := repository("shop", "acme/shop"))
+    alone.work(gate := _moved(repository("gate")))
+    assert [alone.work(_moved(shop)), alone.work(gate)] == ["shop", "gate"]
 
 
 def test_a_fork_in_another_checkout_is_another_project(alone, repository):

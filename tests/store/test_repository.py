@@ -5,11 +5,12 @@ import subprocess
 import pytest
 
 from acquis.errors import BrokenFile
+from acquis.formats.addresses import normalise_remote
 from acquis.formats.projects import Claim, parse_claims, with_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
 from acquis.settings import Settings
 from acquis.store.projects import claim_edits, resolve_project, settle_claim
-from acquis.store.repository import detect_stack, git_user, identify, normalise_remote
+from acquis.store.repository import detect_stack, git_user, identify
 
 ACME, OTHER = "git@example.com:acme/shop.git", "https://example.com/other/shop"
 DEFAULTS = Settings()

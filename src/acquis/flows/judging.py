@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from acquis.errors import BrokenFile
+from acquis.flows.sent import Sent
 from acquis.flows.workspace import Workspace
 from acquis.layout import MEMORY, TOOLKIT, ledger_path
 from acquis.model import DEFAULT_STACK, Entry, Holding, Place
@@ -22,12 +23,13 @@ def judge_all(
     reinstated: Collection[Holding] = (),
 ) -> list[Verdict]:
     """The verdict on each lesson. If `asking` is given, no other pattern graduates by it."""
-    verdicts = []
+    verdicts, sent = [], Sent(work)
     for lesson in lessons:
         evidence = Evidence(is_whole=False)
         with work.skipping_broken_files():
             if work.broken_entries.isdisjoint([lesson.key, *_shared_keys(lesson)]):
                 evidence = _evidence(work, lesson, asking, reinstated)
+                evidence = evidence._replace(sent=sent.of(lesson))
         verdicts.append(judge(lesson, evidence, work.decided, work.settings))
     return verdicts
 

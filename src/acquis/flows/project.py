@@ -1,5 +1,6 @@
 """`acquis project`: which project a folder is, and a person's choices about it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
@@ -10,7 +11,7 @@ from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.projects import Claim, parse_claims
-from acquis.formats.settings import SettingsFile
+from acquis.formats.settings import SettingsFile, project_name, table_header
 from acquis.formats.settings_edit import with_names, with_privacy
 from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, SETTINGS, ledger_path
 from acquis.model import Edit
@@ -27,7 +28,8 @@ def describe(work: Workspace, *, cwd: str, project: str | None = None) -> Projec
     here, register = _find(work, cwd, project), open_register(work.layout, work.settings)
     why_private = why_off = ""
     if name := here.private_as:
-        why_private = f"[projects.{name}] in {_file_with(work, 'private_projects', name)} says so"
+        path = _file_with(work, "private_projects", name)
+        why_private = f"{_table(work, path, name)} in {path} says so"
     if name := here.off_as:
         why_off = f"switched_off in {_file_with(work, 'switched_off', name)} names {name}"
     notes = []
@@ -81,7 +83,7 @@ def change(
         if private:
             notes.append("What a sync has sent already stays on the remote.")
         if off:
-            _edit_list(work, LOCAL_SETTINGS, "switched_off", add=here.project)
+            edit_list(work, LOCAL_SETTINGS, "switched_off", add=[here.project])
         elif off is False:
             _switch_on(work, cwd, project)
         commit(work.layout, claim_edits(work.layout.read, work.settings, here.claim))
@@ -98,7 +100,7 @@ def _find(work: Workspace, cwd: str, project: str | None) -> Located:
         return locate(work.layout, settings, cwd)
     register = open_register(work.layout, settings)
     name = register.follow(safe_name(project, "project"))
-    seen = [it for it in register.sightings if register.project_of(it) == name]
+    seen = register.seen().get(name, [])
     known = {*register.folders, *(claim.project for claim in register.claims), *register.named}
     known.update(it.project for it in work.index.instructions() if it.project)
     if not (seen or name in known or work.layout.read(ledger_path(name))):
@@ -131,7 +133,7 @@ def _share(work: Workspace, here: Located) -> None:
                 "brain. Remove that table by hand first."
             )
     after = data = work.layout.read(LOCAL_SETTINGS)
-    for name in names if here.private_as else ():
+    for name in names if work.settings.private_projects else ():
         after = with_privacy(after, LOCAL_SETTINGS, name, private=False)
     if after:
         save_settings(work, Edit("person", LOCAL_SETTINGS, data, after))
@@ -144,7 +146,7 @@ def _switch_on(work: Workspace, cwd: str, project: str | None) -> None:
                 f"switched_off in {SETTINGS} names {name} for everyone who shares this brain. "
                 "Take it out by hand."
             )
-        _edit_list(work, LOCAL_SETTINGS, "switched_off", remove=name)
+        edit_list(work, LOCAL_SETTINGS, "switched_off", remove=[name])
 
 
 def _join(work: Workspace, here: Located, into: str) -> list[str]:
@@ -153,7 +155,7 @@ def _join(work: Workspace, here: Located, into: str) -> list[str]:
     if into == old:
         return [f"This is {old} already."]
     new = into if register.follow(into) == old else register.follow(into)
-    _refuse_broken_files(work, old, new)
+    refuse_broken_files(work, old, new)
     is_known = new in {*register.folders, *(claim.project for claim in register.claims)}
     notes = [f"Joined {old} to {new}." if is_known else f"Renamed {old} to {new}."]
     if work.settings.is_private(old) != work.settings.is_private(new):
@@ -161,18 +163,18 @@ def _join(work: Workspace, here: Located, into: str) -> list[str]:
         for name in (old, new):
             make_private(work, name)
     if here.off_as:
-        _edit_list(work, LOCAL_SETTINGS, "switched_off", add=new)
+        edit_list(work, LOCAL_SETTINGS, "switched_off", add=[new])
     for path in (SETTINGS, LOCAL_SETTINGS):
         listed = _settings_in(work, path).only_projects
         if old in listed and path == SETTINGS and work.settings.is_private(new):
             notes.append(f"Add {new} to only_projects, or nothing more is recorded there.")
         elif old in listed:
-            _edit_list(work, path, "only_projects", add=new)
+            edit_list(work, path, "only_projects", add=[new])
     commit(work.layout, claim_edits(work.layout.read, work.settings, Claim.renaming(old, new)))
     return notes
 
 
-def _refuse_broken_files(work: Workspace, *projects: str) -> None:
+def refuse_broken_files(work: Workspace, *projects: str) -> None:
     """A broken file would leave the join half done."""
     for path in (PROJECTS, LOCAL_PROJECTS):
         parse_claims(work.layout.read(path), path)
@@ -183,10 +185,22 @@ def _refuse_broken_files(work: Workspace, *projects: str) -> None:
             require_readable(work, place)
 
 
-def _edit_list(work: Workspace, path: str, setting: str, add: str = "", remove: str = "") -> None:
+def edit_list(
+    work: Workspace,
+    path: str,
+    setting: str,
+    add: Collection[str] = (),
+    remove: Collection[str] = (),
+) -> None:
     data = work.layout.read(path)
-    after = with_names(data, path, setting, add={add} - {""}, remove={remove})
+    after = with_names(data, path, setting, add=add, remove=remove)
     save_settings(work, Edit("person", path, data, after))
+
+
+def _table(work: Workspace, path: str, name: str) -> str:
+    """A table as it was typed."""
+    names = SettingsFile(work.layout.read(path), path).names("projects")
+    return table_header("projects", next((it for it in names if project_name(it) == name), name))
 
 
 def _file_with(work: Workspace, setting: str, name: str) -> str:

@@ -4,17 +4,16 @@ All else asks the settings by a project's own name, so that name gets a table of
 `acquis.local.toml`. It then stays private whatever becomes of its folder or its remote.
 """
 
-from collections import defaultdict
 from contextlib import suppress
 
 from acquis.flows.workspace import Workspace
 from acquis.formats.settings import load_settings
 from acquis.layout import LOCAL_SETTINGS
 from acquis.model import Edit
-from acquis.store.checkouts import Sighting, remember
+from acquis.store.checkouts import remember
 from acquis.store.commit import commit
 from acquis.store.naming import Register
-from acquis.store.projects import locate, private_name
+from acquis.store.projects import claim_edits, locate, private_name, unsent_private_claims
 
 
 def notice_current_folder(work: Workspace) -> None:
@@ -30,17 +29,15 @@ def protect(work: Workspace) -> None:
     work.settings = load_settings(work.layout)
     if not work.settings.private_projects:
         return
-    register = Register(work.layout.read, work.settings)
-    seen: dict[str, list[Sighting]] = defaultdict(list)
-    for sighting in register.sightings:
-        seen[register.project_of(sighting)].append(sighting)
-    seen.pop("", None)
+    seen = Register(work.layout.read, work.settings).seen()
     before = None
     while before != work.settings:  # one that becomes private may hold another
         before = work.settings
         for project, sightings in seen.items():
             if name := private_name(work.settings, project, sightings):
                 make_private(work, project, f"because {name} is")
+    if hidden := unsent_private_claims(work.layout, work.settings):
+        commit(work.layout, claim_edits(work.layout.read, work.settings, hidden=hidden))
 
 
 def make_private(work: Workspace, project: str, remark: str = "") -> None:

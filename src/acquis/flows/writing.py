@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from acquis.errors import AcquisError, BrokenFile
 from acquis.flows.protect import make_private, notice_current_folder, protect
 from acquis.flows.recording import record
+from acquis.flows.twins import join_twins
 from acquis.flows.workspace import Workspace
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted
@@ -49,11 +50,12 @@ def commit_plan(work: Workspace, plan: Plan) -> Receipt:
 
 def _put_projects_in_order(work: Workspace) -> Receipt:
     protect(work)
+    notes = join_twins(work)
     if not (renamed := former_names(work.layout, work.settings)):
         return Receipt()
     from acquis.flows.joining import finish_joins
 
-    return finish_joins(work, renamed)
+    return joined([Receipt(notes=tuple(notes)), finish_joins(work, renamed)])
 
 
 def _commit(work: Workspace, plan: Plan) -> Receipt:

@@ -47,7 +47,20 @@ def _text(value: Any) -> str:
 
 def _names(value: Any) -> frozenset[str]:
     names = value if isinstance(value, list) else [value]
-    return frozenset(canonical(_text(name)) for name in names)
+    return frozenset(project_name(_text(name)) for name in names)
+
+
+def project_name(typed: str) -> str:
+    """The name under which the settings keep a project, which may be typed as an address."""
+    if not re.search("[/:]", typed):
+        return canonical(typed)
+    from acquis.formats.addresses import name_of_address
+
+    return name_of_address(typed.strip())
+
+
+def table_header(table: str, typed: str) -> str:
+    return f"[{table}.{typed}]" if re.fullmatch(r"[\w-]+", typed) else f'[{table}."{typed}"]'
 
 
 READERS: dict[str, Callable[[Any], Any]] = {
@@ -113,10 +126,10 @@ class SettingsFile:
         ]
 
     def names(self, setting: str) -> dict[str, int | None]:
-        """The names of a kind of table, or those in a list, each with its line."""
+        """The names of a kind of table, or those in a list, as typed and each with its line."""
         value = self._values.get(setting, [])
         typed = [value] if isinstance(value, str) else list(value)
-        return {canonical(name): self._line_of(name, setting) for name in typed}
+        return {name: self._line_of(name, setting) for name in typed}
 
     def _line_of(self, name: str, setting: str) -> int | None:
         """The first line with a name, from the first that has its setting."""
@@ -135,6 +148,11 @@ class SettingsFile:
         for key in self._values:
             if key not in _KNOWN and (meant := slip_for(key, _KNOWN)):
                 raise self._error(key, f"{key!r} is not a setting. Did you mean {meant!r}?")
+        for key, value in self._values.items():
+            inner = map(field_name, value) if isinstance(value, dict) else ()
+            if key not in _KNOWN and value and any("privat" in name for name in (key, *inner)):
+                advice = "Write [projects.NAME], and private = true on the next line."
+                raise self._error(key, f"{key!r} here keeps nothing private. {advice}")
 
     def _parse(self) -> dict[str, Any]:
         if len(self._text) > _MAX_CHARACTERS:
@@ -182,7 +200,8 @@ class SettingsFile:
                     raise self._error(typed, f"{cause}{did_you_mean(typed, [key])} {advice}")
                 # Under two spellings of one name, the stricter holds.
                 read = self._read(key, value, reader)
-                found[canonical(name)] = max(read, found.get(canonical(name), read))
+                kept = project_name(name) if table == "projects" else canonical(name)
+                found[kept] = max(read, found.get(kept, read))
         return found
 
     def _read(self, key: str, value: Any, reader: Callable[[Any], Any]) -> Any:

@@ -9,9 +9,8 @@ from tomlkit.items import InlineTable
 
 from acquis.errors import BrokenFile
 from acquis.formats.saved import decode
-from acquis.formats.settings import SettingsFile
+from acquis.formats.settings import SettingsFile, project_name
 from acquis.formats.values import field_name
-from acquis.names import canonical
 from acquis.settings import Settings
 
 _UNSAFE = "this layout cannot be updated safely. Write each table as [projects.NAME]."
@@ -25,7 +24,7 @@ def with_privacy(
     def change(document: Any) -> str:
         key = _spelled(document, "projects")
         tables = document.get(key, {})
-        own = [tables[name] for name in tables if canonical(name) == project]
+        own = [tables[name] for name in tables if project_name(name) == project]
         for table in own:
             table[_spelled(table, "private")] = private
         if own:
@@ -57,9 +56,9 @@ def with_names(
         if not isinstance(held := document.get(key, ""), list):
             document[key] = [str(held)] if held else []
         names = document[key]
-        for name in [name for name in names if canonical(name) in remove]:
+        for name in [name for name in names if project_name(name) in remove]:
             names.remove(name)
-        names.extend(sorted({*add} - {*map(canonical, names)}))
+        names.extend(sorted({*add} - {*map(project_name, names)}))
         return tomlkit.dumps(document)
 
     def is_done(read: Settings) -> bool:

@@ -21,6 +21,7 @@ class Evidence(NamedTuple):
     unreadable: Sequence[Place] = ()  # where it had graduated, and the file is now broken
     elsewhere: Sequence[str] = ()  # where another brain that shares this toolkit proved it
     is_whole: bool = True  # false while its toolkit file is broken: nothing is then decided
+    sent: Sequence[Holding] = ()  # its patterns in private projects, as the remote has them already
 
 
 class Verdict(NamedTuple):
@@ -34,6 +35,7 @@ class Verdict(NamedTuple):
     vetoes: Sequence[Decision]
     is_decided: bool = True
     proposed: Entry | None = None  # what its waiting patterns would share
+    as_sent: Sequence[Holding] = ()  # `graduated` as other machines see it, if that differs
 
 
 def asks_to_graduate(
@@ -62,6 +64,29 @@ def is_seen_in_one_project(holding: Holding, lesson: Lesson, settings: Settings)
 
 
 def judge(lesson: Lesson, evidence: Evidence, decided: Decided, settings: Settings) -> Verdict:
+    """What a private project has sent counts as it does for the others, who would restore it.
+
+    What it has learned since counts for nothing.
+    """
+    here = _judge(lesson, evidence, decided, settings)
+    if not evidence.sent:
+        return here
+    public = [it for it in lesson.holdings if not settings.is_private(it.place.project)]
+    there = _judge(
+        lesson._replace(holdings=[*public, *evidence.sent]),
+        evidence,
+        decided,
+        settings._replace(private_projects=frozenset()),
+    )
+    standing = {(it.place.key, it.pattern.key) for it in there.graduated}
+    graduated = [it for it in lesson.holdings if (it.place.key, it.pattern.key) in standing]
+    withdrawn = {it: reason for it, reason in here.withdrawn.items() if it not in graduated}
+    return there._replace(
+        lesson=lesson, graduated=graduated, withdrawn=withdrawn, as_sent=there.graduated
+    )
+
+
+def _judge(lesson: Lesson, evidence: Evidence, decided: Decided, settings: Settings) -> Verdict:
     vetoes = decided.find("veto", lesson.marks())
     if not evidence.is_whole:
         return Verdict(lesson, (), {}, {}, lesson.entry, (), frozenset(), vetoes, is_decided=False)
@@ -128,7 +153,7 @@ def projects(places: Iterable[Place]) -> set[str]:
 
 def merit(verdict: Verdict, settings: Settings) -> tuple[int, int]:
     """How well proven a lesson is, for when a spec cannot hold them all."""
-    balances = (balance(holding.pattern, settings) for holding in verdict.graduated)
+    balances = (balance(it.pattern, settings) for it in verdict.as_sent or verdict.graduated)
     return len(projects(verdict.proven_in)), sum(balances)
 
 

@@ -26,6 +26,13 @@ class Sighting(NamedTuple):
     first_commit: str = ""
     names: tuple[str, ...] = ()  # all that a table may call it by
     around: tuple[str, ...] = ()  # and the names of what it lies inside
+    addresses: tuple[str, ...] = ()  # its remotes and paths and theirs, as a table may name them
+    twin: str = ""  # another project that had its history, and was at its remote too
+
+    @property
+    def answers_to(self) -> tuple[str, ...]:
+        """Every name under which a table reaches it."""
+        return (*self.names, *self.around, *self.addresses)
 
     @property
     def is_anonymous(self) -> bool:
@@ -46,9 +53,9 @@ def read_sightings(read: Read) -> list[Sighting]:
     """Oldest first. A damaged file is as good as none."""
     try:
         rows = json.loads(read(f"{CACHE}/{_FILE}") or b"[]")
-        found = [Sighting._make([*row[:5], tuple(row[5]), tuple(row[6])]) for row in rows]
+        found = [Sighting(*row[:5], *map(tuple, row[5:8]), *row[8:]) for row in rows]
         for seen in found:
-            "".join([*seen[:5], *seen.names, *seen.around])  # which proves that all is text
+            "".join([*seen[:5], *seen.answers_to, seen.twin])  # which proves that all is text
     except (BrokenFile, ValueError, TypeError, LookupError):
         return []
     return found

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from acquis.errors import BrokenFile
+from acquis.formats.addresses import address_names, normalise_remote
 from acquis.formats.projects import Claim, readable_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, ledger_path
 from acquis.names import canonical, digest
@@ -19,7 +20,6 @@ from acquis.store.repository import (
     has_git,
     identify,
     name_of,
-    normalise_remote,
 )
 
 
@@ -72,6 +72,17 @@ class Register:
         was_joined = seen.is_anonymous and project in self.renamed.values()
         return project if was_joined or project not in self._claimed else ""
 
+    def seen(self) -> dict[str, list[Sighting]]:
+        """Each project's sightings. A claim stands in for one, as it may be all that is known."""
+        found: dict[str, list[Sighting]] = {}
+        for seen in self.sightings:
+            if project := self.project_of(seen):
+                found.setdefault(project, []).append(seen)
+        for project, remote, _ in self.claims:
+            addresses = tuple(sorted(address_names([remote])))
+            found.setdefault(project, []).append(Sighting(project, "", addresses=addresses))
+        return found
+
     def name(self, repository: Repository) -> Named:
         remote, commit = repository.remote, repository.first_commit
         known, before = self.by_remote(remote), self._before(repository)
@@ -105,6 +116,20 @@ class Register:
             why += f", and {repository.name} is another repository's"
         return Named(name, why, Claim(name, remote, commit))
 
+    def twin(self, project: str, repository: Repository) -> str:
+        """Another project with this one's history, whose checkout is at the same remote."""
+        remote, kin = repository.remote, self.kin(repository.first_commit)
+        if not (remote and project in kin and {*kin} - {project}):
+            return ""
+        if (known := self.by_remote(remote)) != project:
+            return known
+        for seen in self.sightings:
+            if (other := self.project_of(seen)) != project and other in kin:
+                now = identify(seen.root)
+                if now.remote == remote and seen.is_of(now):
+                    return other
+        return ""
+
     def _before(self, repository: Repository) -> str:
         """The project that this very checkout had, whatever has happened to it since."""
         own = [seen for seen in self.sightings if seen.is_of(repository)]
@@ -125,7 +150,7 @@ class Register:
         name, why = self.follow(folder.name), "it is in no repository, so its folder names it"
         if name in self._claimed or self._is_held(name, by_plain=False):
             why += f", and {name} is a repository's"
-            name = _by_place(folder.root)
+            name = name_by_place(folder.root)
         if name not in self.folders and (top := next(self._tops(folder.root), "")):
             whole = self.name(Repository(name_of(top), root=top))
             return whole._replace(why=f"it is part of the folder {top}")
@@ -144,17 +169,14 @@ class Register:
         """A name that no other repository has claimed, and that every clone would derive."""
         name, remote, commit, root = repository[:4]
         # Until it has a commit, a namesake can only be told apart by where it is.
-        unborn = _by_place(root)
+        unborn = name_by_place(root)
         for candidate in map(self.follow, (unborn, name, canonical(os.path.basename(root)))):
             if (candidate in self.folders or candidate in self.named) and self._is_free(candidate):
                 return candidate
         if not (remote or commit):
             return self.follow(name if self._is_free(self.follow(name)) else unborn)
-        owner = remote.split("/")[-2:-1]
-        mark = digest(remote) if remote else commit
-        spellings = [name, *(f"{part}-{name}" for part in owner), f"{name}-{mark[:7]}"]
-        free = filter(self._is_free, map(self.follow, map(canonical, spellings)))
-        return next(free, canonical(f"{name}-{mark}"))
+        *spellings, last = [name, *longer_names(Claim(name, remote, commit))]
+        return next(filter(self._is_free, map(self.follow, spellings)), last)
 
     def _is_free(self, name: str) -> bool:
         return name not in self._claimed and not self._is_held(name, by_plain=True)
@@ -169,7 +191,16 @@ class Register:
         return False
 
 
-def _by_place(root: str) -> str:
+def longer_names(claim: Claim) -> list[str]:
+    """What a repository is called when another has its name. The last is no other's."""
+    name, remote, commit = claim
+    owner = remote.split("/")[-2:-1]
+    mark = digest(remote) if remote else commit
+    names = [*(f"{part}-{name}" for part in owner), f"{name}-{mark[:7]}", f"{name}-{mark}"]
+    return list(map(canonical, names))
+
+
+def name_by_place(root: str) -> str:
     return canonical(f"{canonical(os.path.basename(root))}-{digest(root)[:6]}")
 
 

@@ -5,12 +5,19 @@ machines merge by union.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from acquis.errors import BrokenFile
-from acquis.formats.projects import Claim, has_former_names, parse_claims, with_claims
+from acquis.formats.addresses import address_names
+from acquis.formats.projects import (
+    Claim,
+    has_former_names,
+    parse_claims,
+    readable_claims,
+    with_claims,
+)
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
 from acquis.model import Edit
 from acquis.results import Problem
@@ -25,6 +32,7 @@ from acquis.store.repository import (
     folders_above,
     identify,
     name_of,
+    published,
 )
 
 
@@ -76,7 +84,9 @@ def locate(layout: Layout, settings: Settings, folder: str | os.PathLike[str]) -
         for outer in _folders_around(repository, typed)
     ]
     names = {name for outer in around for name in (outer.project, *outer.sighting.names)}
-    here = own._replace(sighting=own.sighting._replace(around=tuple(sorted(names))))
+    addresses = {address for it in (own, *around) for address in it.sighting.addresses}
+    seen = own.sighting._replace(around=tuple(sorted(names)), addresses=tuple(sorted(addresses)))
+    here = own._replace(sighting=seen)
     holder = None if own.private_as else next((it for it in around if it.private_as), None)
     if not own.off_as:
         holder = next((it for it in around if it.off_as), holder)
@@ -102,14 +112,19 @@ def former_names(layout: Layout, settings: Settings) -> dict[str, str]:
     return {}
 
 
-def unmatched_tables(layout: Layout, settings: Settings) -> list[Problem]:
-    """A warning for each table of the settings, or name in them, that nothing answers to."""
+def unmatched_tables(
+    layout: Layout, settings: Settings, near: Collection[str] | None = None
+) -> list[Problem]:
+    """A warning for each table of the settings, or name in them, that nothing answers to.
+
+    With `near`, only for the private tables that may be a slip for one of those projects.
+    """
     from acquis.store.unmatched import unmatched
 
     def seen_here() -> Sighting:
         return locate(layout, settings, ".").sighting
 
-    return unmatched(layout, open_register(layout, settings), seen_here)
+    return unmatched(layout, open_register(layout, settings), seen_here, near)
 
 
 def settle_claim(read: Read, claim: Claim, settings: Settings | None = None) -> Claim:
@@ -122,8 +137,13 @@ def settle_claim(read: Read, claim: Claim, settings: Settings | None = None) -> 
     return claim._replace(project=register.name(repository).project)
 
 
-def claim_edits(read: Read, settings: Settings, *added: Claim | None) -> list[Edit]:
-    """Record claims, and keep those of private projects out of the file that git shares."""
+def claim_edits(
+    read: Read, settings: Settings, *added: Claim | None, hidden: Collection[Claim] = ()
+) -> list[Edit]:
+    """Record claims, and keep those of private projects out of the file that git shares.
+
+    One that is there already may be a teammate's, so it is taken out only if it is to be `hidden`.
+    """
     files: dict[str, tuple[bytes | None, list[Claim]]] = {}
     for path in (LOCAL_PROJECTS, PROJECTS):
         try:
@@ -135,24 +155,52 @@ def claim_edits(read: Read, settings: Settings, *added: Claim | None) -> list[Ed
     # A project that takes a name back is no longer one that used to have it.
     in_use = {claim.project for claim in new if claim.former_name}
     renamed = {claim.former_name: claim.project for claim in new if claim.former_name}
-    held = [
-        claim._replace(project=renamed.get(claim.project, claim.project))
-        for _, claims in files.values()
-        for claim in claims
-        if claim.former_name not in in_use
-    ]
+    held = [it for _, claims in files.values() for it in claims if it.former_name not in in_use]
     shared = files[PROJECTS][1] if PROJECTS in files else []
-    published = {renamed.get(claim.project, claim.project) for claim in shared}
+    known = {renamed.get(claim.project, claim.project) for claim in shared}
     wanted: dict[str, list[Claim]] = {LOCAL_PROJECTS: [], PROJECTS: []}
-    for claim in [*held, *new]:
+    for was in [*held, *new]:
+        claim = was._replace(project=renamed.get(was.project, was.project))
         is_secret = settings.is_private(claim.project) or (
-            settings.is_off(claim.project) and claim.project not in published
+            settings.is_off(claim.project) and claim.project not in known
         )
-        wanted[LOCAL_PROJECTS if is_secret or PROJECTS not in files else PROJECTS].append(claim)
+        if is_secret and was in shared and not (was in hidden and LOCAL_PROJECTS in files):
+            wanted[PROJECTS].append(was)
+        else:
+            wanted[LOCAL_PROJECTS if is_secret or PROJECTS not in files else PROJECTS].append(claim)
     return [
         Edit("metabolism-scribe", path, data, with_claims(data, path, wanted[path]))
         for path, (data, claims) in files.items()
         if set(wanted[path]) != set(claims)
+    ]
+
+
+def unsent_private_claims(layout: Layout, settings: Settings) -> set[Claim]:
+    """Those in the shared file that the remote does not have, so that they can still be hidden."""
+    with suppress(BrokenFile):
+        listed = parse_claims(layout.read(PROJECTS), PROJECTS)
+        if private := {claim for claim in listed if settings.is_private(claim.project)}:
+            return private - {*readable_claims(published(layout.root, PROJECTS), PROJECTS)}
+    return set()
+
+
+def likely_splits(layout: Layout, settings: Settings) -> list[Problem]:
+    """A warning for each project with memory that has the first commit of an earlier one."""
+    register = open_register(layout, settings)
+    first: dict[str, str] = {}
+    splits: dict[str, str] = {}
+    for project, _, commit in register.claims:
+        if commit and project in register.folders and first.setdefault(commit, project) != project:
+            splits.setdefault(project, first[commit])
+    return [
+        Problem(
+            path=PROJECTS,
+            line=None,
+            message=f"{later} and {earlier} have the same first commit, and count as two projects. "
+            f"Unless one is a fork, run `acquis project --project {later} --join {earlier}`.",
+            severity="warning",
+        )
+        for later, earlier in splits.items()
     ]
 
 
@@ -174,14 +222,17 @@ def _own(register: Register, settings: Settings, repository: Repository, typed: 
         # A newcomer with a private project's history may be that project, at a new address.
         names |= {*filter(settings.is_private, register.kin(repository.first_commit))}
     names -= {""}
-    seen = Sighting(project, repository.root, repository.mark, names=tuple(sorted(names)))
+    addresses = sorted(address_names(repository.remotes, [repository.root, *repository.homes]))
+    seen = Sighting(project, repository.root, repository.mark)
+    seen = seen._replace(names=tuple(sorted(names)), addresses=tuple(addresses))
     if known in ("", project):
         seen = seen._replace(remote=remote, first_commit=repository.first_commit)
+    seen = seen._replace(twin=register.twin(project, repository))
 
     # Those of a namesake that was itself switched off here say nothing of this one.
     others = {register.project_of(it) for it in register.sightings} - {project, known}
-    off_as = next(filter(settings.is_off, (project, *sorted(names - others))), "")
-    earlier = [it for it in register.sightings if register.project_of(it) == project]
+    off_as = next(filter(settings.is_off, (project, *sorted(names - others), *addresses)), "")
+    earlier = register.seen().get(project, []) if settings.private_projects else []
     private_as = private_name(settings, project, [seen, *earlier])
     return Located(project, why, claim, seen, private_as, off_as, remote)
 
@@ -192,7 +243,7 @@ def private_name(settings: Settings, project: str, sightings: list[Sighting]) ->
         return project
     if project in settings.shared_projects:
         return ""
-    names = (name for seen in sightings for name in (*seen.names, *seen.around))
+    names = (name for seen in sightings for name in seen.answers_to)
     return next(filter(settings.is_private, names), "")
 
 
@@ -216,7 +267,8 @@ def _could_hold(settings: Settings, folder: str) -> bool:
 
 
 def _passed_by(folder: str) -> Located:
-    return Located(name_of(folder), "", None, Sighting(name_of(folder), folder))
+    seen = Sighting(name_of(folder), folder, addresses=tuple(address_names([], [folder])))
+    return Located(seen.project, "", None, seen)
 
 
 def _as_typed(folder: str | os.PathLike[str]) -> str:

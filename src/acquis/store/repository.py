@@ -5,24 +5,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from acquis.formats.addresses import normalise_remote
 from acquis.names import canonical
 
 _NAMELESS = "default"
 _MAX_LOCAL_HOPS = 4
 _GIT_SECONDS = 20
-_ADDRESS = re.compile(
-    r"[a-z][a-z0-9+.-]*://(?:.*@(?=[^/@]+/))?(?P<host>\[[^\]]+\]|[^/:]+)(?::\d*)?[/:](?P<path>[^?#]*).*"
-    r"|(?:[^/]*@)?(?P<scp_host>[^/\\:]{2,}):(?!//)(?P<scp_path>.*)"
-)
-# Hosts whose SSH and HTTPS addresses differ by more than the scheme.
-_SPELLINGS = (
-    (r"^(?:www|ssh|altssh)\.", ""),
-    (r"^(github|gitlab)(?:\.com)?(?:[-_][^/.]+)?/", r"\1.com/"),  # an SSH alias for each account
-    (r"^(?:dev\.azure|vs-ssh\.visualstudio)\.com/v3/", "dev.azure.com/"),
-    (r"^([^./]+)\.visualstudio\.com/(?:defaultcollection/)?", r"dev.azure.com/\1/"),
-    (r"/_git/", "/"),
-    (r"^([^/]+)/scm/(?=[^/]+/)", r"\1/"),
-)
 _MANIFESTS = {
     "Cargo.toml": "rust",
     "go.mod": "go",
@@ -130,18 +118,6 @@ def ignored(root: str, paths: list[str]) -> list[str]:
     return _git(root, "-c", "core.quotePath=false", "check-ignore", "--", *paths).splitlines()
 
 
-def normalise_remote(url: str) -> str:
-    """`host/path`, the same for every way to write one address. Empty for a local path."""
-    url = re.sub(r"^\w+::", "", url.strip().lower())
-    if url.startswith("file:") or not (address := _ADDRESS.fullmatch(url)):
-        return ""
-    path = unquote(address["path"] or address["scp_path"] or "").removeprefix("~/")
-    remote = "/".join(filter(None, [address["host"] or address["scp_host"], *path.split("/")]))
-    for spelling, usual in _SPELLINGS:
-        remote = re.sub(spelling, usual, remote)
-    return remote.removesuffix(".git").rstrip("/")
-
-
 def detect_stack(root: str | os.PathLike[str]) -> str:
     """The stack that a folder's manifests point to; empty if it has none."""
     try:
@@ -155,6 +131,11 @@ def detect_stack(root: str | os.PathLike[str]) -> str:
 def git_user() -> str:
     """The name that git would sign a commit with; empty if none is set."""
     return os.environ.get("GIT_AUTHOR_NAME") or _git(".", "config", "user.name").strip()
+
+
+def published(folder: str, path: str) -> bytes | None:
+    """A file as the branch that this folder's checkout follows was last seen to have it."""
+    return _git_bytes(folder, "cat-file", "blob", f"@{{upstream}}:./{path}") or None
 
 
 def _origin(root: str, git_dir: str, hops: int) -> Repository:
@@ -234,6 +215,10 @@ def _first_line(path: str) -> str:
 
 
 def _git(folder: str, *arguments: str) -> str:
+    return _git_bytes(folder, *arguments).decode(errors="replace")
+
+
+def _git_bytes(folder: str, *arguments: str) -> bytes:
     """What git prints; empty if it fails or is not installed."""
     import subprocess
 
@@ -248,5 +233,5 @@ def _git(folder: str, *arguments: str) -> str:
             timeout=_GIT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return "" if done.returncode else done.stdout.decode(errors="replace")
+        return b""
+    return b"" if done.returncode else done.stdout

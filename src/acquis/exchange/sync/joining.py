@@ -9,8 +9,8 @@ from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import SUBMODULE, Git, GitFailed, require_git
 from acquis.exchange.sync.paths import LOCAL
 from acquis.exchange.sync.remote import address, branches
+from acquis.formats.addresses import normalise_remote
 from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout
-from acquis.store.repository import normalise_remote
 
 
 def connect(layout: Layout, url: str) -> None:

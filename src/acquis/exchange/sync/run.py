@@ -13,6 +13,7 @@ from acquis.exchange.sync.git import SUBMODULE, Blob, GitFailed, Tree, differenc
 from acquis.exchange.sync.joining import connect
 from acquis.exchange.sync.lost import Lost, hold_back_losses
 from acquis.exchange.sync.merge.sides import Keep, Sides
+from acquis.exchange.sync.namesakes import is_anothers, make_way, unrelated
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.pull import finish_pull
 from acquis.exchange.sync.remote import NoRemote, OutOfReach
@@ -26,15 +27,15 @@ from acquis.exchange.sync.working import Conflicted, flaw_on_disk, plan_merge, s
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
-from acquis.formats.projects import readable_claims
 from acquis.layout import DECISIONS, PROJECTS, TOOLKIT, Layout
+from acquis.model import projects_in
 from acquis.phrases import counted
 from acquis.results import Receipt, Synced
 from acquis.safety import redact
 from acquis.stoppage import note_sync_stopped, note_sync_worked
 from acquis.store.commit import ChangedMeanwhile
 from acquis.store.lock import Busy, locked
-from acquis.store.projects import unmatched_tables
+from acquis.store.projects import open_register, unmatched_tables
 
 _PUSHES = 12
 _REPLANS = 3
@@ -127,6 +128,8 @@ class _Sync:
                     f"{error} A decision that cannot be read may be a veto, so nothing is sent "
                     "until it is mended. Then sync again."
                 )
+            if push:
+                self._stop_at_a_slip(outgoing)
             if not push or all(self._push(*pair) for pair in outgoing.items()):
                 self._answers.forget()
                 return self._result()
@@ -134,6 +137,24 @@ class _Sync:
                 time.sleep(random.uniform(0, 0.2 * attempt))
                 self._fetch()
         raise OutOfReach(f"other machines kept pushing first. {_SAFE}")
+
+    def _stop_at_a_slip(self, outgoing: dict[Branch, str]) -> None:
+        """Once a project has been pushed, it is too late to learn that its table was mistyped."""
+        layout, settings = self._work.layout, self._work.settings
+        if not settings.private_projects:
+            return
+        sent: set[str] = set()
+        for branch, commit in outgoing.items():
+            changed = difference(*map(branch.checkout.tree, (branch.remote.tip, commit)))
+            sent.update(map(paths.project_of, changed))
+            if branch.checkout.is_toolkit:  # its entries name the projects that proved them
+                entries = (it for it in self._work.index.entries() if it.path in changed)
+                sent.update(*(projects_in(it.proven_in) for it in entries))
+        if slips := unmatched_tables(layout, settings, near=sent - {"", *settings.shared_projects}):
+            raise AcquisError(
+                f"{slips[0]} Nothing was sent. Mend the table; or, if it is meant for another "
+                "project, run `acquis project --shared` in this one. Then sync again."
+            )
 
     def _fetch(self) -> None:
         try:
@@ -181,6 +202,8 @@ class _Sync:
         self._require_toolkit()
         bases = {branch: branch.look() for branch in self._branches}
         notes = hold_back_losses(self._work, bases, self._lost, self._answers)
+        for branch in self._shared:
+            notes += make_way(self._work, branch, bases[branch])
         self._receipts.append(Receipt(notes=tuple(notes)))
         self._apply_rules()
         for branch, base in bases.items():
@@ -247,8 +270,9 @@ class _Sync:
             *map(str, unmatched_tables(work.layout, work.settings)),
             *receipt.notes,
             *local_rules(work.index.settings(), work.settings),
-            *_namesakes(work.layout, self._received),
         ]
+        if PROJECTS in self._received:
+            notes += unrelated(work.layout)
         if self._branches[-1].checkout.is_toolkit:
             notes.append(
                 "Only the toolkit is kept in git. `acquis sync --remote URL` shares the rest."
@@ -262,7 +286,8 @@ class _Sync:
             notes += [
                 f"{project} is private here, so nothing more of it is sent; but {branch.remote} "
                 "still has what was shared before."
-                for project in sorted(projects & self._work.settings.private_projects)
+                for project in sorted(projects & work.settings.private_projects)
+                if not is_anothers(open_register(work.layout, work.settings), project)
             ]
         return Synced(
             remote=str(self._shared[-1].remote),
@@ -284,18 +309,3 @@ def _left_out(checkout: Checkout, privacy: Privacy) -> Iterator[str]:
             f"Not shared, because git ignores them: {counted(len(missed), 'file')} of memory, such "
             f"as {missed[0]}. `git check-ignore -v` names the rule."
         )
-
-
-def _namesakes(layout: Layout, received: set[str]) -> Iterator[str]:
-    origins: dict[str, set[str]] = {}
-    claims = readable_claims(layout.read(PROJECTS), PROJECTS) if PROJECTS in received else []
-    joined = {claim.project for claim in claims if claim.former_name}
-    for claim in claims:
-        if claim.project not in joined:
-            origins.setdefault(claim.project, set()).add(claim.first_commit)
-    for project, commits in origins.items():
-        if len(commits - {""}) > 1:
-            yield (
-                f"Unrelated repositories share the project {project}. If that is not meant, give "
-                f"one another name in {PROJECTS}."
-            )
