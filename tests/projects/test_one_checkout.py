@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import git
+from support import git, report
 
 from acquis.layout import Layout
 from acquis.settings import Settings
@@ -95,7 +95,8 @@ def test_a_moved_repository_that_was_cloned_again_is_joined(alone, repository, n
     [split] = likely_splits(Layout(alone.root), Settings())
     assert "`acquis project --project gate --join shop`" in split.message
     _moved(shop)
-    assert alone.work(shop.parent / next_in) == "shop"
+    receipt = alone.close(report(project=""), cwd=shop.parent / next_in)
+    assert receipt.events[0].project == "shop" and "Joined gate to shop" in receipt.notes[0]
     assert (alone.folders(), "jitter" in alone.spec()) == (["shop"], False)
     assert likely_splits(Layout(alone.root), Settings()) == []
 

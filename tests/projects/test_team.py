@@ -109,6 +109,18 @@ def test_what_was_pushed_stands_and_what_is_new_stays(
     assert SECRET not in pushed()
 
 
+def test_what_was_pushed_can_still_be_withdrawn_for_all(me, teammate, repository, pushed, rest):
+    me.work(portal := repository("portal", "acme/portal"), "vvv")
+    me.sync()
+    me.work(portal, "vvv", SECRET)
+    me.hide()
+    for lesson in ("jitter", SECRET):
+        me.withdraw(lesson)
+    rest()
+    assert "status: withdrawn" in next(teammate.root.glob("toolkit/*/jitter.md")).read_text()
+    assert SECRET not in pushed()
+
+
 @pytest.mark.parametrize("table_first", [True, False])
 @pytest.mark.parametrize(
     "typed",

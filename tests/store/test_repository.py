@@ -9,7 +9,7 @@ from acquis.formats.addresses import normalise_remote
 from acquis.formats.projects import Claim, parse_claims, with_claims
 from acquis.layout import LOCAL_PROJECTS, PROJECTS, Layout
 from acquis.settings import Settings
-from acquis.store.projects import claim_edits, resolve_project, settle_claim
+from acquis.store.projects import claim_edits, resolve_project, settle_claim, unsent_private_claims
 from acquis.store.repository import detect_stack, git_user, identify
 
 ACME, OTHER = "git@example.com:acme/shop.git", "https://example.com/other/shop"
@@ -140,7 +140,9 @@ def test_namesakes_that_resolve_at_once_end_as_two(repository, layout, close):
 def test_a_private_project_leaves_the_shared_file(tmp_path, repository, layout, close):
     shop = repository("shop", ACME)
     close(shop)
-    close(repository("blog"), Settings(private_projects=frozenset(["shop"])))
+    close(repository("blog"), settings := Settings(private_projects=frozenset(["shop"])))
+    for edit in claim_edits(layout.read, settings, hidden=unsent_private_claims(layout, settings)):
+        (tmp_path / "memory" / edit.path).write_bytes(edit.after)
     assert [claim.project for claim in parse_claims(layout.read(PROJECTS), "")] == ["blog"]
     assert b"acme/shop" in layout.read(LOCAL_PROJECTS)
     assert str(tmp_path).encode() not in layout.read(PROJECTS) + layout.read(LOCAL_PROJECTS)

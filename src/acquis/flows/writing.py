@@ -77,7 +77,7 @@ def drain(
     """Apply the inbox, oldest first. A report that cannot be applied waits, and holds up no other."""
     inbox = Inbox(work.layout)
     try:
-        _put_projects_in_order(work)
+        untold = _put_projects_in_order(work)
     except AcquisError as failure:
         _note_failures(work, [failure])
         raise
@@ -93,7 +93,8 @@ def drain(
                 session = report.session, report.agent, report.project
                 if session in stuck:  # a correction must not overtake what it corrects
                     raise stuck[session]
-                outcomes[path] = receipt = _apply(work, report)
+                outcomes[path] = receipt = joined([_apply(work, report), untold])
+                untold = Receipt()
                 if path not in own:
                     inbox.leave_receipt(path, receipt)
                 inbox.remove(path)

@@ -128,7 +128,9 @@ def test_an_unreadable_decision_is_told_at_once(root, brain, damage):
     ("failure", "said"),
     [(OSError(errno.ENOSPC, "No space left"), "No space left"), (KeyError("slip"), "a bug")],
 )
-def test_a_report_that_a_failure_left_is_told_until_applied(brain, monkeypatch, failure, said):
+def test_a_report_that_a_failure_left_is_told_until_applied(
+    root, brain, monkeypatch, failure, said
+):
     def stage(path, *rest, real=disk.stage, **options):
         if "/debug/" in path:
             raise failure
@@ -139,7 +141,7 @@ def test_a_report_that_a_failure_left_is_told_until_applied(brain, monkeypatch, 
         brain.close(report())
     [sentence] = stopped(brain)
     assert "waits in the inbox" in sentence and said in sentence
-    (brain.path / ".acquis/recording-stopped.txt").write_text("")
+    (root / ".acquis/recording-stopped.txt").write_text("")
     assert "disk may be full" in stopped(brain)[0]
     brain.promote()
     assert stopped(brain) == []

@@ -1,5 +1,6 @@
 """What a private project must keep out of every commit, whoever makes it."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +29,7 @@ from acquis.rules.advice import Lesson, marks
 from acquis.settings import Settings
 from acquis.store import disk
 from acquis.store.projects import former_names
+from acquis.store.repository import published
 
 
 class Privacy:
@@ -100,8 +102,9 @@ class Privacy:
         decisions = self._work.index.decisions() if self._projects else []
         ids = {key for it in decisions for key in (it.pattern, it.into) if key}
         shared = set[str]()
-        for lesson in filter(self._is_shared, self._work.lessons(ids)):
-            shared.update(lesson.marks(), [lesson.key])
+        for lesson in self._work.lessons(ids):
+            if self._is_shared(lesson) or self._was_sent(lesson):
+                shared.update(lesson.marks(), [lesson.key])
         if any(decision.kind == "merge" for decision in decisions):
             # An alias is no holding, so the index does not know which folders keep one.
             shared.update(mark for it in self._listed(private=False) for mark in marks(it))
@@ -117,6 +120,13 @@ class Privacy:
         ):
             return True
         return any(holding.place.key[1] not in self._projects for holding in lesson.holdings)
+
+    def _was_sent(self, lesson: Lesson) -> bool:
+        """Without the decision, other machines would undo what it does to the lesson's entry."""
+        if not lesson.entry:
+            return False
+        folder, name = os.path.split(self._work.layout.absolute(lesson.entry.path))
+        return published(folder, name) is not None
 
     def _private_keys(self) -> set[str]:
         return {holding.pattern.key for holding in self._listed(private=True)}
