@@ -206,6 +206,12 @@ def test_one_mistyped_id_withdraws_nothing(brain, root):
     assert offered(brain) == ("jitter",)
 
 
+def test_an_edit_replaces_the_text_above_a_title_too(brain, root):
+    (root / "toolkit/pin.md").write_text("Intro.\n# Title\n\nBody.\n")
+    brain.edit("pin", lesson="Pin it.")
+    assert (brain.why("pin").title, brain.why("pin").lesson) == ("Title", "Pin it.")
+
+
 def test_an_edit_reaches_the_toolkit_and_the_spec_and_keeps_the_votes(brain, root):
     for project in ("shop", "billing"):
         vote(brain, "vvv", project=project)

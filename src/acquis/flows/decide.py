@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from acquis.errors import AcquisError
-from acquis.flows.choosing import choose
+from acquis.flows.choosing import choose, lessons_called, the_only
 from acquis.flows.close import author
 from acquis.flows.explain import explain
 from acquis.flows.judging import judge_all
@@ -31,7 +31,10 @@ def approve(
 ) -> None:
     """Cover the texts that wait now, and lift the vetoes that stand now. Nothing later is covered."""
     require_readable_decisions(work)
-    lesson = choose(work, pattern_id, project)
+    called = lessons_called(work, pattern_id, project)
+    if seen and len(called) > 1 and not seen.namesakes:
+        raise AcquisError(f"{pattern_id} has gained a namesake since it was shown. Read it again.")
+    lesson = the_only(called, pattern_id)
     name = lesson.exact_id
     if seen and explain(work, name).wordings != seen.wordings:
         raise AcquisError(f"the text of {name} has changed since it was shown. Read it again.")
