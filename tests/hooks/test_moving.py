@@ -135,6 +135,33 @@ def test_what_was_seen_in_a_guarded_project_reaches_no_other(start, root, settin
     assert filed_under(player) == filed
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pytest ../portal/src/a.py::test_a",
+        "npm --prefix=../portal test",
+        "make -C../portal",
+        "cat ../portal/*",
+    ],
+)
+def test_a_path_counts_inside_an_option_or_a_pattern(root, code, line):
+    settle(root, "portal", "private")
+    player = Player(root, code / "shop", "claude-code")
+    player.start()
+    assert "project" not in player.caller.identity()
+    player.run(line)
+    assert player.caller.identity()["project"] == "portal"
+
+
+def test_a_session_that_stays_above_a_private_project_is_held_by_it(start, root):
+    settle(root, "portal", "private")
+    player = start()
+    player.run("grep -r key")
+    assert filed_under(player) == ["portal"]
+    player.edit("shop/src/a.py")
+    assert filed_under(player) == ["shop"]
+
+
 @pytest.mark.parametrize("others", ["", 'only_projects = ["shop"]\n'])
 def test_a_private_project_still_holds_a_session_when_its_folder_is_gone(start, root, code, others):
     (root / "acquis.local.toml").write_text(f"{others}[projects.portal]\nprivate = true\n")

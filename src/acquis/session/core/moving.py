@@ -54,13 +54,27 @@ def _of_command(state: State, event: CommandEnded) -> list[Visit]:
         if start != (".", "."):
             paths.setdefault(start, Visit(parts=start, how="enters"))
         for before, word in zip(("", *command.words), command.words, strict=False):
-            if len(paths) >= _MAX_VISITS or len(word) > _LONGEST_PATH or word.startswith("-"):
+            if len(paths) >= _MAX_VISITS or len(word) > _LONGEST_PATH:
                 continue
-            visit = Visit(parts=(*start, word), how="reads" if word in read else "names")
-            if before == "-C" and command.words[0] in ("git", "make"):
-                visit = visit.replace(how="enters")
-            paths.setdefault(visit.parts, visit)
+            for path in _paths_in(word):
+                visit = Visit(parts=(*start, path), how="reads" if path in read else "names")
+                if before == "-C" and command.words[0] in ("git", "make"):
+                    visit = visit.replace(how="enters")
+                paths.setdefault(visit.parts, visit)
     return [*paths.values()]
+
+
+def _paths_in(word: str) -> list[str]:
+    """A word, or an option's value; and the folder that it starts with, as in `api/*.py::test`."""
+    if word.startswith("--") or (word.startswith("-") and "=" in word):
+        word = word.partition("=")[2]
+    elif word.startswith("-"):
+        word = word[2:]
+    plain = word
+    for sign in "*?[{:":
+        plain = plain.partition(sign)[0]
+    folder = "" if plain == word else plain.rpartition("/")[0]
+    return [path for path in (word, folder) if path]
 
 
 def arrive(plan: Plan, found: tuple[tuple[Visit, Site], ...]) -> None:
