@@ -71,6 +71,9 @@ class Hooks:
     def before(self, _round: int) -> Command:
         return self.hook("PreToolUse", **self._call())
 
+    def before_a_parsed_command(self, _round: int) -> Command:
+        return self.hook("PreToolUse", **self._call("uv run python -m pytest -k case_{} > log"))
+
     def before_a_denied_command(self, _round: int) -> Command:
         return self.hook("PreToolUse", session="denied", **self._call("pip install case-{}"))
 
@@ -125,6 +128,7 @@ def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
     yield against_floor("A session starts", sent.start, 3.5)
     yield against_floor("A prompt", sent.prompt, 2)
     yield against_floor("Before a command", sent.before, 1.5)
+    yield against_floor("Before a command that has to be parsed", sent.before_a_parsed_command, 1.5)
     yield against_floor("Before a command that is denied", sent.before_a_denied_command)
     yield against_floor("Before an edit", sent.before_an_edit, 1.5)
     yield against_floor("After a command", sent.after, 1.5)

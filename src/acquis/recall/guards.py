@@ -7,7 +7,7 @@ and folder that it was made from, until one of those differs.
 import json
 import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 
 from acquis import __version__
@@ -22,10 +22,10 @@ _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
 
 
 def guards(
-    layout: Layout, place: Place, programs: Collection[str] | None = None, *, edits: bool = False
+    layout: Layout, place: Place, programs: Container[str] | None = None, *, edits: bool = False
 ) -> tuple[Guard, ...]:
-    """Those of an agent in a project, the instructions first. Given a call's `programs`, only those
-    about them, and about files if it `edits` any."""
+    """Those of an agent in a project, the instructions first. Given a call's `programs`, or a text
+    that names them, only those about them, and about files if it `edits` any."""
     name, made_by = "@".join(place.key), [__version__, layout.root]
     with suppress(OSError, ValueError, TypeError, LookupError):
         with open(layout.absolute(f"{CACHE}/hooks/guards/{name}"), "rb") as file:
@@ -63,12 +63,14 @@ def _subjects(found: Sequence[Guard]) -> dict[str, list[int]]:
 
 
 def _numbers(
-    subjects: dict[str, list[int]], programs: Collection[str] | None, edits: bool
+    subjects: dict[str, list[int]], programs: Container[str] | None, edits: bool
 ) -> list[int]:
-    wanted = [*subjects] if programs is None else [*programs, _ANY_PROGRAM]
-    if edits:
-        wanted.append(_FILES)
-    return sorted({number for subject in wanted for number in subjects.get(subject, ())})
+    def is_wanted(subject: str) -> bool:
+        if programs is None or subject == _ANY_PROGRAM:
+            return True
+        return edits if subject == _FILES else subject in programs
+
+    return sorted({number for it in filter(is_wanted, subjects) for number in subjects[it]})
 
 
 def _guard(row: bytes) -> Guard:

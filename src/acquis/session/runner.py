@@ -30,6 +30,7 @@ _FOR_THE_AGENT = (
     effects.Brief,
     effects.Recall,
     effects.Remind,
+    effects.FindLikelyGuards,
     effects.FindGuards,
     effects.Hint,
     effects.ClaimTurn,
@@ -150,11 +151,14 @@ class Runner:
                 from acquis.session.wording import hint
 
                 answer.context = f"{answer.context}\n{hint(self._remember_tool)}".lstrip()
-            case effects.FindGuards():
+            case effects.FindLikelyGuards() | effects.FindGuards():
                 from acquis.session import targets
 
                 around = partial(host.around, known=self.state.sites)
-                return targets.find(self.layout, effect, around, self.state.site, place.agent)
+                where = (around, self.state.site, place.agent)
+                if isinstance(effect, effects.FindGuards):
+                    return targets.find(self.layout, effect, *where)
+                return targets.find_likely(self.layout, effect, *where)
             case effects.Protect():
                 from acquis.session.denials import protection
 

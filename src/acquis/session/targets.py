@@ -8,8 +8,8 @@ from acquis.layout import INSTRUCTIONS, MEMORY, Layout
 from acquis.model import Place
 from acquis.recall.guards import guards
 from acquis.rules.guard import Guard
-from acquis.session.core.effects import FindGuards
-from acquis.session.core.events import GuardsFound, Protected, Site, Target
+from acquis.session.core.effects import FindGuards, FindLikelyGuards
+from acquis.session.core.events import GuardsFound, Likely, Protected, Site, Target
 from acquis.session.sites import expanded
 
 Around = Callable[[str], tuple[Site, str] | None]
@@ -29,7 +29,7 @@ def find(layout: Layout, asked: FindGuards, around: Around, home: Site, agent: s
 
     targets = []
     for folder, line in asked.lines.items():
-        site, _ = around(os.path.realpath(_joined(cwd, folder))) or (home, "")
+        site = _site_of(_joined(cwd, folder), around, home)
         if not site.off:
             targets.append(Target(site=site, guards=guards_of(site.project), line=line))
     written = [*_spellings(cwd, asked.written)]
@@ -41,6 +41,22 @@ def find(layout: Layout, asked: FindGuards, around: Around, home: Site, agent: s
     return GuardsFound(
         targets=tuple(targets), protected=protected, then=call, at=call.at, thread=call.thread
     )
+
+
+def find_likely(
+    layout: Layout, asked: FindLikelyGuards, around: Around, home: Site, agent: str
+) -> Likely:
+    call = asked.then
+    folders = (_joined(call.cwd or home.folder, folder) for folder in asked.folders)
+    sites = (_site_of(folder, around, home) for folder in folders)
+    places = {Place(agent, site.project) for site in sites if not site.off}
+    found = tuple(guard for place in places for guard in guards(layout, place, asked.text))
+    return Likely(guards=found, then=call, at=call.at, thread=call.thread)
+
+
+def _site_of(folder: str, around: Around, home: Site) -> Site:
+    found = around(os.path.realpath(folder))
+    return found[0] if found else home
 
 
 def _joined(cwd: str, path: str) -> str:

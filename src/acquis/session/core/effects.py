@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from acquis.session.core.events import CommandEnded, Event, Hit, Protected, Site, Visit
+from acquis.session.core.events import (
+    CommandEnded,
+    CommandStarting,
+    Event,
+    Hit,
+    Protected,
+    Site,
+    Visit,
+)
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:
@@ -65,6 +73,14 @@ class KeepTyped(Effect):
 
 class Hint(Effect):
     """Tell the model that the prompt may be one to `remember`."""
+
+
+class FindLikelyGuards(Effect):
+    """Find the guards of these folders whose program a text names. It comes back as `Likely`."""
+
+    text: str
+    folders: tuple[str, ...]
+    then: CommandStarting
 
 
 class FindGuards(Effect):

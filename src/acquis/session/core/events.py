@@ -144,6 +144,13 @@ class Target(Record):
     path: str = ""  # from the site's root
 
 
+class Likely(Event):
+    """The guards that a command may meet, to judge by its plain text."""
+
+    guards: "tuple[Guard, ...]"
+    then: CommandStarting
+
+
 class GuardsFound(Event):
     targets: tuple[Target, ...]
     protected: Protected

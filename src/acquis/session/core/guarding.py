@@ -6,10 +6,28 @@ from acquis.names import digest
 from acquis.rules.guard import Guard
 from acquis.session.core import effects, events
 from acquis.session.core.events import Hit
+from acquis.session.core.glance import Glance
 from acquis.session.core.state import Plan
 
 _MAX_FILES = 200
 _MAX_LESSONS = 3
+
+
+def look_up(
+    plan: Plan, event: events.CommandStarting | events.EditStarting | events.Likely
+) -> None:
+    """A line is parsed only if a glance at it cannot rule every guard out."""
+    if isinstance(event, events.Likely):
+        glance = Glance(event.then.line)
+        if any(glance.may_match(it) for guard in event.guards for it in guard.triggers.avoid):
+            plan.do(question(event.then))
+        return
+    if isinstance(event, events.CommandStarting):
+        glance = Glance(event.line)
+        if folders := glance.folders():
+            plan.do(effects.FindLikelyGuards(text=glance.text, folders=folders, then=event))
+            return
+    plan.do(question(event))
 
 
 def question(event: events.CommandStarting | events.EditStarting) -> effects.FindGuards:

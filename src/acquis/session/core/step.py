@@ -42,10 +42,10 @@ def _is_trace(effect: Effect) -> bool:
 
 def _guard(plan: Plan) -> None:
     match event := plan.event:
-        case events.CommandStarting() | events.EditStarting():
-            from acquis.session.core.guarding import question
+        case events.CommandStarting() | events.EditStarting() | events.Likely():
+            from acquis.session.core.guarding import look_up
 
-            plan.do(question(event))
+            look_up(plan, event)
         case events.GuardsFound():
             from acquis.session.core.guarding import judge
 
