@@ -37,7 +37,8 @@ def test_its_instructions(brain, root):
 
 
 def test_its_lessons(brain):
-    assert {(r.pattern_id, *r.folders): (r.layer, r.state) for r in brain.status().patterns} == {
+    rungs = [rung for rung in brain.status().patterns if "debug/blog" not in rung.folders]
+    assert {(r.pattern_id, *r.folders): (r.layer, r.state) for r in rungs} == {
         ("jitter", "debug/shop"): ("L3b", "graduated"),
         ("tests", "debug/shop"): ("L3b", "graduated"),
         ("tests-f9f225", "debug/api"): ("L3b", "graduated"),
@@ -51,6 +52,22 @@ def test_its_lessons(brain):
     assert brain.why("tests", project="api").title == "Start the database first"
     assert brain.why("generated").avoid_paths == ("src/client/",)
     assert brain.describe_project(project="shop").former_names == ("store",)
+
+
+def test_what_was_observed_corrected_and_outdated(brain, tmp_path, monkeypatch):
+    (tmp_path / "blog").mkdir()
+    monkeypatch.chdir(tmp_path / "blog")
+    briefing = brain.context(agent="debug")
+    assert {"seed", "node-18"}.isdisjoint(briefing.patterns)
+    assert "`pytest-not-found` (seen here in 2 sessions)" in briefing.text
+    assert "`port` (unproven here: 1 validation since a person corrected it)" in briefing.text
+    assert "do not rely on `theme`" in briefing.text
+    assert brain.why("pytest-not-found").votes[-1].proof == "observed, read from the output"
+
+    (tmp_path / "blog/scripts").mkdir()
+    (tmp_path / "blog/scripts/seed.sh").touch()
+    brain.approve("node-18")
+    assert {"seed", "node-18"} <= {*brain.context(agent="debug").patterns}
 
 
 def test_its_merge_can_be_undone(brain):
