@@ -39,11 +39,6 @@ def cut(path, before=""):
     return accident
 
 
-def strip_vote_lines(root):
-    lines = (trail := root / SHOP / "observations.md").read_text().splitlines(keepends=True)
-    trail.write_text("".join(line for line in lines if "acquis:vote" not in line))
-
-
 def sparse(root):
     git(root, "sparse-checkout", "set", "agent-memory/debug/blog")
 
@@ -87,7 +82,6 @@ def test_a_loss_is_named_and_held_back_until_it_is_restored(full, remote, accide
         remove("agent-memory/debug"),
         cut(f"{SHOP}/kpi.yml"),
         remove(f"{SHOP}/observations.md"),
-        strip_vote_lines,
         remove("agent-memory/_decisions"),
         remove(SPEC),
     ],

@@ -350,8 +350,9 @@ def test_a_toolkit_that_is_its_own_repository(one, bare, remote, join, settle, a
     vote(one, "vvv", "other")
     vote(two, "vvv", "other", project="blog", lesson="Another lesson.")
     settle(one, two)
-    assert [(it.pattern_id, it.project) for it in one.review()] == [("other", "blog")]
-    assert published(shared) == ["README.md", "node/jitter.md", "node/other.md"]
+    entries = ["node/jitter.md", "node/other-698fe9.md", "node/other.md"]
+    assert published(shared) == ["README.md", *entries]
+    assert "proven_in: [debug/blog]" in git(shared, "show", f"main:{entries[1]}")
     assert "debug/blog, debug/shop" in git(shared, "show", "main:node/jitter.md")
     assert not any(path.startswith("toolkit/") for path in published(remote))
     if as_submodule:
