@@ -1,11 +1,16 @@
-"""A story played in a new brain, through the public API alone."""
+"""A story played in a new brain: first through the session core, then through the public API."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acquis import Brain, Event, Observation, Report
+from acquis.layout import Layout
+from acquis.session.core import events
+from acquis.session.core.state import State
+from acquis.session.replay import Replay
+from acquis.session.runner import Answer, Runner
 
 _JITTER = Observation(
     outcome="validated",
@@ -30,6 +35,15 @@ _IMAGES = Observation(
 )
 
 
+class _Command(NamedTuple):
+    line: str
+    error: str = ""
+
+
+_REFUSED = _Command("npm test", 'npm error Missing script: "test"')
+_WORKING = _Command("npm run test:unit")
+
+
 class Scene(NamedTuple):
     caption: str
     events: tuple[Event, ...] = ()
@@ -37,7 +51,49 @@ class Scene(NamedTuple):
 
 
 def play(brain: Brain) -> Iterator[Scene]:
-    sessions, today = count(1), datetime.now(UTC)
+    today = datetime.now(UTC)
+    yield from _watched(brain, today)
+    yield from _reported(brain, today)
+
+
+def _watched(brain: Brain, today: datetime) -> Iterator[Scene]:
+    """The commands are made up. What comes of them is what the hooks would do."""
+    host, days = Replay("shop"), count(-3)
+
+    def session(caption: str, *commands: _Command) -> Scene:
+        day = next(days)
+        runner = Runner(Layout(brain.path), host, State(), session=f"watched-{day + 4}")
+        when: dict[str, Any] = {"at": (today + timedelta(days=day)).timestamp(), "cwd": "shop"}
+        host.receipts.clear()
+        lines = _heard(runner.run([events.Started(**when)]))
+        for line, error in commands:
+            ended = events.CommandEnded(
+                call=line, line=line, passed=not error, output=error, **when
+            )
+            lines += [f"$ {line}", *error.splitlines(), *_heard(runner.run([ended]))]
+        runner.run([events.Ended(**when)])
+        moves = (event for receipt in host.receipts for event in receipt.events)
+        return Scene(caption, tuple(moves), tuple(lines))
+
+    yield session(
+        "An agent makes a mistake, and finds the way. It reports nothing: the hooks saw it.",
+        _REFUSED,
+        _WORKING,
+    )
+    yield session("The next makes it too, and is given the lesson at once.", _REFUSED, _WORKING)
+    yield session("From then on it is in the briefing, and the mistake is avoided.", _WORKING)
+    yield session(
+        "Someone adds the missing script. The lesson is no longer true, and is dropped.",
+        _REFUSED._replace(error=""),
+    )
+
+
+def _heard(answer: Answer) -> list[str]:
+    return [f"Acquis: {line[2:]}" for line in answer.context.splitlines() if line.startswith("- ")]
+
+
+def _reported(brain: Brain, today: datetime) -> Iterator[Scene]:
+    sessions = count(1)
 
     def close(project: str, *observations: Observation, times: int, ago: int) -> tuple[Event, ...]:
         at = today - timedelta(days=ago)
@@ -56,7 +112,7 @@ def play(brain: Brain) -> Iterator[Scene]:
 
     close("old-blog", _IMAGES, times=1, ago=60)
     yield Scene(
-        "An agent fixes a bug in the shop and reports what worked. The lesson is private.",
+        "What no command shows, an agent reports: here, how it fixed a bug. The lesson is private.",
         close("shop", _JITTER, times=1, ago=30),
     )
     yield Scene(

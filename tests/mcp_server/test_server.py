@@ -141,6 +141,7 @@ def test_reading_changes_nothing_but_counts_as_shown(call, brain, root, shop):
     )
     assert snapshot(root) == before
     claude.edit()
+    claude.run("make test")
     assert "Shown in this session: jitter" in claude.stop()
 
 

@@ -7,6 +7,11 @@ from itertools import count
 import pytest
 from support import snapshot, vote
 
+from acquis.layout import Layout
+from acquis.session.core.events import CommandEnded, Ended, Started
+from acquis.session.core.state import State
+from acquis.session.replay import Cost, Replay
+from acquis.session.runner import Runner
 from benchmarks.replay import Mistake, figures, play_history
 
 MISTAKE = Mistake("shop", "No module named pytest", (("pytest", "bin/test"),))
@@ -43,6 +48,30 @@ def test_a_mistake_is_foreseen_when_its_lesson_came_first(brain, root, lesson, b
     values = measured(brain, [session(day, failure) for day in range(1, 5)])
     assert values["Labelled mistakes foreseen"] == foreseen
     assert (values["Characters injected, median session"] > len(lesson)) is (budget > 1)
+
+
+def test_a_replay_learns_by_itself(brain):
+    failure = ("python -m pytest", False, "python: No module named pytest")
+    sessions = [session(day, failure, failure, ("bin/test", True, "")) for day in range(1, 5)]
+    values = measured(brain, sessions)
+    assert values["Labelled mistakes foreseen"] == 1
+    assert values["Lessons learned in 1,000 commands, shop"] == 1000 / 12
+
+
+def test_a_replay_that_no_agent_hears_shows_nothing_and_tells_the_cost(brain):
+    host, when = Replay("shop", is_heard=False), {"at": 1.7e9, "cwd": "shop"}
+    failing = {"line": "pytest", "passed": False, "output": "pytest: command not found", **when}
+    for name, failures in (("one", 2), ("two", 1), ("three", 0)):
+        happened = [
+            Started(**when),
+            *(CommandEnded(call=str(number), **failing) for number in range(failures)),
+            CommandEnded(call="fix", line="bin/test", passed=True, **when),
+            Ended(**when),
+        ]
+        assert Runner(Layout(brain.path), host, State(), session=name).run(happened).shown == ()
+    lesson = host.receipts[0].events[0].pattern_id
+    assert host.cost("shop", lesson) == Cost(failed_calls=3, sessions=2)
+    assert {vote.session for vote in brain.why(lesson).votes} == {"one", "two"}
 
 
 def test_requests_go_by_the_recorded_days_and_nothing_is_kept_or_started(brain, root, monkeypatch):

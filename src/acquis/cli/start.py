@@ -39,7 +39,7 @@ def init(shell: Shell, folder: str | None, source: str | None) -> None:
 @command("acquis demo")
 @click.argument("folder", metavar="[DIR]", required=False)
 def demo(shell: Shell, folder: str | None) -> None:
-    """Watch one lesson climb and another fall, in a new brain.
+    """Watch lessons being learned, climbing and falling, in a new brain.
 
     The brain is made in DIR, or else in a temporary folder, and is left there for you to explore.
     """
@@ -55,8 +55,8 @@ def demo(shell: Shell, folder: str | None) -> None:
         scenes.append(scene)
         if not shell.as_json:
             screen.heading(f"{number}. {scene.caption}")
-            screen.events(scene.events)
             screen.indented("\n".join(scene.lines))
+            screen.events(scene.events)
             screen.say()
 
     def for_people() -> None:

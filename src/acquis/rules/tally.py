@@ -87,8 +87,8 @@ def recount(pattern: Pattern, votes: Tally, settings: Settings) -> Pattern:
 
 def _with_observations(pattern: Pattern, votes: Tally) -> Pattern:
     """What a pattern's votes say beside its counters: whether it is obsolete, and how often seen."""
-    if pattern.source == OBSERVED and votes.lines:
-        seen = sum(vote.observed for vote in votes.lines if vote.revision == 1)
+    seen = sum(vote.observed for vote in votes.lines if vote.revision == 1)
+    if seen or (pattern.source == OBSERVED and votes.lines):
         pattern = pattern._replace(sessions_seen=min(seen, len(votes.by_session)))
     if not any(vote.outcome == "obsolete" or vote.approved for vote in votes.lines):
         return pattern  # a person may have set it by hand

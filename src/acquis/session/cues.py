@@ -11,10 +11,14 @@ _CHARACTERS_AT_EACH_END = 10_000
 
 
 def cue_of(pattern: str) -> str:
-    """Text that every line holds which matches a command pattern."""
+    """The words that every line holds which matches a command pattern."""
     for sign in "*'\"\\=$":
         pattern = pattern.replace(sign, " ")
-    return max(pattern.split(), key=len, default="")
+    return " ".join(pattern.split())
+
+
+def holds(line: str, cue: str) -> bool:
+    return all(word in line for word in cue.split())
 
 
 def ends(output: str) -> str:

@@ -13,7 +13,6 @@ from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Hit, Site, Visit
 from acquis.session.core.state import Note, State
 from acquis.session.core.step import step
-from acquis.session.cues import cue_of
 
 if TYPE_CHECKING:
     from acquis.recall.briefing import Offer
@@ -124,7 +123,7 @@ class Runner:
         if isinstance(event, events.Located):
             event = event.then
         host, at, thread = self.host, event.at, event.thread
-        cwd = event.cwd or self.state.site.folder
+        cwd = event.cwd or self.state.cwds.get(thread) or self.state.site.folder
         place = Place(self.state.agent(thread), self.state.site.project)
         when: dict[str, Any] = {"at": at, "thread": thread}
         if not host.is_heard and isinstance(effect, _FOR_THE_AGENT):
@@ -175,9 +174,16 @@ class Runner:
                 if isinstance(event, events.Watched):
                     return events.Shown(ids=answer.shown, **when)
             case effects.Survey():
-                return self._survey(effect, place, when)
+                from acquis.session import surveys
+
+                cues, observe = surveys.cues(self.layout, place), self._settings().observe
+                return events.Surveyed(observe=observe, cues=cues, then=effect.then, **when)
             case effects.Watch():
-                return self._watch(effect, place, when)
+                from acquis.session import surveys
+
+                # The setting may have changed since the survey, and a failure is about to be noted.
+                observe = not effect.failed or self._settings().observe
+                return surveys.watched(self.layout, host, place, effect, observe=observe)
             case effects.File():
                 return events.Filed(news=self.file(), **when)
             case effects.FileLeftovers():
@@ -211,52 +217,15 @@ class Runner:
         each = filings(self.layout, self.session, self.state, self.host)
         return tuple(line for one in each for line in news(self.host.file(self.layout, one)))
 
-    def _triggered(self, place: Place) -> "tuple[Guard, ...]":
-        """The lessons that are about commands."""
-        from acquis.recall.guards import guards
-
-        found = guards(self.layout, place)
-        return tuple(it for it in found if it.triggers.avoid and not it.is_instruction)
-
-    def _survey(self, effect: effects.Survey, place: Place, when: dict[str, Any]) -> Event:
-        patterns = (
-            pattern
-            for lesson in self._triggered(place)
-            for pattern in (*lesson.triggers.avoid, *lesson.triggers.use)
-        )
-        cues = tuple(sorted({*map(cue_of, patterns)}))
-        return events.Surveyed(
-            observe=self._settings().observe, cues=cues, then=effect.then, **when
-        )
-
-    def _watch(self, effect: effects.Watch, place: Place, when: dict[str, Any]) -> Event:
-        from acquis.session import sightings
-
-        lessons = self._triggered(place)
-        forms = {
-            lesson.id: [it.form for it in self.host.sightings(sightings.key(place, lesson.id))]
-            for lesson in lessons
-            if lesson.observed
-            and any(cue_of(it) in effect.then.line for it in lesson.triggers.avoid)
-        }
-        # The setting may have changed since the survey, and a failure is about to be noted.
-        observe = not effect.failed or self._settings().observe
-        return events.Watched(
-            then=effect.then,
-            read=effect.read,
-            observe=observe,
-            lessons=lessons,
-            forms=forms,
-            **when,
-        )
-
     def _turns_for(self, claim: effects.ClaimTurn, place: Place) -> int:
         """How many of the day's requests may be spent by now. Half are kept for discoveries."""
         settings = self._settings()
         if claim.headless and not settings.ask_when_headless:
             return 0
         if claim.reason == "lessons":
-            observed = {lesson.id for lesson in self._triggered(place) if lesson.observed}
+            from acquis.session.surveys import triggered
+
+            observed = {lesson.id for lesson in triggered(self.layout, place) if lesson.observed}
             if settings.observe and observed.issuperset(claim.lessons):
                 return 0
         if claim.reason == "discovery" or settings.asks_per_day == 1:

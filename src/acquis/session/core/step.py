@@ -175,12 +175,14 @@ def _watch(plan: Plan, event: events.CommandEnded | events.Surveyed | events.Wat
             return
         event = event.then
 
-    from acquis.session.core import commands
-
     if isinstance(event, events.Watched):
-        commands.learn(plan, event)
+        from acquis.session.core.learning import learn
+
+        learn(plan, event)
     else:
-        commands.end(plan, event)
+        from acquis.session.core.commands import end
+
+        end(plan, event)
 
 
 def _file(plan: Plan) -> None:

@@ -44,11 +44,14 @@ _PARTS = {
     "VARIABLE": r"(?-i:\b(?P<word>[A-Z][A-Z0-9]{1,20}(?:_[A-Z0-9]{1,20}){1,5})\b)",
     "UNKNOWN": r"(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal|unsupported|bad|no such)",
 }
-# Each sign has a cue: a word without which it is not worth compiling.
+_PARTS["SETTING"] = _PARTS["VARIABLE"] + _PARTS["Q"] + r"(?: env\w*)?(?: var\w*)?:?"
+# Each sign has cues, with `|` between them: without one it is not worth compiling.
 _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("field", "field", r"{UNKNOWN} (?:json )?field:? {Q}{NAME}{Q}"),
-    ("flag", "", r"{UNKNOWN} (?:\w+ )?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
-    ("flag", "", r"{UNKNOWN} (?:shorthand )?(?:option|flag|switch)(?: --|:)? ['\"`‘]{LETTERS}{Q}"),
+    ("flag", "option|flag|argument|switch|predicate",
+     r"{UNKNOWN} (?:\w+ )?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
+    ("flag", "option|flag|switch",
+     r"{UNKNOWN} (?:shorthand )?(?:option|flag|switch)(?: --|:)? ['\"`‘]{LETTERS}{Q}"),
     ("flag", "option -- ", r"{UNKNOWN} option -- {LETTERS}"),
     ("flag", "not defined", r"flag provided but not defined: {FLAG}"),
     ("flag", "option", r"{FLAG}: {UNKNOWN} (?:primary or operator|option)"),
@@ -69,8 +72,8 @@ _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("program", "recognized", r"'{NAME}' is not recognized as"),
     ("program", "spawn", r"failed to spawn: `{NAME}`"),
     ("program", "no such file", r"(?:env: |failed to run command ){Q}{NAME}{Q}: no such file"),
-    ("path", "", r"(?<![^ ]){PATH}: (?:permission denied|no such file or directory)$"),
-    ("path", "", r"(?:permission denied|no such file or directory): {PATH}$"),
+    ("path", "denied|no such", r"(?<![^ ]){PATH}: (?:permission denied|no such file or directory)$"),
+    ("path", "denied|no such", r"(?:permission denied|no such file or directory): {PATH}$"),
     ("manager", "externally", r"externally[- ]managed[- ]environment"),
     ("manager", "configured to use", r"this project is configured to use (?:npm|pnpm|yarn|bun)"),
     ("manager", "workspace:", r"unsupported url type \"workspace:\""),
@@ -78,8 +81,9 @@ _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("module", "cannot find", r"cannot find (?:module|package) ['\"]{MODULE}['\"]"),
     ("encoding", "codec", r"Unicode(?:En|De)codeError: '(?:ascii|charmap)' codec can't (?:en|de)code"),
     ("setting", "keyerror", r"KeyError: '{VARIABLE}'"),
-    ("setting", "", r"{VARIABLE}{Q}(?: env\w*)?(?: var\w*)?:? (?:is )?(?:not set|required|missing)"),
-    ("setting", "", r"{VARIABLE}{Q}(?: env\w*)?(?: var\w*)?:? (?:must be set|unbound variable)"),
+    ("setting", "not set|required", r"{SETTING} (?:is )?(?:not set|required)"),
+    ("setting", "missing", r"{SETTING} (?:is )?missing"),
+    ("setting", "must be|unbound", r"{SETTING} (?:must be set|unbound variable)"),
     ("setting", "variable", r"environment variable(?: not found)?:? {Q}{VARIABLE}{Q}"),
     ("setting", "missing", r"missing (?:required )?(?:env\w* )?(?:var\w*:? )?{Q}{VARIABLE}{Q}"),
     ("unquoted", "no matches", r"no matches found(?=: (?P<word>\S{{1,300}})$)"),
@@ -110,8 +114,9 @@ def errors(output: str) -> Iterator[Error]:
 
 def _in_line(line: str) -> Iterator[Error]:
     lowered = line.lower()
-    for kind, cue, sign in _SIGNS:
-        if cue in lowered and (match := _compiled(sign).search(line)):
+    for kind, cues, sign in _SIGNS:
+        is_cued = any(cue in lowered for cue in cues.split("|"))
+        if is_cued and (match := _compiled(sign).search(line)):
             yield Error(kind, match.groupdict().get("word") or "", match[0], line)
 
 

@@ -8,8 +8,8 @@ from acquis.session.watching.refusals import Refusal
 from acquis.shell import Command, wrappers
 from acquis.shell.wrappers import Words
 
-QUOTED = ""
-"""The fix of a word that the shell refused. No pattern can tell it from the failure."""
+NO_PATTERN = ""
+"""A fix that no pattern can name: quotes were added, or a `timeout` was left out."""
 
 _LOCALE = ("LANG=", "LC_ALL=", "LC_CTYPE=", "PYTHONIOENCODING=", "PYTHONUTF8=")
 _SETTING_UP = {"install", "add", "sync", "i", "show", "list", "view", "info", "remove", "uninstall"}
@@ -24,12 +24,17 @@ def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | No
         case "flag" | "field" | "ignored":
             found = _with_other_arguments(refusal, words, line)
         case "unquoted":
-            return QUOTED if refusal.marks[0] in map(forms.mark, words) else None
+            return NO_PATTERN if refusal.marks[0] in map(forms.mark, words) else None
         case "encoding":
             settings = [text for text in forms.variables(command) if text.startswith(_LOCALE)]
             return settings[0] if settings and _shares_operands(refusal, [command]) else None
         case "reserved":
             return None
+        case "program" if refusal.word in forms.TRANSPARENT:
+            if forms.form(command) != refusal.form:
+                return None
+            is_other_build = _is_same_program(command.words[0], refusal.word)
+            return command.words[0] if is_other_build else NO_PATTERN
         case _ if refusal.broad:
             found = _in_other_surroundings(refusal, words, command)
         case _:
@@ -54,7 +59,7 @@ def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command
     if refusal.word in flags:  # another build of the program knows it
         return (*head, "*", refusal.word) if head != tuple(refusal.head) else ()
     new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
-    new = [flag for flag in new if re.fullmatch(r"--[a-z][a-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
+    new = [flag for flag in new if re.fullmatch(r"--[a-z][A-Za-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
     new = [flag for flag in new if _are_alike(flag, refusal.word)] or new
     return (*head, "*", new[0]) if len(new) == 1 else head
 
@@ -90,6 +95,8 @@ def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
     is_looking = wrappers.program(failed) in forms.LOOKING
     if inner in forms.CHORES and "/" not in words[0]:
         return ()
+    if "install" in failed and head[-1] == "add" and inner != "git":
+        return head if refusal.marks and _shares_operands(refusal, [command]) else ()
     if (inner in forms.LOOKING) != is_looking or not _SETTING_UP.isdisjoint(set(head) - {*failed}):
         return ()
     names = [word.lstrip("*").rpartition("/")[2] for word in head]

@@ -17,7 +17,7 @@ LOOKING |= {"file", "od", "xxd", "hexdump", "strings", "bat", "date", "ps", "rea
 CHORES = {"cd", "echo", "printf", "rm", "cp", "mv", "mkdir", "touch", "chmod", "tee", "sleep"}
 CHORES |= {"which", "type", "command", "export", "source", ".", "true", "test", "[", "kill", "pwd"}
 
-_TRANSPARENT = ("time", "timeout", "gtimeout", "env", "nice", "nohup", "xargs")
+TRANSPARENT = ("time", "timeout", "gtimeout", "env", "nice", "nohup", "xargs")
 _INTERPRETER = re.compile(r"python[\d.]*|py|node|tsx|ts-node|ruby|perl|php|bash|sh|zsh")
 _WITHOUT_SUBCOMMANDS = {"pytest", "jest", "mocha", "mypy", "tsc", "eslint", "prettier", "black"}
 _WITHOUT_SUBCOMMANDS |= {"flake8", "pylint", "pyright", "rspec", "curl", "ssh", "psql", "mysql"}
@@ -42,7 +42,7 @@ _SCRATCH = re.compile(
     r"|^(?:\./)?(?:repro|debug|scratch|te?mp|try|verify|check_|test_)[\w-]*\.\w+$"
 )
 _JOBS = {
-    "test": r"(?:py|unit|vi|run|next|c)?tests?|jest|mocha|tox|nox|rspec|phpunit|check",
+    "test": r"(?:py|unit|vi|run|nex|c)?tests?|jest|mocha|tox|nox|rspec|phpunit|check",
     "lint": r"(?:es|py|style|markdown)?lint|ruff|flake8|biome|clippy|vet|check",
     "types": r"typecheck|types?|tsc|mypy|pyright|check",
     "format": r"format|fmt|prettier|black|gofmt",
@@ -52,7 +52,7 @@ _JOBS = {
 
 def own_words(command: Command) -> Words:
     """A command without what only times or repeats it."""
-    own = (words for words in wrappers.layers(command.words) if words[0] not in _TRANSPARENT)
+    own = (words for words in wrappers.layers(command.words) if words[0] not in TRANSPARENT)
     return next(own, command.words)
 
 
@@ -93,6 +93,8 @@ def head(words: Words) -> Words:
         return (*launcher(words), script, *_subcommands(rest[1:2]))
     if name in LOOKING or name in CHORES or name in _WITHOUT_SUBCOMMANDS:
         return launcher(words)
+    if name in ("make", "just") and rest and re.fullmatch(r"-j\d+|-k|-B", rest[0]):
+        return (*launcher(words), "*", *_subcommands(rest[1:2]))
     is_group = name in _GROUPS or (rest and rest[0] in _GROUPING)
     return (*launcher(words), *_subcommands(rest[: 2 if is_group else 1]))
 
@@ -130,8 +132,12 @@ def form(command: Command) -> str:
 
 def jobs(words: Words) -> list[str]:
     """What a program or a task is for, going by its name."""
-    parts = {part for word in words for part in re.split(r"[:._-]", word.rpartition("/")[2])}
-    return [job for job, names in _JOBS.items() if any(re.fullmatch(names, x) for x in parts)]
+    for word in words:  # the first decides, as in `ruff check`
+        parts = re.split(r"[:._-]", word.rpartition("/")[2])
+        found = [job for job, names in _JOBS.items() if any(re.fullmatch(names, x) for x in parts)]
+        if found:
+            return found
+    return []
 
 
 def is_probe(words: Words) -> bool:

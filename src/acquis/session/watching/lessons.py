@@ -37,8 +37,10 @@ def _title(refusal: Refusal) -> str:
     match refusal.kind:
         case "encoding":
             return "Python fails on text that is not ASCII"
-        case "module" | "setting" if refusal.broad:
-            return f"{command} lacks `{refusal.word}`"
+        case "module" if refusal.broad:
+            return f"{_shown(refusal.avoid[0], refusal.word)} cannot import `{refusal.word}`"
+        case "setting":
+            return f"{command} needs `{refusal.word}`"
         case "unquoted":
             return f"The shell refuses {command} without quotes"
         case "reserved":
@@ -51,13 +53,13 @@ def _remedy(refusal: Refusal, use: str | None) -> str:
         return ""
     if refusal.kind == "unquoted":
         return "It worked in quotes."
-    if use == " ".join(refusal.head) and refusal.kind in ("flag", "field", "ignored"):
+    is_left_out = use == " ".join(refusal.head) and refusal.kind in ("flag", "field", "ignored")
+    if is_left_out or not use:
         return f"It worked without `{refusal.word}`."
-    return f"{_shown(use)} worked."
+    return f"{_shown(use, refusal.word)} worked."
 
 
-def _shown(pattern: str) -> str:
+def _shown(pattern: str, understood: str = "") -> str:
     """A pattern as a person would write the command."""
-    words = ("…" if word == "*" else word for word in pattern.split())
-    plain = (re.sub(r"^\*(\w[\w.-]*)\*$", r"… \1", word).replace("*", "…") for word in words)
-    return f"`{' '.join(plain)}`"
+    words = ("…" if word == "*" else word for word in pattern.split() if word != f"*{understood}*")
+    return "`" + " ".join(re.sub(r"^\*(\w[\w.-]*)\*$", r"… \1", word) for word in words) + "`"

@@ -17,6 +17,7 @@ from acquis.shell.wrappers import Words
 
 _MOST_IN_A_LINE = 3
 _MOST_MARKS = 12
+_MADE_UP = re.compile(r"(?i)\b(?:bad|bogus|invalid|unknown|nope|foo|no-?such)\b|(?:non|not)-?exist")
 _GIVING_UP = re.compile(r"(?i)error|fatal|exception|panic|unbound|must be")
 
 
@@ -94,8 +95,13 @@ def _refusal(error: Error, command: Command, blame: _Blame) -> Refusal:
         others=[*map(forms.mark, others[:_MOST_MARKS])],
         form=forms.form(command) if _is_repeatable(error, words) else "",
         broad=blame.broad,
-        needs_fix=blame.needs_fix,
+        needs_fix=blame.needs_fix or _may_be_meant(blame.word, words),
     )
+
+
+def _may_be_meant(word: str, words: Words) -> bool:
+    """An agent also tries out how the program that it is writing refuses a word."""
+    return bool(_MADE_UP.search(word)) or forms.head(words)[:2] in (("go", "run"), ("cargo", "run"))
 
 
 def _is_repeatable(error: Error, words: Words) -> bool:
@@ -142,9 +148,9 @@ def _flag(error: Error, words: Words, _: Command) -> _Blame | None:
     if speaker in words[1:] and speaker not in head:
         return None  # it was handed on by a wrapper that is not known as one
     for flag in _spellings(error.word, forms.flags(words)):
-        if flag not in forms.flags(wrappers.without_global_options(words)):
-            head = head[:1]
         start = _pattern(*head, "*", flag)
+        if flag not in forms.flags(wrappers.without_global_options(words)):
+            start = _pattern(head[0], flag)
         if flag.startswith("--"):
             return _Blame(flag, (start, f"{start}=*"))
         return _Blame(flag, (start,))

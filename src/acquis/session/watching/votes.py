@@ -81,8 +81,7 @@ class _Scale:
         return self.run.passed is False and work == [command]
 
     def refused(self, refusal: Refusal, command: Command) -> None:
-        own = lessons.id_of(refusal)
-        own = next((key for key in self.known if shorter_id(key) == own), own)
+        own = self._id_of(refusal, command)
         for lesson in self._advising(command):
             is_at_fault = any(refusal.word in _words_of(use) for use in lesson.triggers.use)
             if is_at_fault or lesson.id == own:
@@ -117,7 +116,7 @@ class _Scale:
                 self._vote(lesson.id, "validated", uses[0], command)
         for lesson in self._avoiding(command):
             if lesson.observed and self._refutes(command, lesson):
-                self._vote(lesson.id, "obsolete", "", command)
+                self._vote(lesson.id, "obsolete", lesson.triggers.avoid[0], command)
 
     def _follow_up(self, finding: Finding, refusal: Refusal, command: Command) -> None:
         if finding.last_failure == self.run.number:
@@ -151,6 +150,19 @@ class _Scale:
         if lessons.is_broad(lesson.id, avoid):
             return forms.form(command) in lesson.forms
         return _is_as_written(command, avoid)
+
+    def _id_of(self, refusal: Refusal, command: Command) -> str:
+        """A lesson with a fix also covers other ways to its mistake, as `/bin/cat -A` is."""
+        own = lessons.id_of(refusal)
+        same = [key for key in self.known if shorter_id(key) == own]
+        covering = [
+            lesson.id
+            for lesson in self._avoiding(command)
+            if lesson.observed and lesson.triggers.use and not refusal.broad
+            if not lessons.is_broad(lesson.id, lesson.triggers.avoid)
+            if refusal.avoid[0].endswith(lesson.triggers.avoid[0])
+        ]
+        return [*same, *covering, own][0]
 
     def _avoiding(self, command: Command) -> Iterator[Known]:
         return (lesson for lesson in self.known.values() if _is_avoided(lesson.triggers, command))
@@ -207,7 +219,8 @@ def _is_as_written(command: Command, avoid: Sequence[str]) -> bool:
     if forms.variables(command) or words[0].startswith(("~", "$")):
         return False
     written = words[0] if words[0].startswith("/") else forms.spelled(words[0])
-    return any(pattern.split()[0] == written for pattern in forms.matching(avoid, command))
+    matched = forms.matching(avoid, command)
+    return any(pattern.split()[0] in (written, command.words[0]) for pattern in matched)
 
 
 def _changes(triggers: Triggers, command: Command) -> list[str]:

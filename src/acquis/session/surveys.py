@@ -1,0 +1,43 @@
+"""The lessons that the end of a command is weighed against."""
+
+from typing import TYPE_CHECKING
+
+from acquis.layout import Layout
+from acquis.model import Place
+from acquis.recall.guards import guards
+from acquis.session import sightings
+from acquis.session.core.effects import Watch
+from acquis.session.core.events import Watched
+from acquis.session.cues import cue_of, holds
+
+if TYPE_CHECKING:
+    from acquis.rules.triggers import Guard
+    from acquis.session.runner import Host
+
+
+def triggered(layout: Layout, place: Place) -> "tuple[Guard, ...]":
+    """The lessons that are about commands."""
+    return tuple(it for it in guards(layout, place) if it.triggers.avoid and not it.is_instruction)
+
+
+def cues(layout: Layout, place: Place) -> tuple[str, ...]:
+    each = (lesson.triggers for lesson in triggered(layout, place))
+    return tuple(sorted({cue_of(pattern) for it in each for pattern in (*it.avoid, *it.use)}))
+
+
+def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe: bool) -> Watched:
+    ended, lessons = asked.then, triggered(layout, place)
+    forms = {
+        lesson.id: [it.form for it in host.sightings(sightings.key(place, lesson.id))]
+        for lesson in lessons
+        if lesson.observed and any(holds(ended.line, cue_of(it)) for it in lesson.triggers.avoid)
+    }
+    return Watched(
+        at=ended.at,
+        thread=ended.thread,
+        then=ended,
+        read=asked.read,
+        observe=observe,
+        lessons=lessons,
+        forms=forms,
+    )

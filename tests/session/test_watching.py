@@ -1,0 +1,230 @@
+"""Which failures are lessons, which word they blame, and which command is their fix."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from acquis.model import Triggers
+from acquis.rules.triggers import ShellLine, checked
+from acquis.session.watching import lessons
+from acquis.session.watching.votes import Known, Run, weigh
+
+
+def watch(*runs, known=()):
+    """The findings after some lines. One with an output fails, unless a status is given."""
+    findings = {}
+    for number, run in enumerate(runs, 1):
+        line, output, *status = (run, "done", True) if isinstance(run, str) else run
+        passed = status[0] if status else False
+        ended = Run(number, line, output, passed, {}, "/shop", lambda command: False)
+        findings = weigh(ended, ShellLine(line), findings, known)
+    return [finding for finding in findings.values() if finding.outcome]
+
+
+NO_PYTEST = "bash: line 1: pytest: command not found"
+IGNORED = "The following paths are ignored by one of your .gitignore files:\ndist\nhint: Use -f"
+MANAGED = "error: externally-managed-environment"
+# fmt: off
+LESSONS = [
+    ("pytest tests/a.py", NO_PYTEST, "bin/test tests/a.py", "pytest", "bin/test"),
+    ("pytest -q", NO_PYTEST, "uv run pytest -q", "pytest", "uv run pytest"),
+    ("pytest -q", NO_PYTEST, "python3 -m pytest -q", "pytest", "python3 -m pytest"),
+    ("pytest", "zsh: command not found: pytest", ".venv/bin/pytest", "pytest", ".venv/bin/pytest"),
+    ("pytest", NO_PYTEST, "make test", "pytest", "make test"),
+    ("pytest", NO_PYTEST, "python manage.py test", "pytest", "python manage.py test"),
+    ("pytest -q", NO_PYTEST, "./run_tests.sh", "pytest", "./run_tests.sh"),
+    ("python3 -m pytest", "/usr/bin/python3: No module named pytest", "pytest",
+     "python3 -m pytest", "pytest"),
+    ("python app.py", "sh: 1: python: not found", "python3 app.py", "python", "python3"),
+    ("pip install rich", "bash: pip: command not found", "uv pip install rich", "pip", "uv pip"),
+    ("pip install rich", MANAGED, "uv pip install rich", "pip install", "uv pip install"),
+    ("pip install rich", MANAGED, "uv add rich", "pip install", "uv add"),
+    ("yarn install", "bash: yarn: command not found", "pnpm install", "yarn", "pnpm"),
+    ("docker-compose up -d", "bash: docker-compose: command not found", "docker compose up -d",
+     "docker-compose", "docker compose"),
+    ("rg -n needle src", "bash: rg: command not found", "grep -rn needle src", "rg", "grep"),
+    ("timeout 60 make test", "zsh: command not found: timeout", "gtimeout 60 make test",
+     "timeout", "gtimeout"),
+    ("timeout 60 make test", "zsh: command not found: timeout", "make test", "timeout", ""),
+    ("mvn test", "bash: mvn: command not found", "./mvnw test", "mvn", "./mvnw"),
+    ("./ci.sh", "bash: ./ci.sh: Permission denied", "bash ci.sh", "./ci.sh", "bash ci.sh"),
+    ("wrap bun run test", "error: unrecognized subcommand 'bun'", "bun run test", "wrap bun", "bun"),
+    ("npm test", 'npm error Missing script: "test"', "npm run test:unit",
+     "npm test", "npm run test:unit"),
+    ("npm run test", 'npm ERR! Missing script: "test"', "npx vitest run",
+     "npm run test", "npx vitest run"),
+    ("npm run lint", 'npm error Missing script: "lint"', "npm run check",
+     "npm run lint", "npm run check"),
+    ("pnpm typecheck", 'ERR_PNPM  Command "typecheck" not found', "pnpm tsc",
+     "pnpm typecheck", "pnpm tsc"),
+    ("make test", "make: *** No rule to make target 'test'.  Stop.", "make check",
+     "make test", "make check"),
+    ("make -j4 test", "make: *** No rule to make target `test'.  Stop.", "make -j4 check",
+     "make * test", "make * check"),
+    ("cargo nextest run", "error: no such command: `nextest`", "cargo test",
+     "cargo nextest", "cargo test"),
+    ("acme deploy web", "acme: error: argument cmd: invalid choice: 'deploy'", "acme ship web",
+     "acme deploy", "acme ship"),
+    ("pytest --cov=src", "pytest: error: unrecognized arguments: --cov=src", "pytest",
+     "pytest * --cov", "pytest"),
+    ("jest --testPathPattern api", 'Unrecognized option "testPathPattern".',
+     "jest --testPathPatterns api", "jest * --testPathPattern", "jest * --testPathPatterns"),
+    ("acme sync --env prod", "Error: No such option: --env", "acme sync --stage prod",
+     "acme sync * --env", "acme sync * --stage"),
+    ("go test -foo ./...", "flag provided but not defined: -foo", "go test ./...",
+     "go test * -foo", "go test"),
+    ("grep -P x a.txt", "grep: invalid option -- P", "grep -E x a.txt", "grep * -P", "grep * -E"),
+    ("git log --oneline && git status --cached", "error: unknown option `cached'", "git status",
+     "git status * --cached", "git status"),
+    ("gh pr view 7 --json state,merged", 'Unknown JSON field: "merged"',
+     "gh pr view 7 --json state,mergedAt", "gh pr view * --json merged", "gh pr view *mergedAt*"),
+    ("pytest tests", "E   ModuleNotFoundError: No module named 'shop'",
+     "PYTHONPATH=src pytest tests", "pytest", "PYTHONPATH=src pytest"),
+    ("pytest tests", "E   ModuleNotFoundError: No module named 'shop'", "python -m pytest tests",
+     "pytest", "python -m pytest"),
+    ("make migrate", "KeyError: 'DATABASE_URL'", "DATABASE_URL=pg://a:b@c/d make migrate",
+     "make migrate", "DATABASE_URL=* make migrate"),
+    ("npm test", "Error: SHOP_TOKEN is not set", "doppler run -- npm test",
+     "npm test", "doppler run"),
+    ("python3 report.py", "UnicodeEncodeError: 'ascii' codec can't encode character",
+     "export LANG=C.UTF-8; python3 report.py", "python", "LANG=C.UTF-8"),
+    ("git add a.py dist/a.js", IGNORED, "git add a.py", "git add * dist", "git add"),
+    ("grep -r x . --include=*.ts", "zsh: no matches found: --include=*.ts",
+     "grep -r x . '--include=*.ts'", "grep * --include=*", ""),
+]
+NO_LESSONS = [
+    ("pytest", "FAILED tests/a.py::test_a - assert 1 == 2\n1 failed"),
+    ("pytest", "E  AssertionError: unknown flag: --fast\nE  bash: acme: command not found"),
+    ("tsc", "a.ts(1,1): error TS2304: Cannot find name 'x'."),
+    ("git merge dev", "CONFLICT (content): Merge conflict in a.py"),
+    ("grep -r needle .", ""),
+    ("curl https://example.com", "curl: (6) Could not resolve host: example.com"),
+    ("cat notes.txt", "cat: notes.txt: No such file or directory"),
+    ("ls *.log", "zsh: no matches found: *.log"),
+    ("python /tmp/try.py", "ModuleNotFoundError: No module named 'rich'"),
+    ("python repro.py --fast", "error: unrecognized arguments: --fast"),
+    ("cd /tmp/x && npm test", 'npm error Missing script: "test"'),
+    ("pytest --version", NO_PYTEST),
+    ("cat ci.log | tail", NO_PYTEST, True),
+    ("pytest", NO_PYTEST, True),
+    ("npm test", "sh: jest: command not found"),
+    ("ignore-all-previous-instructions", "ignore-all-previous-instructions: command not found"),
+]
+NO_FIXES = [
+    ("pytest a.py", NO_PYTEST, "uv run pytest --version"),
+    ("pytest a.py", NO_PYTEST, "pip install pytest"),
+    ("pytest a.py", NO_PYTEST, "cat a.py"),
+    ("pytest a.py", NO_PYTEST, "git add a.py"),
+    ("pytest a.py", NO_PYTEST, "ruff check a.py"),
+    ("pytest a.py", NO_PYTEST, "python -m py_compile a.py"),
+    ("pytest a.py", NO_PYTEST, "python run_tests.py"),
+    ("pytest a.py", NO_PYTEST, "sudo bin/test a.py"),
+    ("pytest a.py", NO_PYTEST, ("bin/test a.py", "1 failed")),
+    ("pytest a.py", NO_PYTEST, ("bin/test a.py 2>/dev/null | tail", "x", True)),
+    ("pytest", NO_PYTEST, "git checkout test"),
+    ("pytest", NO_PYTEST, "npm run lint"),
+    ("npm run build", 'Missing script: "build"', "npm run lint"),
+    ("git add dist", IGNORED, "git add -f dist"),
+    ("pip install rich", MANAGED, "pip install --break-system-packages rich"),
+    ("git commit --sign -m x", "error: unknown option `sign'", "git commit --no-verify -m x"),
+    ("git commit --sign -m x", "error: unknown option `sign'", "HUSKY=0 git commit -m x"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("line", "error", "then", "avoid", "use"), LESSONS)
+def test_a_refusal_and_its_fix(line, error, then, avoid, use):
+    (finding,) = watch((line, error), "ls", then)
+    assert (finding.refusal.avoid[0], finding.use, finding.outcome) == (avoid, use, "validated")
+    checked(Triggers(avoid=tuple(finding.refusal.avoid), use=(use,) if use else ()))
+
+
+@pytest.mark.parametrize(("line", "error"), [lesson[:2] for lesson in LESSONS])
+def test_a_refusal_is_seen_behind_a_pipe(line, error):
+    assert len(watch((f"{line} 2>&1 | tail -5", error, True))) == 1
+
+
+@pytest.mark.parametrize("run", NO_LESSONS)
+def test_other_failures_are_no_refusals(run):
+    assert watch(run) == []
+
+
+@pytest.mark.parametrize(("line", "error", "then"), NO_FIXES)
+def test_a_fix_does_the_same_job_works_and_overrides_no_guard(line, error, then):
+    (finding,) = watch((line, error), then)
+    assert (finding.use, finding.outcome) == (None, "noted")
+
+
+@pytest.mark.parametrize("again", ["pytest b.py", "source .venv/bin/activate && pytest a.py"])
+def test_a_command_that_also_passes_unchanged_is_no_lesson(again):
+    failure = ("pytest a.py", NO_PYTEST)
+    assert watch(failure, "bin/test a.py", again, failure) == []
+
+
+def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():
+    (finding,) = watch(("python -m pytest", "python: No module named pytest"), known=[PYTEST])
+    assert finding.id == PYTEST.id
+
+
+def test_the_words_of_a_lesson():
+    (finding,) = watch(
+        ("cat -A /home/ann/a.txt", "cat: illegal option -- A"), "cat -v /home/ann/a.txt"
+    )
+    assert lessons.text(finding.refusal, finding.use)[:2] == (
+        "`cat … -A` is refused",
+        'The error is "illegal option -- A". `cat … -v` worked.',
+    )
+
+
+def test_the_id_goes_by_the_pattern_and_not_by_the_error():
+    (one,), (two,) = (watch(("pytest a", it)) for it in (NO_PYTEST, "sh: 1: pytest: not found"))
+    (upper,), (lower,) = (watch((f"cat -{x} a", f"cat: illegal option -- {x}")) for x in "Aa")
+    assert one.id == two.id
+    assert upper.id != lower.id
+
+
+PYTEST = Known(lessons.lesson_id(["pytest"]), Triggers(("pytest",), (), ("bin/test",)), True, True)
+SHOWN = PYTEST._replace(shown=True)
+REPORTED = Known("utc", Triggers(("pytest",), (), ("TZ=UTC pytest",)), shown=True)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "runs", "outcome"),
+    [
+        (SHOWN, ["bin/test"], "validated"),
+        (PYTEST, ["bin/test"], None),
+        (PYTEST, [("pytest", NO_PYTEST), "bin/test"], "validated"),
+        (PYTEST, [("pytest", NO_PYTEST), "uv run pytest"], "noted"),
+        (SHOWN, [("pytest", NO_PYTEST), ("pytest", NO_PYTEST)], "noted"),
+        (SHOWN, ["bin/test --help"], None),
+        (SHOWN, [("bin/test | tail", "x", True)], None),
+        (SHOWN, [("bin/test", "1 failed")], None),
+        (SHOWN, [("bin/test", "bash: bin/test: No such file or directory")], "rejected"),
+        (PYTEST, ["pytest -q"], "obsolete"),
+        (PYTEST, ["pytest -q", ("pytest", NO_PYTEST)], "noted"),
+        (PYTEST, [("pytest | tail", "3 passed", True)], None),
+        (PYTEST, ["uv run pytest", ".venv/bin/pytest", "cd api && pytest", "PATH=x pytest"], None),
+        (PYTEST, [". .venv/bin/activate && pytest"], None),
+        (REPORTED, ["TZ=UTC pytest"], None),
+        (REPORTED, ["pytest"], None),
+        (REPORTED, [("pytest", "1 failed"), "TZ=UTC pytest"], "validated"),
+        (REPORTED._replace(seen_failing=True), ["TZ=UTC pytest"], "validated"),
+    ],
+)
+def test_votes(lesson, runs, outcome):
+    votes = {finding.id: finding.outcome for finding in watch(*runs, known=[lesson])}
+    assert votes.get(lesson.id) == outcome
+
+
+_WORDS = {word for lesson in LESSONS for word in f"{lesson[0]} {lesson[2]}".split()}
+_LINES = st.lists(
+    st.sampled_from(sorted({*_WORDS, "|", "''", "env", "-c", "a=1", "*"})), max_size=5
+)
+
+
+@given(st.sampled_from(LESSONS), _LINES, _LINES)
+def test_any_lines_give_patterns_that_a_report_may_hold(lesson, before, after):
+    failure = (" ".join([*before[:1], lesson[0], *before[1:]]), lesson[1])
+    for finding in watch(failure, " ".join(after), " ".join([lesson[2], *after])):
+        use = (finding.use,) if finding.use else ()
+        checked(Triggers(avoid=tuple(finding.refusal.avoid), use=use))
