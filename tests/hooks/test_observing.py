@@ -77,7 +77,7 @@ def test_a_fix_that_is_refused_in_turn_is_a_rejection(sessions, brain):
     player = sessions()
     player.run("npm run test:unit", 1, 'npm error Missing script: "test:unit"')
     assert f"{ID} has started to fail" in told(player)
-    assert outcomes(brain) == [("validated", True), ("rejected", True)]
+    assert [vote.outcome for vote in brain.why(ID).votes] == ["validated", "rejected"]
 
 
 def test_a_killed_session_teaches_the_next(sessions):
