@@ -23,6 +23,7 @@ _ROUNDS = 21
 _LESSONS, _SESSIONS = 500, 5000
 _COMMANDS_SO_FAR = 29  # as in the average recorded session
 _PROMPT_WORDS = 30
+_PASSED = f"{'...':73}[100%]\n3 passed, 40 deselected in 0.12s"
 
 
 class Hooks:
@@ -82,7 +83,7 @@ class Hooks:
         return self.hook("PreToolUse", tool_name="Edit", tool_input=file)
 
     def after(self, _round: int) -> Command:
-        return self.hook("PostToolUse", tool_response={"stdout": "3 passed"}, **self._call())
+        return self.hook("PostToolUse", tool_response={"stdout": _PASSED}, **self._call())
 
     def after_in_codex(self, _round: int) -> Command:
         call = self._call()
@@ -90,7 +91,7 @@ class Hooks:
         item = {"type": "CommandExecution", "id": call["tool_use_id"], "command": words}
         with self.transcript.open("a") as file:
             print(json.dumps({"payload": {"item": {**item, "exit_code": 0}}}), file=file)
-        return self.hook("PostToolUse", "codex", tool_response="3 passed", **call)
+        return self.hook("PostToolUse", "codex", tool_response=_PASSED, **call)
 
     def _call(self, command: str = "uv run pytest -q tests -k case_{} 2>&1 | tail -20") -> dict:
         serial = next(self._serial)

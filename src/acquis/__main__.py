@@ -28,13 +28,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _run_hook(arguments: list[str]) -> NoReturn:
-    """Spares a hook two costs, each a tenth of its time: loading OpenSSL to hash a few words,
-    and taking the interpreter apart at the end."""
-    from importlib.util import find_spec
-
-    if find_spec("_sha2" if sys.version_info >= (3, 12) else "_sha256"):
-        sys.modules["_hashlib"] = None  # type: ignore[assignment]  # hashlib then uses Python's own
-
+    """Spares a hook taking the interpreter apart at the end, which is a tenth of its time."""
     from acquis.hooks import main as hook
 
     status = hook(arguments)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from errno import ELOOP, ENOENT, ENOTDIR
 
 from acquis.errors import BrokenFile
-from acquis.model import Place
 from acquis.names import canonical
+from acquis.place import Place
 
 MEMORY = "agent-memory"
 TOOLKIT = "toolkit"

@@ -10,6 +10,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from acquis.names import canonical, digest
+from acquis.place import DEFAULT_AGENT as DEFAULT_AGENT
+from acquis.place import Place as Place
+from acquis.triggers import Triggers as Triggers
 
 Outcome = Literal["validated", "partial", "rejected", "noted", "obsolete"]
 Layer = Literal["L0", "L3b", "L3a"]
@@ -20,24 +23,7 @@ Progress = Callable[[int, int], None]
 OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted", "obsolete")
 OBSERVED = "observed"
 """The `source` of what the hooks saw for themselves."""
-DEFAULT_AGENT = "default"
 DEFAULT_STACK = "general"
-
-
-class Place(NamedTuple):
-    """One agent's folder for one project, spelled as on disk."""
-
-    agent: str
-    project: str
-    archived: bool = False
-
-    @property
-    def label(self) -> str:
-        return f"{self.agent}/{self.project}"
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return canonical(self.agent), canonical(self.project)
 
 
 def projects_in(labels: Iterable[str]) -> set[str]:
@@ -67,14 +53,6 @@ class Text(NamedTuple):
 def _wording(advice: str) -> str:
     advice = " ".join(advice.casefold().split()).rstrip(".")
     return digest(advice) if advice else ""
-
-
-class Triggers(NamedTuple):
-    """The calls that a lesson or an instruction is about."""
-
-    avoid: tuple[str, ...] = ()  # command patterns: what not to run
-    avoid_paths: tuple[str, ...] = ()  # as in a .gitignore at the root: what not to edit
-    use: tuple[str, ...] = ()  # command patterns: what works
 
 
 class Pattern(NamedTuple):

@@ -5,7 +5,9 @@ Names become file names, so these functions are part of the format on disk.
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
 
 from acquis.errors import InvalidInput
 
@@ -66,9 +68,19 @@ def shorter_id(key: str) -> str:
 
 def digest(text: str) -> str:
     """A short, stable hash."""
-    from hashlib import sha256
+    hashed: str = _hashes().sha256(text.encode(errors="backslashreplace")).hexdigest()
+    return hashed[:12]
 
-    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+
+@cache
+def _hashes() -> ModuleType:
+    """Python's own, under either name: `hashlib` loads OpenSSL, a tenth of a hook's time."""
+    for name in ("_sha256", "_sha2"):
+        try:
+            return import_module(name)
+        except ImportError:
+            continue
+    return import_module("hashlib")
 
 
 def _keep(character: str) -> str:

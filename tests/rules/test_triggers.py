@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from acquis.errors import InvalidInput
-from acquis.rules.triggers import ShellLine, Triggers, checked, match_line, match_path
+from acquis.triggers.matching import ShellLine, Triggers, checked, match_line, match_path
 
 
 def stops(pattern, line, *use):

@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from acquis.model import Triggers
-from acquis.rules.triggers import ShellLine, match_line
 from acquis.session.core.glance import Glance
 from acquis.shell.writes import files_removed, files_written
+from acquis.triggers.matching import ShellLine, match_line
 
 PATTERNS = ["pytest $", "pytest", "git push * -f", "A=1 git", "git *'a b'*", "* -f $", "sleep 5 $"]
 COMMANDS = ["pytest", "'pytest' 2>&1", "pytest -q", "git -C x push -f", "A='1' git tag 'a  b'"]

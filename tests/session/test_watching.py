@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquis.model import Triggers
-from acquis.rules.triggers import ShellLine, checked
 from acquis.session.watching import lessons
 from acquis.session.watching.votes import Known, Run, weigh
+from acquis.triggers.matching import ShellLine, checked
 
 
 def watch(*runs, known=()):

@@ -26,7 +26,7 @@ SECTIONS = {
         "recall": "recall",
         "context": "recall",
     },
-    "Look": {"status": "look", "why": "look", "audit": "upkeep", "ui": "ui"},
+    "Look": {"status": "look", "why": "look", "try": "trying", "audit": "upkeep", "ui": "ui"},
     "Decide": dict.fromkeys(
         ("review", "approve", "withdraw", "edit", "merge", "unmerge"), "decide"
     ),

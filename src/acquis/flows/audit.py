@@ -27,6 +27,7 @@ from acquis.scribes import spec
 from acquis.scribes.review import Sighting, stale_folders
 from acquis.stoppage import stoppages
 from acquis.store.named_files import root_of
+from acquis.store.projects import likely_splits
 
 
 def review(work: Workspace) -> list[Pending]:
@@ -47,6 +48,7 @@ def audit(work: Workspace) -> Audit:
     unwritten, crowded_out = _out_of_specs(work)
     wrongly_counted = tuple(miscounted(work, lessons))
     doubts += _failing_by_hand(work, lessons)
+    doubts += likely_splits(work.layout, work.settings)
     for problem in (*skipped, *doubts):
         warn(problem)
     return Audit(

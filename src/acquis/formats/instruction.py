@@ -13,7 +13,7 @@ from acquis.layout import EVERYWHERE, INSTRUCTIONS, instruction_scope
 from acquis.model import Triggers
 from acquis.names import canonical
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction, Status
-from acquis.rules.triggers import checked
+from acquis.triggers.matching import checked
 
 _KEYS = ("status", "reason", "author", "source", *Triggers._fields, "block")
 _MISPLACED = (

@@ -113,7 +113,7 @@ class Cleaner:
             found[field] = tuple(self.text(item, where + field, MAX_LINE) for item in listed)
         if not any(found.values()):
             return Triggers()
-        from acquis.rules.triggers import checked
+        from acquis.triggers.matching import checked
 
         try:
             return checked(Triggers(**found))

@@ -20,8 +20,8 @@ from acquis.recall import offer
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Reader
 from acquis.rules.advice import entry_of, triggers_in_force
-from acquis.rules.guard import Guard
 from acquis.safety import visible
+from acquis.triggers import Guard
 
 _SESSIONS_TO_DENY = 2
 _MAX_LESSON_BYTES = 2_500  # three may come with one result

@@ -12,8 +12,8 @@ from contextlib import suppress
 
 from acquis import __version__
 from acquis.layout import CACHE, Layout
-from acquis.model import Place, Triggers
-from acquis.rules.guard import Guard
+from acquis.place import Place
+from acquis.triggers import Guard, Triggers
 
 _ANY_PROGRAM, _FILES = "", "/"
 _SECOND = 10**9
@@ -51,7 +51,7 @@ def guards(
 
 def _subjects(found: Sequence[Guard]) -> dict[str, list[int]]:
     """The numbers of the guards for each program, so that a call reads only its own."""
-    from acquis.rules.command_patterns import usable
+    from acquis.triggers.command_patterns import usable
 
     subjects: dict[str, list[int]] = {}
     for number, guard in enumerate(found):

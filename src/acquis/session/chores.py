@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from acquis.layout import INBOX, Layout
-from acquis.model import Place
+from acquis.place import Place
 from acquis.session import local
 from acquis.session.core.events import Site
 

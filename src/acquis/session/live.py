@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from acquis.layout import INBOX, Layout
-from acquis.model import Place
 from acquis.names import canonical, digest
+from acquis.place import Place
 from acquis.session import local
 from acquis.session.core.events import Event, Site, Visit
 from acquis.session.core.state import Note, State

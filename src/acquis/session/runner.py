@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from acquis.errors import BrokenFile
 from acquis.layout import AGENTS, Layout, agent_of
-from acquis.model import Place
+from acquis.place import Place
 from acquis.session.core import effects, events
 from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Hit, Site, Visit
@@ -17,11 +17,11 @@ from acquis.session.core.step import step
 if TYPE_CHECKING:
     from acquis.recall.briefing import Offer
     from acquis.results import Receipt
-    from acquis.rules.triggers import Guard
     from acquis.session.filing import Filing
     from acquis.session.sightings import Sighting
     from acquis.settings import Settings
     from acquis.stops import Outcome, Stop
+    from acquis.triggers import Guard
 
 # Clients cut what is injected at about 10,000 bytes.
 MAX_CONTEXT_BYTES = 9000

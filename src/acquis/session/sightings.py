@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from acquis.model import Place
 from acquis.names import digest, shorter_id
+from acquis.place import Place
 
 _KEPT = 8
 _KEPT_SECONDS = 30 * 86_400

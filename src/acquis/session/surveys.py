@@ -11,8 +11,8 @@ from acquis.session.core.events import Watched
 from acquis.session.cues import cue_of, holds
 
 if TYPE_CHECKING:
-    from acquis.rules.triggers import Guard
     from acquis.session.runner import Host
+    from acquis.triggers.matching import Guard
 
 
 def triggered(layout: Layout, place: Place) -> "tuple[Guard, ...]":

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from acquis.layout import INSTRUCTIONS, MEMORY, Layout
-from acquis.model import Place
+from acquis.place import Place
 from acquis.recall.guards import guards
-from acquis.rules.guard import Guard
 from acquis.session.core.effects import FindGuards, FindLikelyGuards
 from acquis.session.core.events import GuardsFound, Likely, Protected, Site, Target
 from acquis.session.sites import expanded
+from acquis.triggers import Guard
 
 Around = Callable[[str], tuple[Site, str] | None]
 """The checkout around a path, and the path from its root; None outside any."""

@@ -7,12 +7,12 @@ from acquis.layout import Layout
 from acquis.model import DEFAULT_AGENT
 from acquis.names import safe_name
 from acquis.results import record
-from acquis.rules.guard import Kind
 from acquis.session import denials, targets
 from acquis.session.core import effects, events, guarding
 from acquis.session.core.events import Hit, Site, Visit
 from acquis.session.core.state import Plan, State
 from acquis.session.sites import Sites
+from acquis.triggers import Kind
 
 
 @record

@@ -17,13 +17,13 @@ from acquis.names import safe_name
 from acquis.results import Receipt
 from acquis.rules import instructions as rules
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction
-from acquis.rules.triggers import checked
 from acquis.safety.sensitive import instruction_sensitivity
 from acquis.scribes import Step
 from acquis.settings import Settings
 from acquis.store import checkouts
 from acquis.store.projects import Located, claim_edits, former_names, locate, settle_claim
 from acquis.store.repository import git_user
+from acquis.triggers.matching import checked
 
 _SHOWN_CHARACTERS = 200
 

@@ -16,7 +16,7 @@ from acquis.session.cues import holds, may_be_refusal
 from acquis.shell import Command
 
 if TYPE_CHECKING:
-    from acquis.rules.triggers import Guard
+    from acquis.triggers import Guard
 
 _MAX_LESSONS = 3
 

@@ -15,9 +15,9 @@ from acquis.session.core.events import (
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:
-    from acquis.rules.triggers import Guard, ShellLine
     from acquis.session.core.state import Reason
     from acquis.shell import Command
+    from acquis.triggers.matching import Guard, ShellLine
 
 
 class Effect(Record):

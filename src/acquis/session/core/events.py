@@ -7,9 +7,9 @@ from acquis.session.core.record import Record
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from acquis.rules.guard import Guard
-    from acquis.rules.triggers import ShellLine
     from acquis.shell import Command
+    from acquis.triggers import Guard
+    from acquis.triggers.matching import ShellLine
 
 MAIN = ""
 """The thread of the person's own conversation."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from acquis.names import digest
-from acquis.rules.guard import Guard
 from acquis.session.core import effects, events
 from acquis.session.core.events import Hit
 from acquis.session.core.glance import Glance
 from acquis.session.core.state import Plan
+from acquis.triggers import Guard
 
 _MAX_FILES = 200
 _MAX_LESSONS = 3
@@ -35,8 +35,8 @@ def question(event: events.CommandStarting | events.EditStarting) -> effects.Fin
     if isinstance(event, events.EditStarting):
         return effects.FindGuards(lines={}, written=event.paths[:_MAX_FILES], then=event)
 
-    from acquis.rules.command_patterns import ShellLine
     from acquis.shell.writes import files_removed, files_written
+    from acquis.triggers.command_patterns import ShellLine
 
     line = ShellLine(event.line)
     return effects.FindGuards(
@@ -84,12 +84,12 @@ def _all_hits(found: events.GuardsFound) -> Iterator[Hit]:
 def _pattern_met(guard: Guard, target: events.Target) -> str | None:
     """Each matcher is loaded only when there is something for it to do."""
     if target.line:
-        from acquis.rules.triggers import match_line
+        from acquis.triggers.matching import match_line
 
         match = match_line(guard.triggers, target.line)
         return match.pattern if match else None
 
-    from acquis.rules import path_patterns
+    from acquis.triggers import path_patterns
 
     return path_patterns.match(guard.triggers.avoid_paths, target.path)
 

@@ -1,7 +1,6 @@
 """What a command teaches, once the quick tests have not ruled it out."""
 
 from acquis import shell
-from acquis.rules.triggers import ShellLine
 from acquis.session import checks
 from acquis.session.core.commands import bring_lessons, follow_work
 from acquis.session.core.events import CommandEnded, Watched
@@ -9,6 +8,7 @@ from acquis.session.core.state import Plan
 from acquis.session.watching import votes
 from acquis.session.watching.findings import Finding, from_facts
 from acquis.shell import Command
+from acquis.triggers.matching import ShellLine
 
 _MAX_FINDINGS = 100
 

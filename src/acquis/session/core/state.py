@@ -8,7 +8,7 @@ command or output.
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from acquis.model import DEFAULT_AGENT
+from acquis.place import DEFAULT_AGENT
 from acquis.session.core.effects import Effect, Keep
 from acquis.session.core.events import MAIN, Event, Site
 from acquis.session.core.record import Record

@@ -110,4 +110,11 @@ def _letters(words: Words) -> str:
 
 def _operands(words: Words) -> list[str]:
     """Without options and their numbers. `--- FAIL` is a pattern, and no option."""
-    return [word for word in words[1:] if not re.fullmatch(r"--?(\w\S*)?|\+?\d+", word)]
+    return [word for word in words[1:] if not _is_option(word)]
+
+
+def _is_option(word: str) -> bool:
+    if not word.startswith("-"):
+        return word.removeprefix("+").isdecimal()
+    name = word[1:].removeprefix("-")
+    return not name or (name[0].isalnum() and len(name.split()) == 1)

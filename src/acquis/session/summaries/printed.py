@@ -12,8 +12,7 @@ _LABEL = (
     r"\[(?!INFO|ERROR|SUCCESS|warn|error|success)[\w:./@-]+\]:?( |$)"
     r"|[\w./@-]+:[a-z][\w:-]*:( |$)|[\w./@-]+ (test|build|lint|typecheck|check)[\w:-]*:( |$)"
 )
-# What a client leaves in place of the text that it has dropped.
-_GAP = r"(?m)^\W{0,8}(\.\.\.|…)\W{0,8}$|truncated|omitted"
+_DOTS = r"(?m)^\W{0,8}(\.\.\.|…)\W{0,8}$"
 
 
 class Summary(NamedTuple):
@@ -29,12 +28,10 @@ class Printed:
             output = re.sub(_COLOUR, "", output)
         raw = output.splitlines()
         lines = (" ".join(line[:_MAX_LINE].split()) for line in raw)
-        label = re.compile(_LABEL)
-        bare = (line[found.end() :] if (found := label.match(line)) else line for line in lines)
-        self.text = "".join(f"{line}\n" for line in bare if line)
+        self.text = "".join(f"{line}\n" for line in map(_without_label, lines) if line)
         self.lacks_its_end = "<persisted-output>" in output
         # How many lines the shell printed: any number, if the client has dropped some.
-        self.lines = float("inf") if re.search(_GAP, self.text) else len(raw)
+        self.lines = float("inf") if _has_a_gap(self.text) else len(raw)
 
     def summaries(self, runner: Runner) -> list[Summary]:
         if not any(cue in self.text for cue in runner.cues):
@@ -42,9 +39,11 @@ class Printed:
         passes = self.find(runner.passed)
         if passes and self.find(runner.idle):
             passes = []
+        rest = self.text.replace(passes[0][0], "", 1) if passes else self.text
+        failures = self.find(runner.failed) if any(cue in rest for cue in runner.cues) else []
         return [
             *(Summary(*found.span(), runner, True) for found in passes),
-            *(Summary(*found.span(), runner, False) for found in self.find(runner.failed)),
+            *(Summary(*found.span(), runner, False) for found in failures),
         ]
 
     def find(self, expression: str) -> list[re.Match[str]]:
@@ -52,3 +51,20 @@ class Printed:
         if not expression:
             return []
         return list(re.finditer(f"(?m)^(?:{expression}).*", self.text))
+
+
+# An expression takes longer to compile than a hook has, so these look at the plain text first.
+
+
+def _without_label(line: str) -> str:
+    may_have_one = line.startswith("[") or any(w.endswith(":") for w in line.split(" ", 2)[:2])
+    found = re.match(_LABEL, line) if may_have_one else None
+    return line[found.end() :] if found else line
+
+
+def _has_a_gap(text: str) -> bool:
+    """Whether a client has left a mark in place of text that it dropped."""
+    if "truncated" in text or "omitted" in text:
+        return True
+    wordless = (line for line in text.split("\n") if not any(map(str.isalnum, line)))
+    return any(re.match(_DOTS, line) for line in wordless if "..." in line or "…" in line)

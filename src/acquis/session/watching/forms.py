@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from acquis.names import digest
-from acquis.rules.command_patterns import Call, usable
 from acquis.shell import Command, wrappers
 from acquis.shell.wrappers import Words
+from acquis.triggers.command_patterns import Call, usable
 
 # These look at things, and take no subcommand.
 LOOKING = {"cat", "head", "tail", "less", "nl", "wc", "ls", "tree", "find", "fd", "stat", "du"}

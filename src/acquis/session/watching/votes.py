@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from acquis.model import Triggers
 from acquis.names import shorter_id
-from acquis.rules.command_patterns import ShellLine
-from acquis.rules.triggers import match_line
 from acquis.session.watching import forms, lessons
 from acquis.session.watching.findings import Finding, Verdict
 from acquis.session.watching.fixes import fix
 from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
 from acquis.shell import Command
+from acquis.triggers.command_patterns import ShellLine
+from acquis.triggers.matching import match_line
 
 _PATIENCE = 30  # how many calls after a refusal a command may still be its fix
 _COMPLAINT = r"(?im)^.{0,80}?(?:\berror\b|\bfatal\b|usage:|traceback|\bfail|not found|no such)"

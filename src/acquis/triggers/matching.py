@@ -7,11 +7,9 @@ would refuse, as a file written by hand may hold, matches nothing.
 from typing import NamedTuple
 
 from acquis.errors import InvalidInput
-from acquis.model import Triggers
-from acquis.rules import command_patterns
-from acquis.rules.command_patterns import Call, CommandPattern, ShellLine
-from acquis.rules.guard import Guard
 from acquis.shell import Command
+from acquis.triggers import Guard, Triggers, command_patterns
+from acquis.triggers.command_patterns import Call, CommandPattern, ShellLine
 
 __all__ = ["Guard", "Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
 
@@ -38,14 +36,14 @@ def match_line(triggers: Triggers, line: ShellLine) -> Match | None:
 
 def match_path(triggers: Triggers, path: str) -> str | None:
     """The pattern that forbids editing a file, given from the repository's root with `/`."""
-    from acquis.rules import path_patterns  # the hook before a command seldom needs them
+    from acquis.triggers import path_patterns  # the hook before a command seldom needs them
 
     return path_patterns.match(triggers.avoid_paths, path)
 
 
 def checked(triggers: Triggers) -> Triggers:
     """Triggers from outside, tidied. Raises InvalidInput for one that could not work as meant."""
-    from acquis.rules import path_patterns
+    from acquis.triggers import path_patterns
 
     tidy = Triggers(
         _distinct(triggers.avoid),
