@@ -31,9 +31,11 @@ if TYPE_CHECKING:
         Skipped,
         Stale,
         Standing,
+        Stats,
         Status,
         Synced,
         Testimony,
+        Usage,
         Wording,
     )
 
@@ -65,9 +67,11 @@ __all__ = [
     "Skipped",
     "Stale",
     "Standing",
+    "Stats",
     "Status",
     "Synced",
     "Testimony",
+    "Usage",
     "Wording",
 ]
 

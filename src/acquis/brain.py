@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -203,6 +204,13 @@ class Brain:
 
         with self._workspace() as work:
             return explain(work, pattern_id, project)
+
+    def stats(self, *, project: str | None = None, since: date | None = None) -> results.Stats:
+        """What the memory did and cost in this machine's sessions, from the day `since` on."""
+        from acquis.flows.stats import stats
+
+        with self._workspace() as work:
+            return stats(work, project=project, since=since)
 
     def review(self) -> list[results.Pending]:
         """What waits for `approve`."""

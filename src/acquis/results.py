@@ -362,3 +362,25 @@ class Synced:
     sent: tuple[str, ...]
     events: tuple[Event, ...]
     notes: tuple[str, ...]
+
+
+@record
+class Usage:
+    """What the memory did and cost in one project. A lesson counts once for each session."""
+
+    project: str  # empty for the total
+    sessions: int
+    lessons_shown: int
+    lessons_followed: int  # of those shown: the session validated them
+    calls_stopped: int
+    calls_made_anyway: int
+    mistakes_repeated: int  # a command failed as a lesson had foretold
+    characters_injected: int
+    turns_asked: int
+
+
+@record
+class Stats:
+    since: str  # the first day; empty for all that was counted
+    projects: tuple[Usage, ...]
+    total: Usage

@@ -21,12 +21,20 @@ SECTIONS = {
         "doctor": "clients",
     },
     "Learn and remember": {
+        "learn": "learn",
         "remember": "remember",
         "close": "close",
         "recall": "recall",
         "context": "recall",
     },
-    "Look": {"status": "look", "why": "look", "try": "trying", "audit": "upkeep", "ui": "ui"},
+    "Look": {
+        "status": "look",
+        "why": "look",
+        "stats": "stats",
+        "try": "trying",
+        "audit": "upkeep",
+        "ui": "ui",
+    },
     "Decide": dict.fromkeys(
         ("review", "approve", "withdraw", "edit", "merge", "unmerge"), "decide"
     ),

@@ -13,6 +13,7 @@ from acquis.clients.setup import read
 from acquis.errors import AcquisError
 from acquis.exchange.discover import importable
 from acquis.layout import Layout, find_brain
+from acquis.phrases import counted
 from acquis.results import Change, record
 from acquis.safety import redact
 from acquis.store import disk
@@ -52,6 +53,11 @@ def install(
     files = clients.setup_for(client).files(scope, project, environ)
     rewrites = wiring.plan(client, scope, files, layout.root)
     notes = list(_advice(client, scope, project, changed=bool(rewrites)))
+    if rewrites and (past := _past_sessions(layout, environ)):
+        notes.append(
+            f"Found {counted(past, 'past session')} in this project. "
+            "`acquis learn` learns from what failed there."
+        )
     if rewrites and scope == "user" and layout.root == project and checkout_root(project):
         notes.insert(
             0, "This repository is now the brain of all your projects. --brain names another."
@@ -87,6 +93,16 @@ def _advice(client: str, scope: InstallScope, project: str, *, changed: bool) ->
     if found := importable(project):
         more = f" and {len(found) - 3} more" if len(found) > 3 else ""
         yield f"Found {', '.join(found[:3])}{more}. `acquis import .` puts that advice to the test."
+
+
+def _past_sessions(layout: Layout, environ: Mapping[str, str]) -> int:
+    from acquis.clients.transcripts import on_this_machine
+    from acquis.session.past.homes import of_project
+
+    try:
+        return len(of_project(layout, on_this_machine(environ, warn=lambda _: None), None))
+    except (AcquisError, OSError):
+        return 0  # `learn` would say why, and nothing here depends on it
 
 
 def _apply(rewrites: list[wiring.Rewrite], dry_run: bool) -> tuple[Change, ...]:

@@ -50,6 +50,7 @@ class Live:
         self._name = session if plain else digest(session)
         self._sites = Sites(layout)
         self._chores: list[str] = []
+        self._to_count: list[Note] = []
         self.runner = Runner(layout, self, self._read_journal(), report_tool, session=session)
         self.runner.silenced = os.path.exists(local.path(layout, "silenced", self._name))
 
@@ -64,7 +65,9 @@ class Live:
 
     def run(self, happened: Iterable[Event]) -> Answer:
         try:
-            return self.runner.run(happened)
+            answer = self.runner.run(happened)
+            self._count_what_was_given(answer)
+            return answer
         finally:
             if self._chores:
                 from acquis.session import chores
@@ -74,6 +77,8 @@ class Live:
                 self._chores = []
 
     def keep(self, note: Note) -> bool:
+        if note["kind"] in ("entered", "shown", "asked", "found"):
+            self._to_count.append(note)
         if note["kind"] == "found":  # so that the next session reports it, if this one is killed
             self._append("unfiled", self._name, self.session + "\n")
         return self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
@@ -195,6 +200,14 @@ class Live:
             self._chores += chores.due(self.layout, at, auto_sync=auto_sync, starting=starting)
             if not starting:
                 self._chores.append(chores.briefing_for(place))
+
+    def _count_what_was_given(self, answer: Answer) -> None:
+        notes, self._to_count = self._to_count, []
+        characters = len(answer.context + answer.denial + answer.request)
+        if self._hooked and self.state.site.recorded and (notes or characters):
+            from acquis.session.counting import count
+
+            count(self.layout, self.session, self.state, notes, characters)
 
     def _read_journal(self) -> State:
         state = State()

@@ -1,0 +1,89 @@
+"""The lasting wishes among a person's past prompts.
+
+A hint in a live session may be wrong, since the model judges. These are read by the person, so a
+sentence has to say that it is meant to last, or to have been typed in several sessions.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from acquis.safety import redact, visible
+from acquis.session.typed import typed_by_the_person
+from acquis.session.wishes import reads_like_a_wish
+
+_LONGEST_PROMPT = 1_500  # a longer one is mostly pasted
+_WORDS = range(3, 41)
+_SESSIONS_WITHOUT_A_CUE = 2
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_BULLET = re.compile(r"^(?:[-*•]+|\d+[.)])\s*")
+_OPENING = re.compile(r"[\w`'\"@(]")  # what starts otherwise is a drawing, or a command
+_LASTS = re.compile(
+    r"""
+    (?:^|[,;:(]\s*|\b(?:please|and|but|also|we|you|should|must|to|i)\s+)(?:never|always)(?![\w-])
+    |\b(?:from\ (?:now|here)\ on|going\ forward|in\ (?:the\ )?future|henceforth|(?:keep|bear)\ in\ mind
+    |remember(?:\ that|\ to|:)|as\ a\ rule|our\ (?:convention|policy)|house\ rule|never\ again
+    |without\ (?:my|asking)|(?:whenever|every\ time|each\ time)\ (?:you|we)|better\ not\ to
+    |we\ (?:only|use|prefer)|(?:don['’]?t|do\ not|only)\ (?:ever|use)|stop\ using|avoid\ using
+    |(?:every|all\ (?:my|our))\ (?:repo|project)s?|^(?:no[,.]?\ )?use\ \S+(?:\ here)?,?\ (?:not|instead)
+    |toujours|jamais|d[ée]sormais|dor[ée]navant|[àa]\ partir\ de\ maintenant|[àa]\ l['’]avenir
+    |retiens|on\ utilise|n['’]utilise|chaque\ fois\ que|sans\ (?:me\ demander|mon\ accord))(?!\w)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_FOR_THE_MOMENT = re.compile(
+    r"\b(?:yet|for now|this time|today|right now|pour l['’]instant|cette fois|aujourd['’]hui)\b",
+    re.IGNORECASE,
+)
+
+
+class Sentence(NamedTuple):
+    project: str
+    text: str  # as it was last typed
+    sessions: frozenset[str]
+
+
+class Wishes:
+    def __init__(self) -> None:
+        self._heard: dict[tuple[str, str], Sentence] = {}  # the latest last
+        self._prompts: set[tuple[float, int]] = set()  # a resumed session has them again
+
+    def hear(self, prompt: str, at: float, project: str, session: str) -> None:
+        if (at, hash(prompt)) in self._prompts:
+            return
+        self._prompts.add((at, hash(prompt)))
+        for text in _sentences(prompt):
+            key = project, _words_of(text)
+            earlier = self._heard.pop(key, Sentence(project, text, frozenset()))
+            self._heard[key] = Sentence(project, text, earlier.sessions | {session})
+
+    def lasting(self, instructions: Callable[[str], Iterable[str]]) -> list[Sentence]:
+        """The most often typed first, then the latest, without a project's instructions."""
+        projects = {project for project, _ in self._heard}
+        known = {(it, _words_of(text)) for it in projects for text in instructions(it)}
+        found = [
+            wish
+            for key, wish in reversed(self._heard.items())
+            if key not in known
+            if _LASTS.search(wish.text) or len(wish.sessions) >= _SESSIONS_WITHOUT_A_CUE
+        ]
+        return sorted(found, key=lambda wish: -len(wish.sessions))
+
+
+def _words_of(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _sentences(prompt: str) -> Iterator[str]:
+    typed = typed_by_the_person(prompt)
+    if len(typed) > _LONGEST_PROMPT or not reads_like_a_wish(typed):
+        return
+    for line in redact(visible(typed))[0].splitlines():
+        if line.startswith(("    ", "\t")):
+            continue
+        for sentence in _SENTENCE_END.split(_BULLET.sub("", line.strip())):
+            words = sentence.split()
+            is_whole = len(words) in _WORDS and not sentence.endswith(("?", ":"))
+            is_whole &= bool(_OPENING.match(sentence))
+            if is_whole and not _FOR_THE_MOMENT.search(sentence) and reads_like_a_wish(sentence):
+                yield " ".join(words)

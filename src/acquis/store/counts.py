@@ -1,0 +1,40 @@
+"""What the memory did in this machine's sessions, for `acquis stats`.
+
+The log is `.acquis/counts.jsonl`. It holds ids and numbers, is never pruned, and can be deleted.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from acquis.layout import CACHE, Layout
+
+_LOG = "counts.jsonl"
+Kind = Literal["session", "shown", "repeated", "characters", "asked"]
+
+
+class Count(NamedTuple):
+    kind: Kind
+    at: float  # seconds since 1970
+    project: str
+    session: str
+    ids: tuple[str, ...] = ()  # of the lessons that were shown, or whose mistake was made again
+    amount: int = 1
+
+
+def add(layout: Layout, counts: Iterable[Count]) -> None:
+    """In a single write, so that parallel hooks never mix their lines. It never fails a call."""
+    if lines := "".join(json.dumps(count) + "\n" for count in counts):
+        with suppress(OSError), open(layout.cache(_LOG), "ab", buffering=0) as file:
+            file.write(lines.encode())
+
+
+def read(layout: Layout) -> Iterator[Count]:
+    """Oldest first, without the lines that a crash has cut short."""
+    with suppress(OSError), open(layout.absolute(f"{CACHE}/{_LOG}"), "rb") as file:
+        for line in file:
+            with suppress(ValueError, TypeError):
+                kind, at, project, session, ids, amount = json.loads(line)
+                ids = tuple(map(str, ids))
+                yield Count(kind, float(at), str(project), str(session), ids, int(amount))
