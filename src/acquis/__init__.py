@@ -4,7 +4,8 @@ The names exported here are the public API. Every module is internal, and may ch
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+
+from acquis.light_typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from acquis.brain import Brain

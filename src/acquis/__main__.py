@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from typing import NoReturn
+
+from acquis.light_typing import NoReturn
 
 
 def main() -> int:

@@ -7,8 +7,8 @@ sort as text. A `key` is the canonical form of a pattern id, which is how ids ar
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
+from acquis.light_typing import Literal, NamedTuple
 from acquis.names import canonical, digest
 from acquis.place import DEFAULT_AGENT as DEFAULT_AGENT
 from acquis.place import Place as Place

@@ -1,7 +1,6 @@
 """Who works where. It is apart from `model`, which the hooks around a command cannot afford."""
 
-from typing import NamedTuple
-
+from acquis.light_typing import NamedTuple
 from acquis.names import canonical
 
 DEFAULT_AGENT = "default"

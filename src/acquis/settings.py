@@ -1,8 +1,8 @@
 """The settings, as a record. `formats.settings` reads them from their files."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.names import canonical
 
 

@@ -10,7 +10,6 @@ import sqlite3
 import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from typing import NamedTuple
 
 from acquis.errors import AcquisError, BrokenFile
 from acquis.index.database import Database
@@ -28,6 +27,7 @@ from acquis.layout import (
     folder_path,
     ledger_path,
 )
+from acquis.light_typing import NamedTuple
 from acquis.model import Place
 
 _SYNC_NOTE, _RECORDING_NOTE = "sync-stopped.json", "recording-stopped.txt"

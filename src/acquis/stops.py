@@ -5,9 +5,9 @@ The log is `.acquis/stops.jsonl`. It holds no command and no path, and can be de
 
 import json
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 from acquis.layout import CACHE, Layout
+from acquis.light_typing import Literal, NamedTuple
 
 _LOG = "stops.jsonl"
 Outcome = Literal["stopped", "made anyway"]

@@ -76,6 +76,7 @@ def test_a_hook_imports_nothing_heavy(player, brain, root, shop, hook):
     heavy = {"click", "yaml", "dataclasses", "logging", "subprocess", "acquis.brain"}
     assert loaded & {*heavy, "acquis.safety", "acquis.clients.setup"} == set()
     assert ("sqlite3" in loaded) is not hook.endswith("ToolUse")
+    assert "typing" not in loaded or sys.version_info >= (3, 14)
     assert local.troubles(player.layout) == []
 
 
@@ -134,3 +135,22 @@ def test_edit_tools_are_refused_inside_memory(player, root, shop, path, refused)
     given = {"command": patch} if player.client == "codex" else {"file_path": path}
     reply = json.dumps(player.send("PreToolUse", tool_name=tool, tool_input=given))
     assert ('"deny"' in reply and "`report`" in reply) is refused
+
+
+def test_records_are_the_same_without_the_typing_module():
+    script = """
+from acquis.model import Outcome, Pattern, Vote
+from acquis.index import schema
+print("typing" in sys.modules)
+from typing import get_args
+pattern = Pattern("A b", notes="n")._replace(validations=2)
+print(pattern, pattern.key, pattern.text, Pattern.__doc__, Pattern.__module__, Vote._field_defaults)
+print(get_args(Outcome), [text for text in vars(schema).values() if type(text) is str])
+"""
+
+    def printed(imports):
+        command = [sys.executable, "-c", imports + script]
+        return subprocess.check_output(command, text=True).split("\n", 1)
+
+    (without, light), (_, real) = printed("import sys"), printed("import sys, typing")
+    assert (without, light) == (str(sys.version_info >= (3, 14)), real)

@@ -7,9 +7,9 @@ which only `install` and `doctor` load. To add a client, write those two and nam
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal
 
 from acquis.layout import default_brain
+from acquis.light_typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from acquis.clients.adapter import Adapter

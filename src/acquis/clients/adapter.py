@@ -1,8 +1,8 @@
 """What a session needs to know of its client. The defaults are those of one with only MCP."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
 
+from acquis.light_typing import TYPE_CHECKING, Any
 from acquis.session.core.events import MAIN, Event
 from acquis.session.core.record import Record
 

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
 
 from acquis.clients import SERVER
 from acquis.clients.adapter import Adapter, Payload, Reply
+from acquis.light_typing import TYPE_CHECKING, Any
 from acquis.names import canonical
 from acquis.session.core import events
 from acquis.session.core.events import Event

@@ -8,11 +8,11 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from typing import TypeVar
 
 from acquis.errors import AcquisError
 from acquis.index import schema
 from acquis.layout import Layout
+from acquis.light_typing import TypeVar
 
 _T = TypeVar("_T")
 

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, Literal
 
 from acquis.errors import BrokenFile
 from acquis.index import database
@@ -21,6 +20,7 @@ from acquis.layout import (
     folder_path,
     instruction_scope,
 )
+from acquis.light_typing import TYPE_CHECKING, Any, Literal
 from acquis.model import Progress
 
 if TYPE_CHECKING:

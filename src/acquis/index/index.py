@@ -3,12 +3,12 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from acquis.index import database
 from acquis.index.freshness import Refresh
 from acquis.index.view import ReaderView, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
+from acquis.light_typing import TYPE_CHECKING, Any, Self, TypeVar
 from acquis.model import Decided, Decision, Entry, Holding, Place, Progress
 from acquis.names import canonical
 from acquis.rules.instructions import Instruction

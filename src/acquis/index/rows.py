@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from acquis import rules
+from acquis.light_typing import Any, NamedTuple
 from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text, Triggers
 from acquis.settings import Settings
 

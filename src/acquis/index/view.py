@@ -4,11 +4,11 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
 
 from acquis.errors import BrokenFile
 from acquis.index import rows
 from acquis.layout import AGENTS, KPI, TOOLKIT, TRAIL, folder_path
+from acquis.light_typing import Any, NamedTuple, TypeVar
 from acquis.model import Decided, Decision, Entry, Holding, Place, Text, Triggers
 from acquis.names import canonical
 from acquis.rules import decide

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import INSTRUCTIONS
+from acquis.light_typing import NamedTuple
 from acquis.model import Place
 from acquis.names import canonical
 from acquis.recall.lessons import Reader, Recalled

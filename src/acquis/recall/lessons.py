@@ -1,11 +1,11 @@
 """What may be offered of a pattern: at which layer, in which words, and on what evidence."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from acquis import rules
 from acquis.index.view import ReaderView
 from acquis.layout import KPI, folder_path
+from acquis.light_typing import NamedTuple
 from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Place, Text, projects_in
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted

@@ -8,12 +8,12 @@ import json
 import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from acquis import __version__
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import LOCAL_SETTINGS, OWN_NAMES, SETTINGS, Layout
+from acquis.light_typing import NamedTuple
 from acquis.model import Place
 from acquis.names import digest
 from acquis.recall import person

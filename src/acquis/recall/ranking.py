@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from math import inf, log, log1p
-from typing import NamedTuple
 
 from acquis.index.view import Postings, ReaderView
 from acquis.index.words import is_slight, terms_of
+from acquis.light_typing import NamedTuple
 
 # BM25, with a bonus for a word that is in the cue (id, title, context).
 _SATURATION, _LENGTH_BIAS, _CUE_BONUS = 1.6, 0.75, 0.5

@@ -6,8 +6,8 @@ for other advice already, the newcomer takes a `longer_id`, and `shared_as` link
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.model import OBSERVED, Decided, Entry, Holding, Pattern, Place, Text, Triggers
 from acquis.names import digest, longer_id
 from acquis.rules import is_ready

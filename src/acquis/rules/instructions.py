@@ -1,8 +1,8 @@
 """A person's instructions: which of them hold, and what saying one again does to it."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
 
+from acquis.light_typing import Literal, NamedTuple
 from acquis.model import Text, Triggers
 from acquis.names import canonical, digest
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.model import OBSERVED, Outcome, Pattern, Vote
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules import RECENT, score

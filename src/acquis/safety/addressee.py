@@ -5,8 +5,7 @@ notifying the user" the user is the product's. Each test takes the words of the 
 phrase, in `plain` form.
 """
 
-from typing import NamedTuple
-
+from acquis.light_typing import NamedTuple
 from acquis.safety.signs import compiled
 
 _READER = (

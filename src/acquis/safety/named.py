@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.safety import values
 from acquis.safety.signs import Sign, Span, compiled
 

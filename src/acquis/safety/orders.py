@@ -6,8 +6,8 @@ German. Patterns are matched on `plain` text with single spaces.
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.model import Text
 from acquis.safety.addressee import (
     Phrase,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+
+from acquis.light_typing import NamedTuple
 
 MARK = "[redacted]"
 

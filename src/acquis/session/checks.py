@@ -6,9 +6,9 @@ Commands leave this module only as hashes.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from acquis import shell
+from acquis.light_typing import NamedTuple
 from acquis.names import digest
 from acquis.shell import Command, wrappers
 

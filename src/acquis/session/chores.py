@@ -6,9 +6,9 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
 
 from acquis.layout import INBOX, Layout
+from acquis.light_typing import TYPE_CHECKING, NamedTuple
 from acquis.place import Place
 from acquis.session import local
 from acquis.session.core.events import Site

@@ -1,5 +1,7 @@
 """Quick tests, which spare the hook after a command from reading most commands and output."""
 
+from collections.abc import Sequence
+
 _CUES = (
     *("unknown ", "unrecogni", "unexpected ", "invalid ", "illegal ", "unsupported ", "bad option"),
     *("not found", "no such ", "no module", "no rule", "no task", "no matches", "cannot find"),
@@ -19,6 +21,11 @@ def cue_of(pattern: str) -> str:
 
 def holds(line: str, cue: str) -> bool:
     return all(word in line for word in cue.split())
+
+
+def any_held(line: str, cues: Sequence[str]) -> bool:
+    """There may be hundreds, and their first words settle nearly all."""
+    return any(holds(line, cue) for cue in cues if cue.partition(" ")[0] in line)
 
 
 def ends(output: str) -> str:

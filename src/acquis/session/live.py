@@ -5,9 +5,9 @@ import os
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from acquis.layout import INBOX, Layout
+from acquis.light_typing import TYPE_CHECKING
 from acquis.names import canonical, digest
 from acquis.place import Place
 from acquis.session import local

@@ -7,7 +7,8 @@ test a guess, since that is what they are for.
 import unicodedata
 from _blake2 import blake2s  # as hashlib has it, which takes a fifteenth of the floor to load
 from collections.abc import Iterable, Iterator
-from typing import Literal
+
+from acquis.light_typing import Literal
 
 _RUN = 3
 _WORDS_AT_EACH_END = 500

@@ -1,9 +1,9 @@
 """How an agent got past a failure, which decides whether a report is worth asking for."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from acquis import shell
+from acquis.light_typing import NamedTuple
 from acquis.names import digest
 from acquis.session import checks
 from acquis.session.core.state import Reason

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
 
 from acquis.errors import BrokenFile
 from acquis.layout import AGENTS, Layout, agent_of
+from acquis.light_typing import TYPE_CHECKING, Any, Protocol
 from acquis.place import Place
 from acquis.session.core import effects, events
 from acquis.session.core.effects import Effect

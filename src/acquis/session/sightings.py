@@ -1,7 +1,6 @@
 """The sessions in which a refusal was seen. It is no lesson until it has a fix, or comes again."""
 
-from typing import NamedTuple
-
+from acquis.light_typing import NamedTuple
 from acquis.names import digest, shorter_id
 from acquis.place import Place
 

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from acquis.layout import LOCAL_PROJECTS, LOCAL_SETTINGS, PROJECTS, SETTINGS, Layout
+from acquis.light_typing import TYPE_CHECKING
 from acquis.names import digest
 from acquis.session import local
 from acquis.session.core.events import Site, Visit

@@ -1,8 +1,7 @@
 """The lessons that the end of a command is weighed against."""
 
-from typing import TYPE_CHECKING
-
 from acquis.layout import Layout
+from acquis.light_typing import TYPE_CHECKING
 from acquis.model import Place
 from acquis.recall.guards import guards
 from acquis.session import sightings

@@ -1,8 +1,8 @@
 """The lines that a person sees, and those that a model reads beside its lessons."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from acquis.light_typing import TYPE_CHECKING
 from acquis.session.core.effects import AskForReport, Tell
 
 if TYPE_CHECKING:

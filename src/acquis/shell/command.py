@@ -1,6 +1,6 @@
 """A simple command, as the reader of shell lines gives it."""
 
-from typing import Literal, NamedTuple
+from acquis.light_typing import Literal, NamedTuple
 
 # How a command's outcome bears on the exit status of its line.
 #   decides: the line passes only if the command ran and passed. Both of `a && b`.

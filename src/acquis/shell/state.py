@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+
+from acquis.light_typing import NamedTuple
 
 _ROOTS = ("/", "~", "$", "`")  # a path that starts so does not depend on the current folder
 _MAX_PATH = 1_024

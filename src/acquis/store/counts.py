@@ -6,9 +6,9 @@ The log is `.acquis/counts.jsonl`. It holds ids and numbers, is never pruned, an
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 from acquis.layout import CACHE, Layout
+from acquis.light_typing import Literal, NamedTuple
 
 _LOG = "counts.jsonl"
 Kind = Literal["session", "shown", "repeated", "characters", "asked"]

@@ -3,7 +3,7 @@
 Here are only the records. `matching` loads a shell parser, which most calls never need.
 """
 
-from typing import Literal, NamedTuple
+from acquis.light_typing import Literal, NamedTuple
 
 Kind = Literal["block", "instruction", "proven lesson", "lesson"]
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from acquis import shell
 from acquis.errors import InvalidInput
+from acquis.light_typing import NamedTuple
 from acquis.shell import Command, wrappers
 from acquis.shell.scanner import Progress, Scanner, TooIntricate
 from acquis.shell.state import path_from

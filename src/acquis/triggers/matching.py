@@ -4,9 +4,8 @@ This guards against forgetting, and is no sandbox. Matching never raises: a patt
 would refuse, as a file written by hand may hold, matches nothing.
 """
 
-from typing import NamedTuple
-
 from acquis.errors import InvalidInput
+from acquis.light_typing import NamedTuple
 from acquis.shell import Command
 from acquis.triggers import Guard, Triggers, command_patterns
 from acquis.triggers.command_patterns import Call, CommandPattern, ShellLine

@@ -7,9 +7,9 @@ import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
 
 from acquis.errors import InvalidInput
+from acquis.light_typing import NamedTuple, TypeVar
 
 _MAX_CHARACTERS = 200
 _MAX_PATH = 1_024

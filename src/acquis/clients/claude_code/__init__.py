@@ -1,10 +1,10 @@
 """Claude Code."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from acquis.clients.adapter import Origin, Payload, Reply
 from acquis.clients.common_hooks import CommonHooks, nested
+from acquis.light_typing import Any
 
 _SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 # PostToolUse also fires when a command goes to the background, or `grep` finds nothing.

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from acquis.clients.adapter import Origin, Payload, Reply
 from acquis.clients.common_hooks import AFTER_TOOL, SHELL_TOOL, STOPS, TOOL_PREFIX, CommonHooks
+from acquis.light_typing import Any
 from acquis.session.core.events import MAIN, Event
 
 _PATCHED = r"(?m)^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$"

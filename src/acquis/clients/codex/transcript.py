@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
 
+from acquis.light_typing import Any
 from acquis.session.core.events import CommandEnded, Event, TranscriptRead
 
 

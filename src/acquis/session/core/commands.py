@@ -4,15 +4,15 @@ Most commands pass and teach nothing. Quick tests tell so, and `learning` is the
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from acquis import shell
+from acquis.light_typing import TYPE_CHECKING
 from acquis.session import checks
 from acquis.session.core import effects
 from acquis.session.core.events import CommandEnded
 from acquis.session.core.offering import offer
 from acquis.session.core.state import Note, Plan
-from acquis.session.cues import holds, may_be_refusal
+from acquis.session.cues import any_held, may_be_refusal
 from acquis.shell import Command
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _read_outcomes(plan: Plan, event: CommandEnded) -> dict[Command, bool]:
 
 
 def _bears_on_a_lesson(plan: Plan, event: CommandEnded, cues: Sequence[str]) -> bool:
-    if any(holds(event.line, cue) for cue in cues):
+    if any_held(event.line, cues):
         return True
     findings = plan.state.findings_here(event.thread).values()
     return any(_is_open(facts, event.line, len(plan.state.runs)) for facts in findings)

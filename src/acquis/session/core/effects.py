@@ -1,8 +1,8 @@
 """What the core asks of its runner. An effect is on behalf of the thread whose event led to it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
 
+from acquis.light_typing import TYPE_CHECKING, Any
 from acquis.session.core.events import (
     CommandEnded,
     CommandStarting,

@@ -1,7 +1,6 @@
 """What can happen in a session, in the same words for every client."""
 
-from typing import TYPE_CHECKING, Literal
-
+from acquis.light_typing import TYPE_CHECKING, Literal
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """The base of events and effects."""
 
-from typing import Self, dataclass_transform
+from acquis.light_typing import Self, dataclass_transform
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)

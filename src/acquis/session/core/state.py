@@ -6,8 +6,8 @@ command or output.
 """
 
 from collections.abc import Mapping
-from typing import Any, Literal
 
+from acquis.light_typing import Any, Literal
 from acquis.place import DEFAULT_AGENT
 from acquis.session.core.effects import Effect, Keep
 from acquis.session.core.events import MAIN, Event, Site

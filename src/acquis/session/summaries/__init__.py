@@ -7,9 +7,9 @@ In doubt the outcome is unknown. Nothing here runs anything.
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from acquis import shell
+from acquis.light_typing import NamedTuple
 from acquis.session.summaries import filters
 from acquis.session.summaries.owners import Headings, share_out
 from acquis.session.summaries.printed import Printed, Summary

@@ -1,8 +1,8 @@
 """An output, made plain, and the summaries in it."""
 
 import re
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.session.summaries.runners import Runner
 
 _MAX_LINE = 400  # no summary is longer, and with it no expression can take long

@@ -5,7 +5,7 @@ An expression is matched at the start of a line that has lost its colours, its i
 package's label, and has single spaces. Write `passed` so that a run of no tests does not match.
 """
 
-from typing import Literal, NamedTuple
+from acquis.light_typing import Literal, NamedTuple
 
 Job = Literal["test", "build", "lint"]
 

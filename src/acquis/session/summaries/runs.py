@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.session.summaries import filters
 from acquis.session.summaries.runners import RUNNERS, TASK_RUNNERS, Job, Runner
 from acquis.shell import Command, wrappers

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
+from acquis.light_typing import Literal, NamedTuple
 from acquis.session.cues import ends, may_be_refusal
 
 Kind = Literal[

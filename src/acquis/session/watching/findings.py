@@ -1,8 +1,8 @@
 """What a session has shown about one lesson."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
 
+from acquis.light_typing import Any, Literal, NamedTuple
 from acquis.session.watching.refusals import Refusal
 
 Verdict = Literal["noted", "validated", "rejected", "obsolete", ""]

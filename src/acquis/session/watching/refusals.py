@@ -7,8 +7,8 @@ fails with such words, blames nothing.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.model import Text
 from acquis.session.watching import forms
 from acquis.session.watching.errors import Error, Kind, errors

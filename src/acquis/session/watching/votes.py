@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from acquis.light_typing import NamedTuple
 from acquis.model import Triggers
 from acquis.names import shorter_id
 from acquis.session.watching import forms, lessons
