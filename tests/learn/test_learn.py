@@ -261,6 +261,20 @@ def test_no_secret_reaches_a_file_or_the_screen(run, root, shop):
     ]
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [{"timestamp": "2999-01-01T00:00:00Z"}, {"cwd": "/a/\ud83d"}, {"cwd": "/a\0"}, {"cwd": None}],
+    ids=ascii,
+)
+def test_a_session_that_cannot_be_filed_holds_up_no_other(learn, shop, odd):
+    damaged = mistake(Claude(shop))
+    for row in damaged.rows:
+        row.update(odd)
+    learned = learn(damaged.save(), mistake(Claude(shop)).save())
+    assert (learned["sessions"], [*learned["skipped"].values()]) == (1, [1])
+    assert [lesson["project"] for lesson in learned["lessons"]] == ["shop"]
+
+
 def test_with_nothing_to_read_it_says_where_else_to_look(run):
     assert "--all" in run("learn")
     assert "no PATH" in run("learn", "--all", ".", expect=2)

@@ -31,7 +31,7 @@ class Homes:
         self._found: dict[tuple[str, str], Home] = {}
 
     def of(self, folder: str, remote: str = "") -> Home | None:
-        if "\0" in folder or not folder:
+        if not _could_be_a_path(folder):
             return None
         # A Windows path, read elsewhere, must not be taken for one below the current folder.
         if not os.path.isabs(folder):
@@ -114,6 +114,13 @@ def of_project(
         if (home := homes.of(session.folder, session.remote))
         if (home.site.project, home.claim) == (wanted.site.project, wanted.claim)
     ]
+
+
+def _could_be_a_path(text: str) -> bool:
+    try:
+        return bool(text) and b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False
 
 
 def _is_inside(path: str, folder: str) -> bool:

@@ -9,7 +9,7 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from acquis.brain import Brain
-from acquis.errors import AcquisError
+from acquis.errors import AcquisError, InvalidInput
 from acquis.formats.kpi import KpiFile
 from acquis.formats.settings import load_settings
 from acquis.formats.trail import Trail
@@ -44,7 +44,7 @@ from acquis.triggers import Guard
 _COPIED = (MEMORY, TOOLKIT, AGENTS, SETTINGS, LOCAL_SETTINGS)
 _COPIED_CACHE = ("hooks", "checkouts.json", "learned.json")
 _ALREADY, _LIVE = "learned already", "observed by the hooks"
-_OFF, _NOWHERE = "switched off", "of no known folder, which --project would replace"
+_OFF, _NOWHERE = "switched off", "its folder is not known, so it needs a PATH and --project"
 
 
 def learn(
@@ -91,7 +91,10 @@ class _Learning:
         done, total = 0, sum(session.size for session in sessions)
         try:
             for session in sessions:
-                self._read(session)
+                try:
+                    self._read(session)
+                except InvalidInput as error:  # such as a time in the future
+                    self._skipped[f"damaged ({str(error).rstrip('.')})"] += 1
                 done += session.size
                 if progress:
                     progress(done, total)
