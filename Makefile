@@ -11,8 +11,8 @@ demo: .venv/product  ## Install Acquis in .venv and play its story
 test: lint  ## Lint, then run every test that needs only Python and git
 	$(BIN)/pytest -q -rfEs -n auto
 
-test-clients: .venv/tools  ## Real Claude Code and Codex, from npm, against a scripted model
-	npm install --prefix tests/real_clients --ignore-scripts --no-package-lock --no-audit --no-fund --silent
+test-clients: .venv/tools  ## Five real agent clients, from npm, against a scripted model
+	tests/real_clients/install.sh
 	$(BIN)/pytest -q tests/real_clients
 
 test-browser: .venv/tools  ## The local page in the Chromium on your PATH

@@ -8,16 +8,8 @@ import threading
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from typing import NamedTuple
 
-
-class Call(NamedTuple):
-    """One tool call, in a client's own words."""
-
-    name: str
-    arguments: dict | str
-    namespace: str = ""
-
+from real_clients.apis import Call, stream
 
 Step = Call | str | Callable[[], str]
 """A tool call, a final answer, or something to do while the client waits for its answer."""
@@ -27,6 +19,7 @@ class ScriptedModel:
     def __init__(self):
         self.script: dict[str, list[Step]] = {}
         self.requests: list[tuple[str, dict]] = []
+        self.refused: list[str] = []  # what a client asked of another host
         self._ids = count(1)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
@@ -45,80 +38,50 @@ class ScriptedModel:
         bodies = [body for asked, body in self.requests if asked == prompt]
         return json.dumps(bodies[-1], ensure_ascii=False)
 
-    def answer(self, path: str, body: dict) -> list[dict]:
-        prompt = self._prompt_of(body)
+    def answer(self, path: str, body: dict) -> str:
+        prompt = "" if _asks_for_a_title(body) else self._prompt_of(body)
         self.requests.append((prompt, body))
         steps = self.script.get(prompt)
         step = steps.pop(0) if steps else "Done."
         if callable(step):
             step = step()
-        speak = _responses_events if path.endswith("/responses") else _messages_events
-        return speak(step, f"call_{next(self._ids)}")
+        return stream(path, step, f"call_{next(self._ids)}")
 
     def _prompt_of(self, body: dict) -> str:
-        for message in reversed(body.get("messages") or body.get("input") or []):
+        """A client may put other paragraphs around a prompt, or quotation marks."""
+        for message in reversed(body.get("messages") or body.get("input") or body["contents"]):
             if message.get("role") == "user" or message.get("type") == "agent_message":
-                content = message["content"]
+                content = message.get("content") or message.get("parts") or []
                 parts = [{"text": content}] if isinstance(content, str) else content
                 for part in reversed(parts):
                     text = part.get("text") or part.get("encrypted_content") or ""
-                    if text.strip() in self.script:
-                        return text.strip()
+                    for said in (text, *reversed(text.split("\n\n"))):
+                        if (prompt := said.strip().strip('"')) in self.script:
+                            return prompt
         return ""
 
 
+def _asks_for_a_title(body: dict) -> bool:
+    """OpenCode does so with the person's prompt, beside the conversation."""
+    return "You are a title generator" in str(body.get("messages", [])[:1])
+
+
 class _Handler(BaseHTTPRequestHandler):
+    def do_CONNECT(self):
+        self.server.model.refused.append(self.path)
+        self.send_error(403)
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        events = self.server.model.answer(self.path, body)
-        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events).encode()
+        events = self.server.model.answer(self.path, body).encode()
         try:
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
-            self.send_header("Content-Length", str(len(stream)))
+            self.send_header("Content-Length", str(len(events)))
             self.end_headers()
-            self.wfile.write(stream)
+            self.wfile.write(events)
         except ConnectionError:
             pass  # the script killed the client
 
     def log_message(self, *_):
         pass
-
-
-def _messages_events(step: Call | str, call_id: str) -> list[dict]:
-    """Anthropic's Messages API."""
-    if isinstance(step, Call):
-        block = {"type": "tool_use", "id": call_id, "name": step.name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
-    else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{call_id}", "type": "message", "role": "assistant", "model": "scripted"}
-    reason = "tool_use" if isinstance(step, Call) else "end_turn"
-    return [
-        {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
-        {"type": "message_stop"},
-    ]
-
-
-def _responses_events(step: Call | str, call_id: str) -> list[dict]:
-    """OpenAI's Responses API."""
-    if isinstance(step, str):
-        content = [{"type": "output_text", "text": step}]
-        item = {"type": "message", "role": "assistant", "id": f"msg_{call_id}", "content": content}
-    elif isinstance(step.arguments, str):
-        item = {"type": "custom_tool_call", "name": step.name, "input": step.arguments}
-    else:
-        item = {"type": "function_call", "name": step.name, "arguments": json.dumps(step.arguments)}
-    if isinstance(step, Call):
-        item |= {"call_id": call_id} | ({"namespace": step.namespace} if step.namespace else {})
-    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
-    return [
-        {"type": "response.created", "response": {"id": f"resp_{call_id}"}},
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": f"resp_{call_id}", "usage": usage}},
-    ]
