@@ -1,10 +1,10 @@
 """Plans the edits to a client's settings. Nothing is written here."""
 
-import shlex
 from typing import NamedTuple
 
 from acquis import clients
 from acquis.clients import InstallScope
+from acquis.clients.hook_line import hook_line
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import launch, our_hooks
 from acquis.clients.setup import Files, Groups, Setup, read
@@ -26,7 +26,7 @@ def plan(client: str, scope: InstallScope, files: Files, brain: str | None) -> l
     if files.hooks:
         saved = read(files.hooks)
         settings = JsonFile(saved.text, files.hooks)
-        wanted = setup.hook_groups(shlex.join(launch(brain, "hook", client))) if brain else {}
+        wanted = setup.hook_groups(hook_line(launch(brain, "hook", client))) if brain else {}
         _set_hooks(settings, wanted)
         setup.permit(settings, scope, bool(brain))
         rewrites.append(Rewrite(files.hooks, saved, settings.text))
