@@ -8,6 +8,7 @@ import stat
 from collections.abc import Iterator
 from errno import ELOOP, ENOENT, ENOTDIR
 
+from acquis import filesystem
 from acquis.errors import BrokenFile
 from acquis.names import canonical
 from acquis.place import Place
@@ -137,8 +138,7 @@ class Layout:
             if not stat.S_ISREG(status.st_mode):
                 raise BrokenFile(path, None, "this is not a regular file. Move it away.")
             check_size(path, status.st_size)
-            with open(absolute, "rb") as file:
-                return file.read()
+            return filesystem.read(absolute)
         except OSError as error:
             if error.errno in (ENOENT, ENOTDIR, ELOOP) and os.path.islink(absolute):
                 raise BrokenFile(path, None, _DANGLING) from None

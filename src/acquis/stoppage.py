@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
+from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile
 from acquis.index.database import Database
 from acquis.index.freshness import Refresh
@@ -55,7 +56,7 @@ def note_recording(layout: Layout, failure: str) -> None:
     """Remember why a report could not be applied, where no file shows it; or forget, if empty."""
     with suppress(OSError):
         if not failure:
-            os.unlink(layout.absolute(f"{CACHE}/{_RECORDING_NOTE}"))
+            filesystem.remove(layout.absolute(f"{CACHE}/{_RECORDING_NOTE}"))
             return
         with open(layout.cache(_RECORDING_NOTE), "wb") as file:
             file.write(failure.encode(errors="replace"))
@@ -80,7 +81,7 @@ def note_sync_stopped(layout: Layout, sentence: str, *, may_pass: bool = False) 
 
 def note_sync_worked(layout: Layout) -> None:
     with suppress(OSError):
-        os.unlink(layout.cache(_SYNC_NOTE))
+        filesystem.remove(layout.cache(_SYNC_NOTE))
 
 
 def _read_note(layout: Layout) -> _SyncNote | None:

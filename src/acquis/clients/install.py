@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import unified_diff
 
-from acquis import clients
+from acquis import clients, filesystem
 from acquis.brain import Brain
 from acquis.clients import InstallScope, wiring
 from acquis.clients.pinned import server_pin
@@ -126,7 +126,7 @@ def _write(rewrite: wiring.Rewrite) -> None:
         if new:
             os.chmod(path, 0o600)  # the client will keep keys in it
     else:
-        os.remove(path)
+        filesystem.remove(path)
         with suppress(OSError):
             if os.path.basename(folder := os.path.dirname(path)).startswith("."):
                 os.rmdir(folder)

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
 from acquis.exchange import skills as skill_format
 from acquis.exchange.sources import is_user_level
@@ -212,7 +213,7 @@ def _as_item(text: str) -> str:
 def _apply(plan: _Plan) -> None:
     try:
         for path in plan.removals:
-            os.unlink(path)
+            filesystem.remove(path)
             with suppress(OSError):  # a person has put other files beside it
                 os.rmdir(os.path.dirname(path))
         for path, data in plan.writes.items():

@@ -9,6 +9,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 
+from acquis import filesystem
 from acquis.flows.instructions.joining import follow_projects
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
@@ -57,7 +58,7 @@ def finish_joins(work: Workspace, renamed: Mapping[str, str]) -> Receipt:
         _forget_proofs(work.afresh(), renamed)
         promote(work := work.afresh())
         work.draft.commit()
-        os.unlink(unjudged)
+        filesystem.remove(unjudged)
     except OSError as error:
         raise cannot_write(error.filename or unjudged, error) from error
     return Receipt(events=work.receipt().events, notes=tuple(notes))

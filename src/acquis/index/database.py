@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 
+from acquis import filesystem
 from acquis.errors import AcquisError
 from acquis.index import schema
 from acquis.layout import Layout
@@ -100,7 +101,7 @@ class Database:
 
     def _discard(self) -> bool:
         try:
-            os.unlink(self._path)
+            filesystem.remove(self._path)
         except OSError as error:
             return isinstance(error, FileNotFoundError)
         return True

@@ -10,7 +10,7 @@ import time
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 
-from acquis import __version__
+from acquis import __version__, filesystem
 from acquis.layout import CACHE, Layout
 from acquis.place import Place
 from acquis.triggers import Guard, Triggers
@@ -45,7 +45,7 @@ def guards(
             with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as kept:
                 lines = map(json.dumps, [[made_by, paths, stamps, subjects], *found])
                 kept.write("\n".join(lines))
-            os.replace(draft, path)
+            filesystem.replace(draft, path)
     return tuple(found[number] for number in _numbers(subjects, programs, edits))
 
 

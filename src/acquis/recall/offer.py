@@ -9,7 +9,7 @@ import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from acquis import __version__
+from acquis import __version__, filesystem
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import LOCAL_SETTINGS, OWN_NAMES, SETTINGS, Layout
@@ -116,7 +116,7 @@ def _keep(layout: Layout, place: Place, kept: _Kept) -> None:
         path = _path(layout, place)
         with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as file:
             json.dump(kept, file)
-        os.replace(draft, path)
+        filesystem.replace(draft, path)
 
 
 def _path(layout: Layout, place: Place) -> str:

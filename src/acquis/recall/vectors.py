@@ -1,6 +1,5 @@
 """Vectors, cached by content in `.acquis/vectors.db`: a rebuild of the index does not lose them."""
 
-import os
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from hashlib import sha256
 
 import numpy as np
 
+from acquis import filesystem
 from acquis.errors import AcquisError
 from acquis.index.database import error_code
 from acquis.layout import Layout
@@ -126,4 +126,4 @@ def _connect(path: str) -> sqlite3.Connection:
 def _discard_if_damaged(path: str, error: sqlite3.Error) -> None:
     if error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
         with suppress(OSError):
-            os.unlink(path)
+            filesystem.remove(path)

@@ -54,9 +54,15 @@ def start(layout: Layout, chores: Sequence[str]) -> None:
             os.posix_spawn(command[0], command, os.environ, file_actions=streams, setsid=True)
             return
 
-    from subprocess import DEVNULL, Popen
+    import subprocess
 
-    Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    null = subprocess.DEVNULL
+    subprocess.Popen(
+        command, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=flags
+    )
 
 
 def run(layout: Layout, chores: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 
+from acquis import filesystem
 from acquis.layout import CACHE, Layout
 
 _DAY = 86_400
@@ -45,7 +46,7 @@ def append(layout: Layout, kind: str, name: str, text: str) -> None:
 
 def replace(layout: Layout, kind: str, name: str, text: str) -> None:
     append(layout, kind, draft := f"{name}.{os.urandom(4).hex()}", text)
-    os.replace(path(layout, kind, draft), path(layout, kind, name))
+    filesystem.replace(path(layout, kind, draft), path(layout, kind, name))
 
 
 def read(layout: Layout, kind: str, name: str) -> str:
@@ -60,7 +61,7 @@ def take(layout: Layout, kind: str, name: str) -> str:
     """Read a file and remove it. Of several callers, one gets the text."""
     text = read(layout, kind, name)
     try:
-        os.remove(path(layout, kind, name))
+        filesystem.remove(path(layout, kind, name))
     except OSError:
         return ""
     return text
@@ -136,7 +137,7 @@ def prune(layout: Layout) -> None:
         for name in names(layout, kind):
             with suppress(OSError):
                 if os.lstat(path(layout, kind, name)).st_mtime < time.time() - days * _DAY:
-                    os.remove(path(layout, kind, name))
+                    filesystem.remove(path(layout, kind, name))
 
 
 def names(layout: Layout, kind: str) -> list[str]:

@@ -4,6 +4,8 @@ import os
 import stat
 from contextlib import suppress
 
+from acquis import filesystem
+
 _SUFFIX = ".acquis-tmp"
 
 
@@ -16,7 +18,7 @@ def stage(path: str, data: bytes) -> str:
                 os.chmod(staged, stat.S_IMODE(os.stat(path).st_mode))
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            filesystem.flush(file.fileno())
     except BaseException:
         discard(staged)
         raise
@@ -24,7 +26,7 @@ def stage(path: str, data: bytes) -> str:
 
 
 def rename(source: str, target: str) -> None:
-    os.replace(source, target)
+    filesystem.replace(source, target)
     sync_folder(os.path.dirname(target))
 
 
@@ -55,14 +57,14 @@ def sync_folder(path: str) -> None:
         return  # Windows cannot open a folder
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        filesystem.flush(descriptor)
     finally:
         os.close(descriptor)
 
 
 def discard(path: str) -> None:
     with suppress(OSError):
-        os.unlink(path)
+        filesystem.remove(path)
 
 
 def leftovers(folder: str) -> list[str]:

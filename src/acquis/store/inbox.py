@@ -9,6 +9,7 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
+from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile
 from acquis.formats.dates import timestamp
 from acquis.formats.projects import Claim
@@ -66,7 +67,7 @@ class Inbox:
     def remove(self, path: str) -> None:
         """Durably, or an old report could come back and undo a later correction."""
         try:
-            os.unlink(self._layout.absolute(path))
+            filesystem.remove(self._layout.absolute(path))
             disk.sync_folder(self._layout.absolute(INBOX))
         except OSError as error:
             raise cannot_write(INBOX, error) from error
@@ -80,7 +81,7 @@ class Inbox:
         try:
             with open(saved := self._receipt_path(path)) as file:
                 values = json.load(file)
-            os.unlink(saved)
+            filesystem.remove(saved)
             events = tuple(Event(**event) for event in values["events"])
             return Receipt(events=events, notes=tuple(values["notes"]))
         except (OSError, ValueError):
@@ -95,7 +96,7 @@ class Inbox:
                 *disk.leftovers(self._layout.absolute(INBOX)),
             ]:
                 if os.path.getmtime(path) < time.time() - _DAY:
-                    os.unlink(path)
+                    filesystem.remove(path)
 
     def _receipt_path(self, path: str) -> str:
         return self._layout.cache("receipts", os.path.basename(path))

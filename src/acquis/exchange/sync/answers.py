@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from acquis import filesystem
 from acquis.layout import Layout
 from acquis.names import digest
 
@@ -29,4 +30,4 @@ class Answers:
 
     def forget(self) -> None:
         with suppress(OSError):
-            self._file.unlink()
+            filesystem.remove(str(self._file))

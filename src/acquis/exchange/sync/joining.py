@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterable
 
+from acquis import filesystem
 from acquis.errors import AcquisError, InvalidInput
 from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import SUBMODULE, Git, GitFailed, require_git
@@ -67,7 +68,7 @@ def clone(layout: Layout, url: str) -> None:
 
 def _remove(layout: Layout, paths: Iterable[str]) -> None:
     for path in filter(os.path.lexists, map(layout.absolute, paths)):
-        (shutil.rmtree if os.path.isdir(path) else os.unlink)(path)
+        (shutil.rmtree if os.path.isdir(path) else filesystem.remove)(path)
 
 
 def _branches(url: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.checkout import Checkout
@@ -150,7 +151,7 @@ def write_merge(layout: Layout, merged: Merged) -> None:
             if new is None:
                 if layout.read(path) != old:
                     raise ChangedMeanwhile(f"{path} was edited during the sync. Try again.")
-                os.unlink(layout.absolute(path))
+                filesystem.remove(layout.absolute(path))
                 _prune(layout, path)
     except OSError as error:
         raise cannot_write(path, error) from error
