@@ -49,6 +49,13 @@ class Adapter:
     def reply(self, payload: Payload, answer: "Answer") -> Reply:
         return {}
 
+    def loaded(self, payload: Payload, environ: Mapping[str, str]) -> Iterable[str]:
+        """The text of each instruction file that the client itself gives this thread's model.
+
+        A briefing does not repeat it, so in doubt a file is left out. `clients.loading` helps.
+        """
+        return ()
+
     def is_headless(self, environ: Mapping[str, str]) -> bool:
         """Whether it runs with no person, and only its last message will be read."""
         return environ.get("CI", "").strip().lower() not in ("", "0", "false", "no")

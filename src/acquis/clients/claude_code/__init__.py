@@ -1,6 +1,6 @@
 """Claude Code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from acquis.clients.adapter import Origin, Payload, Reply
 from acquis.clients.common_hooks import CommonHooks, nested
@@ -9,6 +9,7 @@ from acquis.light_typing import Any
 _SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 # PostToolUse also fires when a command goes to the background, or `grep` finds nothing.
 _DOUBTS = ("interrupted", "backgroundTaskId", "exitMeaning", "returnCodeInterpretation")
+_WITHOUT_MEMORY = ("explore", "plan")  # subagents that are not given CLAUDE.md
 
 
 class ClaudeCode(CommonHooks):
@@ -53,6 +54,13 @@ class ClaudeCode(CommonHooks):
     def one_more_turn(self, payload: Payload, request: str) -> Reply:
         """A block would be displayed as an error."""
         return nested(payload, additionalContext=request)
+
+    def loaded(self, payload: Payload, environ: Mapping[str, str]) -> Iterable[str]:
+        from acquis.clients.claude_code.memory import loaded
+
+        if payload.text("agent_type").lower() in _WITHOUT_MEMORY:
+            return ()
+        return loaded(self.mcp_folder(environ) or payload.text("cwd") or ".", environ)
 
     def is_headless(self, environ: Mapping[str, str]) -> bool:
         is_scripted = environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")

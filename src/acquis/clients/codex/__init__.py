@@ -1,7 +1,7 @@
 """Codex."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from acquis.clients.adapter import Origin, Payload, Reply
 from acquis.clients.common_hooks import AFTER_TOOL, SHELL_TOOL, STOPS, TOOL_PREFIX, CommonHooks
@@ -38,6 +38,11 @@ class Codex(CommonHooks):
     def one_more_turn(self, payload: Payload, request: str) -> Reply:
         """It accepts nothing else at a stop."""
         return {"decision": "block", "reason": request}
+
+    def loaded(self, payload: Payload, environ: Mapping[str, str]) -> Iterable[str]:
+        from acquis.clients.codex.memory import loaded
+
+        return loaded(payload.text("cwd") or ".", environ)
 
     def shell_origin(self, environ: Mapping[str, str]) -> Origin | None:
         session = environ.get("CODEX_SESSION_ID")
