@@ -6,11 +6,12 @@ import sys
 import anyio
 import pytest
 from hooks.player import Player
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from support import counters, git, snapshot, vote
 
 from acquis.clients.callers import McpCallers
 from acquis.layout import Layout
+from acquis.mcp.arguments import as_declared
 from acquis.mcp.server import build
 from acquis.mcp.tools import INSTRUCTIONS, TOOLS
 
@@ -153,7 +154,6 @@ def test_reading_changes_nothing_but_counts_as_shown(call, brain, root, shop):
         ("recall", {"query": " "}, "query"),
         ("recall", {"query": "a", "limit": 0}, "limit"),
         ("context", {"task": 3}, "task"),
-        ("recal", {}, "'recall'"),
     ],
 )
 def test_a_bad_call_says_what_to_mend_and_changes_nothing(call, root, tool, arguments, message):
@@ -263,3 +263,56 @@ def test_without_hooks_remember_notes_a_lesson(call):
 def test_a_report_may_carry_triggers(call, root, shop):
     call("report", observations=[{**SEEN, "avoid": "make test", "use": ["make check"]}])
     assert "Add jitter." in json.dumps(Player(root, shop).before("make test"))
+
+
+@pytest.mark.parametrize(
+    "observations", [json.dumps([SEEN]), [json.dumps(SEEN)], json.dumps(SEEN), SEEN]
+)
+def test_a_list_may_come_as_a_string_or_as_its_only_item(call, brain, observations):
+    call("report", observations=observations)
+    assert [vote.outcome for vote in brain.why("jitter").votes] == ["validated"]
+
+
+@pytest.mark.parametrize(("limit", "found"), [("2", 2), (" 2.0", 2), (2.0, 2), (None, 3), ("", 3)])
+def test_a_number_may_come_as_a_string(call, limit, found):
+    seen = [{"outcome": "noted", "title": f"Wait after a 429 from {name}"} for name in "abc"]
+    call("report", observations=seen)
+    assert call("recall", query="429", limit=limit).count("\n- ") == found
+
+
+@pytest.mark.parametrize("limit", ["two", "2.5", "0", "true", True, "[2]", "NaN", "9" * 5000])
+def test_what_is_no_such_number_is_refused(call, limit):
+    assert "limit: give a whole number" in call("recall", query="a", limit=limit, fails=True)
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        ({"everywhere": "False"}, {"everywhere": False}),
+        ({"everywhere": "true"}, {"everywhere": True}),
+        ({"everywhere": "maybe"}, {"everywhere": "maybe"}),
+        ({"avoid": '["pip install", "pip3"]'}, {"avoid": ["pip install", "pip3"]}),
+        ({"avoid": "['pip']", "use": '["uv'}, {"avoid": ["pip"], "use": '["uv'}),
+        ({"avoid": "pip install", "use": "true"}, {"avoid": ["pip install"], "use": ["true"]}),
+        ({"avoid_paths": "[ab].txt", "use": "[]"}, {"avoid_paths": ["[ab].txt"], "use": []}),
+        ({"text": "[1]", "quote": "null", "use": "null"}, {"text": "[1]", "quote": "null"}),
+    ],
+)
+def test_arguments_take_their_declared_types_and_text_stays_text(sent, meant):
+    [schema] = [tool.input_schema for tool in TOOLS if tool.name == "remember"]
+    assert as_declared(sent, schema) == meant
+
+
+def test_a_list_that_is_cut_short_is_refused(call):
+    assert "give a list" in call("report", observations=json.dumps([SEEN])[:-1], fails=True)
+
+
+def test_an_unknown_tool_is_the_protocols_error(root, shop):
+    async def run():
+        async with Client(build(Layout(root), str(shop))) as client:
+            with pytest.raises(MCPError, match=r"Unknown tool: 'recal'.*recall") as raised:
+                await client.call_tool("recal", {})
+            assert not (await client.call_tool("context", {})).is_error
+        return raised.value.code
+
+    assert anyio.run(run) == -32602

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -20,6 +20,7 @@ from acquis.clients.callers import McpCallers
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.formats.values import field_name
 from acquis.layout import Layout
+from acquis.mcp.arguments import as_declared
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text, Triggers
 from acquis.recall.briefing import framed
@@ -54,15 +55,15 @@ def build(layout: Layout, cwd: str) -> Server[Any]:
     brain = Brain(layout.root)
     callers = McpCallers(layout, cwd)
     is_off = is_switched_off(os.environ)
+    schemas = {tool.name: tool.input_schema for tool in TOOLS}
 
     def answer(params: types.CallToolRequestParams) -> types.CallToolResult:
         with local.Attempt(layout, f"MCP tool {params.name[:20]}"):
             try:
-                if not (tool := _ANSWERS.get(params.name)):
-                    raise InvalidInput(f"No such tool.{did_you_mean(params.name, _ANSWERS)}")
                 if is_off or (caller := callers.identify(params.meta or {}, os.environ)).silenced:
                     return _result(_SILENCED)
-                return _result(tool(brain, caller, params.arguments or {}))
+                arguments = as_declared(params.arguments or {}, schemas[params.name])
+                return _result(_ANSWERS[params.name](brain, caller, arguments))
             except AcquisError as error:
                 return _result(str(error), failed=True)
         return _result("Acquis failed. `acquis doctor` says why.", failed=True)
@@ -73,6 +74,10 @@ def build(layout: Layout, cwd: str) -> Server[Any]:
     async def call_tool(
         _: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in _ANSWERS:
+            name = params.name[:_NAMED_CHARACTERS]
+            unknown = f"Unknown tool: {name!r}.{did_you_mean(name, _ANSWERS)}"
+            raise MCPError(types.INVALID_PARAMS, unknown)
         return await anyio.to_thread.run_sync(answer, params)
 
     return Server(
@@ -97,7 +102,7 @@ def _recall(brain: Brain, caller: Caller, arguments: Arguments) -> str:
     query, limit = arguments.get("query"), arguments.get("limit", DEFAULT_LIMIT)
     if not isinstance(query, str) or not query.strip():
         raise InvalidInput("query: give an error message, a command or a few keywords.")
-    if not isinstance(limit, int) or not 1 <= limit <= MAX_LIMIT:
+    if type(limit) is not int or not 1 <= limit <= MAX_LIMIT:
         raise InvalidInput(f"limit: give a whole number from 1 to {MAX_LIMIT}.")
     lessons = [
         Recalled(h.pattern_id, h.layer, Text(h.title, h.lesson), h.path, h.evidence, 0, h.failing)
@@ -155,7 +160,7 @@ def _remember(brain: Brain, caller: Caller, arguments: Arguments) -> str:
 
 
 def _patterns(name: str, sent: object) -> list[str]:
-    patterns = [sent] if isinstance(sent, str) and sent else sent or []
+    patterns = sent or []
     if not isinstance(patterns, list) or not all(isinstance(item, str) for item in patterns):
         raise InvalidInput(f"{name}: give a list of patterns, each as text.")
     return patterns
