@@ -50,16 +50,28 @@ def _in_hub_cache(model: str) -> ModelFiles | None:
 
 
 def _downloaded(model: str) -> ModelFiles:
+    try:
+        tokenizer = _fetched(model, _TOKENIZER)
+        weights = tokenizer and next(filter(None, (_fetched(model, it) for it in _WEIGHTS)), "")
+    except Exception as error:  # the hub's client lets those of its HTTP library through
+        cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
+        advice = "Try again, or set 'model' to a folder."
+        raise AcquisError(f"the model {model} could not be fetched ({cause}). {advice}") from None
+    if not weights:
+        missing = "ONNX file" if tokenizer else _TOKENIZER
+        advice = "Set 'model' to a sentence encoder in ONNX."
+        raise AcquisError(f"the model {model} has no {missing}. {advice}")
+    return ModelFiles(tokenizer, weights)
+
+
+def _fetched(model: str, name: str) -> str:
+    """The path of a file, or nothing if the hub says that the model has none of that name."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
     try:
-        tokenizer = hf_hub_download(model, _TOKENIZER)
-        for name in _WEIGHTS:
-            with suppress(EntryNotFoundError):
-                return ModelFiles(tokenizer, hf_hub_download(model, name))
-        cause = "it has no ONNX file"
-    except Exception as error:  # the hub's client lets those of its HTTP library through
-        cause = str(error).partition("\n")[0]
-    advice = "Try again, or set 'model' to a folder."
-    raise AcquisError(f"the model {model} could not be fetched ({cause}). {advice}")
+        return hf_hub_download(model, name)
+    except LocalEntryNotFoundError:
+        raise  # for all its name, this one means that the hub did not answer
+    except EntryNotFoundError:
+        return ""
