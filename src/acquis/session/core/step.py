@@ -92,7 +92,9 @@ def _follow(plan: Plan) -> None:
         case events.Started():
             _start(plan, event)
         case events.Prompted():
-            offer(plan, read=event.files, about=event.text)
+            from acquis.session.typed import asked_by_the_person
+
+            offer(plan, read=event.files, about=asked_by_the_person(event.text))
             if event.thread == MAIN:  # a subagent's prompt is its parent's
                 _listen(plan, event.text)
         case events.CommandStarting() if "acquis" in event.line and state.in_shell != event.thread:
