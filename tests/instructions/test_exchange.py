@@ -66,7 +66,7 @@ class TestImport:
         )
         assert brain.import_files(file, project="blog").notes == ()
         brain.import_files(file, project="shop", instructions=True)
-        assert texts(root) == ["Never run git push --force.", UV]
+        assert texts(root) == [UV, "Never run git push --force."]
         assert texts(root, "blog") == []
         assert [held.reason for held in brain.review()] == ["it has a pipe-to-shell command"]
 

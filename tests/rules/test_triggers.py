@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from acquis.errors import InvalidInput
-from acquis.triggers.matching import ShellLine, Triggers, checked, match_line, match_path
+from acquis.triggers.checking import checked
+from acquis.triggers.matching import ShellLine, Triggers, match_line, match_path
 
 
 def stops(pattern, line, *use):
@@ -64,7 +65,7 @@ def test_matches(pattern, line):
         ("git push * main $", "git push main next"),
         ("pnpm test $", "pnpm --filter api test"),
         ("git stash", "git -C stash status"),
-        ("python -m pytest", "python3 -m pytest; pytest"),
+        ("python3 -m pytest", "python -m pytest; pytest"),
         ("HUSKY=0 git commit", "HUSKY=01 git commit; git commit"),
         ("DATABASE_URL=*prod*", "DATABASE_URL=pg://test/db make prod"),
         ("a.c", "abc"),

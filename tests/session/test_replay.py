@@ -58,6 +58,13 @@ def test_a_replay_learns_by_itself(brain):
     assert values["Lessons learned in 1,000 commands, shop"] == 1000 / 12
 
 
+def test_a_refusal_that_no_pattern_can_name_holds_up_no_other(brain):
+    odd = ("npm run lint.*", False, 'npm error Missing script: "lint.*"')
+    failure = ("python -m pytest", False, "python: No module named pytest")
+    sessions = [session(day, odd, failure, failure, ("bin/test", True, "")) for day in range(1, 5)]
+    assert measured(brain, sessions)["Lessons learned in 1,000 commands, shop"] == 1000 / 16
+
+
 def test_a_replay_that_no_agent_hears_shows_nothing_and_tells_the_cost(brain):
     host, when = Replay("shop", is_heard=False), {"at": 1.7e9, "cwd": "shop"}
     failing = {"line": "pytest", "passed": False, "output": "pytest: command not found", **when}

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from acquis.model import Triggers
 from acquis.session.watching import lessons
 from acquis.session.watching.votes import Known, Run, weigh
-from acquis.triggers.matching import ShellLine, checked
+from acquis.triggers.checking import checked
+from acquis.triggers.matching import ShellLine
 
 
 def watch(*runs, known=()):

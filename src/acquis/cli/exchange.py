@@ -106,6 +106,11 @@ def _sum_up_instructions(done: Imported, dry_run: bool) -> None:
         screen.say(f"{count} would be made {where}. This was a dry run: nothing was changed.")
     else:
         screen.say(f"{count} made {where}. `acquis withdraw ID` undoes one.")
+    if done.patterns:
+        screen.say(
+            "An imported instruction stops no call until it has a trigger: "
+            "`acquis edit ID --avoid COMMAND`, or `--avoid-path PATH`."
+        )
 
 
 def _sum_up_lessons(done: Imported, dry_run: bool) -> None:

@@ -1,13 +1,17 @@
 """Imported rules that have left their file, or have come back to it."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from acquis.exchange.readers import Advice
-from acquis.exchange.sources import Source
+from acquis.exchange.sources import Source, is_user_level
 from acquis.formats.report import MAX_LINE
 from acquis.model import Pattern
 from acquis.names import digest
 from acquis.report import Observation
+from acquis.rules.instructions import Instruction, new_id
+
+_LEFT = "it is no longer in "
 
 
 def origin(source: Source, *, is_the_projects: bool) -> str:
@@ -16,6 +20,17 @@ def origin(source: Source, *, is_the_projects: bool) -> str:
         source.name if is_the_projects else f"{source.name} (elsewhere, {digest(source.root)[:6]})"
     )
     return name[-MAX_LINE:]
+
+
+def personal_origin(source: Source) -> str:
+    """The same for instructions that hold everywhere. A person's own file is known by the end of
+    its path, which is the same on each of their machines, and by which `export` knows it too."""
+    path = os.path.join(source.root, source.name)
+    if not is_user_level(path):
+        return origin(source, is_the_projects=False)
+    home = os.path.join(os.path.realpath(os.path.expanduser("~")), "")
+    above = home if path.startswith(home) else os.path.dirname(source.root)
+    return os.path.relpath(path, above).replace(os.sep, "/")[-MAX_LINE:]
 
 
 def changes(held: Iterable[Pattern], read: Sequence[tuple[str, Source]]) -> Iterator[Observation]:
@@ -35,3 +50,41 @@ def changes(held: Iterable[Pattern], read: Sequence[tuple[str, Source]]) -> Iter
         elif not pattern.obsolete and mark not in present and pattern.source in origins:
             note = f"It is no longer in {pattern.source}."
             yield Observation(outcome="obsolete", pattern_id=pattern.key, note=note)
+
+
+def followed(
+    held: Iterable[Instruction], read: Sequence[tuple[str, Source]]
+) -> Iterator[tuple[Instruction, Instruction]]:
+    """Each imported instruction that has left its file, moved or come back: before, and after.
+
+    One that a person gave a trigger stays as it is, since its new wording would stop nothing.
+    """
+    origins = {name for name, _ in read}
+    lines: dict[str, dict[str, int]] = {}  # by wording, then by origin
+    for name, source in read:
+        for advice in source.advice:
+            wording = Instruction("", advice.lesson).wording
+            lines.setdefault(wording, {}).setdefault(name, advice.line)
+    for old in held:
+        if not (old.source and (wording := _imported_wording(old))):
+            continue
+        if now_in := lines.get(wording):
+            name = old.source if old.source in now_in else next(iter(now_in))
+            new = old._replace(source=name, source_line=now_in[name])
+            if old.status == "withdrawn" and old.reason.startswith(_LEFT):
+                yield old, new._replace(status="active", reason="")
+            elif old.status != "withdrawn" and old.source in origins and new != old:
+                yield old, new
+        elif old.status != "withdrawn" and old.source in origins:
+            gone = old._replace(status="withdrawn", reason=_LEFT + old.source)
+            yield old, old if old.block or any(old.triggers) else gone
+
+
+def _imported_wording(instruction: Instruction) -> str:
+    """That of the advice which it was named after, without headings. Empty if it was reworded."""
+    parts = instruction.text.split("] ")
+    for start in range(len(parts)):
+        text = "] ".join(parts[start:])
+        if instruction.id.startswith(new_id(text, instruction.project, instruction.author)):
+            return Instruction("", text).wording
+    return ""

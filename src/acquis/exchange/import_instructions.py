@@ -1,8 +1,10 @@
 """`import --instructions`: each piece of advice in a person's files becomes an instruction."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from acquis.errors import InvalidInput
+from acquis.exchange.departures import followed, origin, personal_origin
 from acquis.exchange.importing import Path, added, destination, sort_advice, vetoed
 from acquis.exchange.readers import Advice, Found, LeftOut
 from acquis.exchange.sources import Source, read_sources
@@ -10,10 +12,15 @@ from acquis.flows.instructions import files, giving
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import write
 from acquis.formats.markdown import inline
-from acquis.names import safe_name
+from acquis.model import DEFAULT_AGENT
+from acquis.names import canonical, safe_name
+from acquis.place import Place
+from acquis.recall import MAX_CONTEXT_BYTES
+from acquis.recall.briefing import overview_of
 from acquis.results import Added, Imported, Skipped
-from acquis.rules.instructions import MAX_CHARACTERS, Instruction, new_id
+from acquis.rules.instructions import MAX_CHARACTERS, Instruction, in_force, new_id
 from acquis.scribes import Step
+from acquis.store.projects import locate
 
 _CONTEXT_CHARACTERS = 200
 _LESSON_CHARACTERS = MAX_CHARACTERS - _CONTEXT_CHARACTERS - len("[] ")
@@ -38,12 +45,21 @@ def import_instructions(
         notes.append("No instruction or memory file was found there. Name the files to read.")
     made: list[Added] = []
     skipped: list[Skipped] = []
+    after: list[Instruction] = []
+    read = [(_origin(work, source, scope), source) for source in sources if source.root]
+    first_in = {it.mark: name for name, source in reversed(read) for it in source.advice}
 
     def plan(work: Workspace) -> None:
         settled = scope if dry_run else giving.settle(work, scope)
-        known = vetoed(work.index) | dict(_known(work, sources, settled.project))
+        own = files.own(work)
+        here = [it for it in own if it.project == settled.project]
+        changed = {old: _follow(work, old, new, dry_run) for old, new in followed(here, read)}
+        held = [changed.get(it, it) for it in here]
+        known = vetoed(work.index) | dict(_known(held, sources, settled.project))
         new, skipped[:] = sort_advice(sources, known)
-        made[:] = [_add(work, path, advice, settled) for path, advice in new]
+        given = [_add(work, first_in[advice.mark], advice, settled) for _, advice in new]
+        made[:] = [added(*found, it.id) for found, it in zip(new, given, strict=True)]
+        after[:] = [*(changed.get(it, it) for it in own), *given]
 
     receipt = write(work, plan, dry_run=dry_run)
     if made and scope.is_local:
@@ -54,7 +70,7 @@ def import_instructions(
         patterns=tuple(made),
         skipped=tuple(skipped),
         events=receipt.events,
-        notes=(*notes, *receipt.notes),
+        notes=(*notes, *receipt.notes, *_overflow(work, after, scope.project or filed)),
         instructions=True,
     )
 
@@ -65,9 +81,59 @@ def _within_limit(item: Found) -> Found:
     return item
 
 
-def _known(work: Workspace, sources: Sequence[Source], project: str) -> Iterator[tuple[str, str]]:
+def _origin(work: Workspace, source: Source, scope: giving.Scope) -> str:
+    if not scope.project:
+        return personal_origin(source)
+    project = locate(work.layout, work.settings, source.root).project
+    return origin(source, is_the_projects=project == scope.project)
+
+
+def _follow(work: Workspace, old: Instruction, new: Instruction, dry_run: bool) -> Instruction:
+    """Save what has become of an instruction, and say so unless it has only moved."""
+    if new == old:
+        note = (
+            f"No longer in {old.source}, but kept for its triggers: {giving.shown(old)} "
+            f"To end it: acquis withdraw {old.id}"
+        )
+        work.take(Step(notes=[note]))
+        return old
+    if new.status == "withdrawn":
+        opening = "Would be withdrawn" if dry_run else "Withdrawn"
+        note = f"{opening}, as {new.reason}: {giving.shown(new)} ({new.id})"
+        work.take(Step(events=[files.event("withdrawn", new, new.reason)], notes=[note]))
+    elif old.status == "withdrawn":
+        new = giving.screened(new, work.settings)
+        opening = "Would hold again" if dry_run else "Holds again"
+        work.take(giving.held(new) if new.status == "waiting" else giving.remembered(new, opening))
+    files.save(work, new)
+    return new
+
+
+def _overflow(work: Workspace, own: Sequence[Instruction], project: str) -> list[str]:
+    """A warning, if a session in the project would not open with all of them."""
+    near = [it for it in own if it.project in ("", project)]
+    if not (holding := in_force(near, {canonical(it.author) for it in near})):
+        return []
+    place = Place(DEFAULT_AGENT, project)
+    briefing = work.index.within(
+        place, lambda view: overview_of(view, place, None, MAX_CONTEXT_BYTES, holding)
+    )
+    _, _, *lines = briefing.text.splitlines() or ["", ""]  # after the frame and the heading
+    fitting = len([*takewhile(lambda line: line.startswith("- "), lines)])
+    if fitting == len(holding):
+        return []
+    return [
+        f"Only {fitting:,} of {len(holding):,} instructions fit in a briefing, and they leave no "
+        f"room for lessons. Raise `budget` in acquis.toml (now {work.settings.budget:,} tokens; a "
+        f"hook gives at most {MAX_CONTEXT_BYTES:,} bytes), keep fewer, or import the rest as "
+        "lessons, which come up when they are relevant."
+    ]
+
+
+def _known(
+    held: Sequence[Instruction], sources: Sequence[Source], project: str
+) -> Iterator[tuple[str, str]]:
     """The marks of the advice that is an instruction here, even if that has been edited since."""
-    held = [it for it in files.own(work) if it.project == project]
     by_id, by_wording = {it.id: it for it in held}, {it.wording: it for it in held}
     authors = {it.author for it in held}
     for advice in (item for it in sources for item in it.found if isinstance(item, Advice)):
@@ -80,16 +146,17 @@ def _known(work: Workspace, sources: Sequence[Source], project: str) -> Iterator
             yield advice.mark, "withdrawn by a person" if is_withdrawn else "an instruction already"
 
 
-def _add(work: Workspace, path: str, advice: Advice, scope: giving.Scope) -> Added:
+def _add(work: Workspace, source: str, advice: Advice, scope: giving.Scope) -> Instruction:
     # Named after the advice alone, so that it is known again under another heading.
-    new = giving.placed(Instruction("", advice.lesson, source=path), scope)
+    said = Instruction("", advice.lesson, source=source, source_line=advice.line)
+    new = giving.placed(said, scope)
     new = giving.screened(new._replace(text=_text(advice)), work.settings)
     new = giving.add(work, new, scope)
     if new.status == "waiting":
         work.take(giving.held(new, new=True))
     else:
         work.take(Step(events=giving.remembered(new, new=True).events))
-    return added(path, advice, new.id)
+    return new
 
 
 def _text(advice: Advice) -> str:

@@ -6,6 +6,7 @@ from typing import cast, get_args
 from acquis.errors import BrokenFile, InvalidInput
 from acquis.formats.markdown import split_frontmatter, storable
 from acquis.formats.saved import decode
+from acquis.formats.triggers import read_triggers
 from acquis.formats.values import read_flag, slip_for
 from acquis.formats.yamldoc import Fields, YamlDocument
 from acquis.formats.yamledit import Bare, Value, YamlEditor, new_document
@@ -13,9 +14,8 @@ from acquis.layout import EVERYWHERE, INSTRUCTIONS, instruction_scope
 from acquis.model import Triggers
 from acquis.names import canonical
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction, Status
-from acquis.triggers.matching import checked
 
-_KEYS = ("status", "reason", "author", "source", *Triggers._fields, "block")
+_KEYS = ("status", "reason", "author", "source", "source_line", *Triggers._fields, "block")
 _MISPLACED = (
     f"an instruction goes in {INSTRUCTIONS}/PROJECT/, or in {INSTRUCTIONS}/{EVERYWHERE}/. Move it."
 )
@@ -53,6 +53,7 @@ def parse_instruction(data: bytes | None, path: str) -> Instruction:
         reason=document.get(fields, "reason"),
         source=document.get(fields, "source"),
         path=path,
+        source_line=_source_line(document, fields),
     )
 
 
@@ -80,6 +81,7 @@ def _frontmatter(instruction: Instruction) -> dict[str, Value]:
         "reason": instruction.reason,
         "author": instruction.author,
         "source": instruction.source,
+        "source_line": Bare(instruction.source_line or ""),
         **instruction.triggers._asdict(),
         "block": Bare("true" if instruction.block else "false"),
     }
@@ -102,6 +104,12 @@ def _status(document: YamlDocument, fields: Fields) -> Status:
     return cast(Status, status)
 
 
+def _source_line(document: YamlDocument, fields: Fields) -> int:
+    """It only sets an order, so a wrong one is no reason to skip the instruction."""
+    written = document.get(fields, "source_line")
+    return int(written) if re.fullmatch("[0-9]{1,9}", written) else 0
+
+
 def _block(document: YamlDocument, fields: Fields) -> bool:
     try:
         return read_flag(document.get(fields, "block") or "false")
@@ -111,7 +119,8 @@ def _block(document: YamlDocument, fields: Fields) -> bool:
 
 def _triggers(document: YamlDocument, fields: Fields) -> Triggers:
     try:
-        return checked(Triggers(*(document.get_all(fields, name) for name in Triggers._fields)))
+        given = (document.get_all(fields, name) for name in Triggers._fields)
+        return read_triggers(Triggers(*given))
     except InvalidInput as error:
         named = [name for name in Triggers._fields if name in fields]
         name = next((it for it in named if str(error).startswith(f"{it}:")), named[0])

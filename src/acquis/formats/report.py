@@ -113,10 +113,10 @@ class Cleaner:
             found[field] = tuple(self.text(item, where + field, MAX_LINE) for item in listed)
         if not any(found.values()):
             return Triggers()
-        from acquis.triggers.matching import checked
+        from acquis.formats.triggers import read_triggers
 
         try:
-            return checked(Triggers(**found))
+            return read_triggers(Triggers(**found))
         except InvalidInput as error:
             raise InvalidInput(f"{where}{error}") from None
 

@@ -4,3 +4,6 @@
 On these stand `search`, `briefing` and `similar`. Hooks use `offer`, which imports little, so this
 file imports nothing.
 """
+
+# Clients cut what is injected at about 10,000 bytes.
+MAX_CONTEXT_BYTES = 9000

@@ -25,6 +25,7 @@ class Instruction(NamedTuple):
     reason: str = ""  # why it waits, or was withdrawn
     source: str = ""  # the name of the file that it was imported from
     path: str = ""
+    source_line: int = 0  # where it stands in its source, which keeps that file's order
 
     @property
     def everywhere(self) -> bool:
@@ -56,7 +57,8 @@ def new_id(text: str, project: str, author: str) -> str:
 def in_force(instructions: Iterable[Instruction], names: Collection[str]) -> list[Instruction]:
     """Those that hold for this person, the firmest first: a short briefing keeps the first."""
     holding = (it for it in instructions if it.status == "active" and it.is_for(names))
-    return sorted(holding, key=lambda it: (not it.block, bool(it.source), it.everywhere, it.id))
+    as_written = sorted(holding, key=lambda it: (it.source, it.source_line, it.id))
+    return sorted(as_written, key=lambda it: (not it.block, bool(it.source), it.everywhere))
 
 
 def together(old: Triggers, new: Triggers) -> Triggers:

@@ -118,9 +118,8 @@ def _enter(brain: "Brain", layout: Layout, name: str) -> list[Place]:
 
 def _prepare(layout: Layout, places: set[Place]) -> None:
     """Bring the index, the briefings and the guards up to date, or the next hook would have to."""
-    from acquis.recall import offer
+    from acquis.recall import MAX_CONTEXT_BYTES, offer
     from acquis.recall.guards import guards
-    from acquis.session.runner import MAX_CONTEXT_BYTES
 
     time.sleep(_SETTLING_SECONDS)
     for agent, project, _ in places:

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from acquis.brain import Brain
+from acquis.errors import InvalidInput
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import OBSERVED, Pattern, Place
+from acquis.model import OBSERVED, Pattern, Place, Triggers
 from acquis.names import shorter_id
 from acquis.report import Observation, Report
 from acquis.results import Receipt
@@ -19,6 +20,7 @@ from acquis.session.core.state import State
 from acquis.session.sightings import Sighting
 from acquis.session.watching import lessons
 from acquis.session.watching.findings import Finding, from_facts
+from acquis.triggers import checking
 
 if TYPE_CHECKING:
     from acquis.session.runner import Host
@@ -126,6 +128,10 @@ def _observation(finding: Finding, held: Pattern | None, is_repeated: bool) -> O
         return vote
     if use is None and (refusal.needs_fix or not is_repeated):
         return None
+    try:
+        checking.checked(Triggers(avoid=tuple(refusal.avoid), use=(use,) if use else ()))
+    except InvalidInput:  # such as a word that reads like a regular expression
+        return vote if held else None
     text = lessons.text(refusal, use)
     return replace(
         vote,

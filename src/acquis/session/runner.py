@@ -8,6 +8,7 @@ from acquis.errors import BrokenFile
 from acquis.layout import AGENTS, Layout, agent_of
 from acquis.light_typing import TYPE_CHECKING, Any, Protocol
 from acquis.place import Place
+from acquis.recall import MAX_CONTEXT_BYTES
 from acquis.session.core import effects, events
 from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Hit, Site, Visit
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from acquis.stops import Outcome, Stop
     from acquis.triggers import Guard
 
-# Clients cut what is injected at about 10,000 bytes.
-MAX_CONTEXT_BYTES = 9000
 _FOR_THE_AGENT = (
     effects.Brief,
     effects.Recall,

@@ -12,6 +12,8 @@ from acquis.session.core.events import GuardsFound, Likely, Protected, Site, Tar
 from acquis.session.sites import expanded
 from acquis.triggers import Guard
 
+_MAX_COPIES = 20  # into one folder, in one line
+
 Around = Callable[[str], tuple[Site, str] | None]
 """The checkout around a path, and the path from its root; None outside any."""
 
@@ -32,10 +34,11 @@ def find(layout: Layout, asked: FindGuards, around: Around, home: Site, agent: s
         site = _site_of(_joined(cwd, folder), around, home)
         if not site.off:
             targets.append(Target(site=site, guards=guards_of(site.project), line=line))
-    written = [*_spellings(cwd, asked.written)]
+    written = [*_spellings(cwd, _files_written(asked, cwd))]
     for file in written:
         site, path = around(file) or (home, _below(file, home.root))
         if path and not site.off:
+            path = f"{path}/" if os.path.isdir(file) else path
             targets.append(Target(site=site, guards=guards_of(site.project), path=path))
     protected = _protected(layout, written, [*_spellings(cwd, asked.removed)])
     return GuardsFound(
@@ -52,6 +55,21 @@ def find_likely(
     places = {Place(agent, site.project) for site in sites if not site.off}
     found = tuple(guard for place in places for guard in guards(layout, place, asked.text))
     return Likely(guards=found, then=call, at=call.at, thread=call.thread)
+
+
+def _files_written(asked: FindGuards, cwd: str) -> Iterator[str]:
+    """What is copied or moved to a folder keeps its name there."""
+    folders = [path for path in asked.written if os.path.isdir(_joined(cwd, path))]
+    inside: dict[str, list[str]] = {}
+    if folders and asked.lines:
+        from acquis.shell.writes import copies  # loaded by now, as the line has been parsed
+
+        for line in asked.lines.values():
+            for path, name in copies(line.commands):
+                if path in folders:
+                    inside.setdefault(path, []).append(f"{path}/{name}")
+    for path in asked.written:
+        yield from inside.get(path, [path])[:_MAX_COPIES]
 
 
 def _site_of(folder: str, around: Around, home: Site) -> Site:

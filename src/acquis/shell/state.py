@@ -7,6 +7,7 @@ from itertools import pairwise
 from acquis.light_typing import NamedTuple
 
 _ROOTS = ("/", "~", "$", "`")  # a path that starts so does not depend on the current folder
+_HERE = ("$PWD", "${PWD}", "$(pwd)", "`pwd`")
 _MAX_PATH = 1_024
 _MAX_EXPORTED = 32
 
@@ -67,6 +68,9 @@ class State(NamedTuple):
 
 def path_from(folder: str | None, path: str) -> str | None:
     """A path as seen from where the line began, or None if nobody can tell."""
+    first, slash, rest = path.partition("/")
+    if first in _HERE:
+        path = f".{slash}{rest}"
     if not path.startswith(_ROOTS):
         if folder is None:
             return None

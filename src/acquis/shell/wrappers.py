@@ -68,12 +68,23 @@ _GLOBAL_OPTIONS = {
 }
 _REPEATERS = ("xargs", "watch", "find", "setsid")  # their status is not that of one run
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+# Programs that are also installed under a name that ends in their version. `base64` is not one.
+_VERSIONED = ("python", "pip", "pypy", "ipython", "ruby", "gem", "php", "perl", "lua")
 _MAX_LAYERS = 8
 
 
 def program(words: Words) -> str:
     """The name of a command's program, without its folder."""
     return words[0].rpartition("/")[2] if words else ""
+
+
+def plainer_names(word: str) -> list[str]:
+    """`python3` and `python` for `python3.12`. None for a name without a version."""
+    stem = word.rstrip("0123456789.")
+    if stem == word or stem.rpartition("/")[2] not in _VERSIONED:
+        return []
+    major = stem + word[len(stem) :].partition(".")[0]
+    return [stem] if major == word else [major, stem]
 
 
 def is_assignment(word: str) -> bool:

@@ -9,13 +9,16 @@ from acquis.shell.state import path_from
 from acquis.shell.wrappers import Words
 
 _WRITING = (">", ">>", ">|", "&>", "&>>")
+_HOME = ("$HOME", "${HOME}")
+_PATCHED = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
 _LONG_OPTIONS = {"--in-place": "i", "--expression": "e", "--file": "f", "--target-directory": "t"}
 
 
 def files_written(commands: Iterable[Command]) -> list[str]:
     """Each path from the folder where the line began, unless it starts with `/` or `~`.
 
-    A path that depends on a variable, or on a `cd` that cannot be followed, is left out.
+    A path is left out if it depends on a variable other than `$PWD` and `$HOME`, or on a `cd` that
+    cannot be followed.
     """
     return _paths(commands, _targets)
 
@@ -25,9 +28,28 @@ def files_removed(commands: Iterable[Command]) -> list[str]:
     return _paths(commands, _removed)
 
 
+def copies(commands: Iterable[Command]) -> Iterator[tuple[str, str]]:
+    """For `cp a/x b`, the path `b` and the name `x`. Only the disk knows if `b` is a folder."""
+    for command in commands:
+        for words in wrappers.layers(command.words):
+            if wrappers.program(words) in ("cp", "mv"):
+                options, operands = _split(words, with_value="tS")
+                is_open = len(operands) == 2 and "t" not in options and "T" not in options
+                if is_open and (path := _path(command, operands[1])):
+                    yield path, posixpath.basename(operands[0].rstrip("/"))
+
+
 def _paths(commands: Iterable[Command], named: Callable[[Command], Iterable[str]]) -> list[str]:
-    paths = (path_from(one.folder, word) for one in commands for word in named(one) if word)
-    return list(dict.fromkeys(path for path in paths if path and _is_plain(path)))
+    paths = (_path(one, word) for one in commands for word in named(one) if word)
+    return list(dict.fromkeys(filter(None, paths)))
+
+
+def _path(command: Command, word: str) -> str:
+    path = path_from(command.folder, word) or ""
+    first, slash, rest = path.partition("/")
+    if first in _HOME:
+        path = f"~{slash}{rest}"
+    return path if _is_plain(path) else ""
 
 
 def _is_plain(path: str) -> bool:
@@ -48,6 +70,16 @@ def _targets(command: Command) -> Iterator[str]:
             yield from _edited_in_place(words, script_options="eE", other_options="IMm")
         elif program in ("cp", "mv"):
             yield from _destinations(words)
+        elif program in ("apply_patch", "applypatch"):
+            yield from _patched([*words[1:], *command.here_documents])
+
+
+def _patched(patches: Iterable[str]) -> Iterator[str]:
+    """Codex takes a patch through the shell as well as through its edit tool."""
+    for line in "\n".join(patches).splitlines():
+        action, _, path = line.strip().partition(": ")
+        if action in _PATCHED:
+            yield path.strip()
 
 
 def _removed(command: Command) -> Iterator[str]:

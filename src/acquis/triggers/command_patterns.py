@@ -29,6 +29,7 @@ _RUN_ANYTHING = ("sudo", "doas", "env", "time", "timeout", "nohup", "nice", "com
 class CommandPattern(NamedTuple):
     text: str
     assignments: list[str]
+    words: wrappers.Words
     pieces: list[str]  # the text between the stars, with a space after each word
     closed: bool  # nothing may follow
     is_wrapper: bool  # it names a program that runs another, and no more
@@ -67,7 +68,8 @@ def parse(text: str) -> CommandPattern:
             f"or write {words[0]!r} alone if you mean that program itself."
         )
     is_wrapper = wrappers.wrapped((*named, "program")) == ("program",)
-    return CommandPattern(text, assignments, _joined(words).split("*"), closed, is_wrapper)
+    pieces = _joined(words).split("*")
+    return CommandPattern(text, assignments, tuple(words), pieces, closed, is_wrapper)
 
 
 def usable(texts: Iterable[str]) -> list[CommandPattern]:
@@ -151,6 +153,33 @@ class Call:
     def matches(self, pattern: CommandPattern) -> bool:
         return self.layer_matched(pattern) is not None
 
+    @cached_property
+    def under_plainer_names(self) -> "list[Call]":
+        """`pip install x` for `pip3 install x`."""
+        words, calls = self.command.words, []
+        for layer in wrappers.layers(words):
+            for name in wrappers.plainer_names(layer[0]):
+                renamed = tuple(name if word == layer[0] else word for word in words)
+                calls.append(Call(self.command._replace(words=renamed)))
+        return calls
+
+    def wrapped_as(self, pattern: CommandPattern) -> "list[Call]":
+        """Without what it adds to the pattern's wrappers, provided that it has all their words:
+        for `uv run pytest`, `uv run --frozen python -m pytest -q` is `uv run pytest -q`."""
+        *_, innermost = wrappers.layers(pattern.words)
+        if not (head := pattern.words[: -len(innermost)]):
+            return []
+        words, calls = self.command.words, []
+        assignments = (*self.command.assignments, *wrappers.assignments(words))
+        for layer in wrappers.layers(words):
+            before = words[: -len(layer)]
+            said = {*before, *(word.rpartition("/")[2] for word in before)}
+            said.update(part for word in before for part in word.split("="))
+            if said.issuperset(head):
+                plain = self.command._replace(words=head + layer, assignments=assignments)
+                calls.append(Call(plain))
+        return calls
+
 
 class ShellLine:
     """A line that is read once, to be matched against any number of patterns."""
@@ -164,9 +193,10 @@ class ShellLine:
 
     @property
     def programs(self) -> set[str]:
-        """Those that it runs, through wrappers too, without their folders."""
+        """Those that it runs, through wrappers too, without their folders, and by every name."""
         forms = (form for call in self.calls for form in call.forms)
-        return {form.exact.partition(" ")[0].rpartition("/")[2] for form in forms}
+        names = {form.exact.partition(" ")[0].rpartition("/")[2] for form in forms}
+        return names.union(*map(wrappers.plainer_names, names))
 
     def by_folder(self) -> "dict[str, ShellLine]":
         """Its commands, by the folder that they act in. One that cannot be told counts as `.`."""

@@ -1,18 +1,15 @@
 """What a lesson or an instruction is about: commands not to run, and files not to edit.
 
-This guards against forgetting, and is no sandbox. Matching never raises: a pattern that `checked`
-would refuse, as a file written by hand may hold, matches nothing.
+This guards against forgetting, and is no sandbox. Matching never raises: a pattern that cannot be
+read, as a file written by hand may hold, matches nothing.
 """
 
-from acquis.errors import InvalidInput
 from acquis.light_typing import NamedTuple
-from acquis.shell import Command
+from acquis.shell import Command, wrappers
 from acquis.triggers import Guard, Triggers, command_patterns
 from acquis.triggers.command_patterns import Call, CommandPattern, ShellLine
 
-__all__ = ["Guard", "Match", "ShellLine", "Triggers", "checked", "match_line", "match_path"]
-
-_MAX_PATTERNS = 20
+__all__ = ["Guard", "Match", "ShellLine", "Triggers", "match_line", "match_path"]
 
 
 class Match(NamedTuple):
@@ -28,7 +25,11 @@ def match_line(triggers: Triggers, line: ShellLine) -> Match | None:
     advised = command_patterns.usable(triggers.use)
     for call in line.calls:
         for avoid in avoided:
-            if call.matches(avoid) and not any(_prevails(use, avoid, call) for use in advised):
+            names = [call]
+            if call.under_plainer_names and not _is_about_versions(avoid, advised):
+                names += call.under_plainer_names
+            met = [it for it in names if it.matches(avoid)]
+            if met and not any(_obeys(it, use, avoid) for it in met for use in advised):
                 return Match(avoid.text, call.command)
     return None
 
@@ -40,31 +41,24 @@ def match_path(triggers: Triggers, path: str) -> str | None:
     return path_patterns.match(triggers.avoid_paths, path)
 
 
-def checked(triggers: Triggers) -> Triggers:
-    """Triggers from outside, tidied. Raises InvalidInput for one that could not work as meant."""
-    from acquis.triggers import path_patterns
-
-    tidy = Triggers(
-        _distinct(triggers.avoid),
-        _distinct(tuple(map(path_patterns.tidied, triggers.avoid_paths))),
-        _distinct(triggers.use),
+def _is_about_versions(avoid: CommandPattern, advised: list[CommandPattern]) -> bool:
+    """Whether `python` and `python3` are two programs here, as when one is to replace the other."""
+    if not advised:
+        return avoid.words == ("python",)  # which many systems lack, while they have `python3`
+    avoided = {word.rpartition("/")[2] for word in avoid.words}
+    used = {word.rpartition("/")[2] for use in advised for word in use.words}
+    return any(
+        not others.isdisjoint(wrappers.plainer_names(name))
+        for names, others in ((avoided, used), (used, avoided))
+        for name in names
     )
-    for field, patterns in tidy._asdict().items():
-        if len(patterns) > _MAX_PATTERNS:
-            raise InvalidInput(
-                f"{field}: {len(patterns)} patterns are too many. Keep to {_MAX_PATTERNS}."
-            )
-        parse = path_patterns.parse if field == "avoid_paths" else command_patterns.parse
-        for pattern in patterns:
-            try:
-                parse(pattern)
-            except InvalidInput as error:
-                raise InvalidInput(f"{field}: {error}") from None
-    if tidy.avoid_paths and all(pattern.startswith("!") for pattern in tidy.avoid_paths):
-        raise InvalidInput("avoid_paths: '!' makes an exception. Put a pattern to avoid before it.")
-    if both := [pattern for pattern in tidy.avoid if pattern in tidy.use]:
-        raise InvalidInput(f"{both[0]!r} is in both avoid and use. Add the words that differ.")
-    return tidy
+
+
+def _obeys(call: Call, use: CommandPattern, avoid: CommandPattern) -> bool:
+    """A wrapper may be given more than `use` says, unless that is the very thing to avoid."""
+    if _prevails(use, avoid, call):
+        return True
+    return any(it.matches(avoid) and _prevails(use, avoid, it) for it in call.wrapped_as(use))
 
 
 def _prevails(use: CommandPattern, avoid: CommandPattern, call: Call) -> bool:
@@ -75,7 +69,3 @@ def _prevails(use: CommandPattern, avoid: CommandPattern, call: Call) -> bool:
     if use.is_wrapper and layer < (call.layer_matched(avoid) or 0):
         return True  # `uv run` against `python`
     return use.spelled_out >= avoid.spelled_out
-
-
-def _distinct(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(pattern.strip() for pattern in patterns))

@@ -23,7 +23,7 @@ from acquis.settings import Settings
 from acquis.store import checkouts
 from acquis.store.projects import Located, claim_edits, former_names, locate, settle_claim
 from acquis.store.repository import git_user
-from acquis.triggers.matching import checked
+from acquis.triggers.checking import checked
 
 _SHOWN_CHARACTERS = 200
 

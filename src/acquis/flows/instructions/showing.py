@@ -86,6 +86,7 @@ def _advice(use: tuple[str, ...]) -> str:
 
 def _record(instruction: Instruction, exact_id: str) -> results.Instruction:
     values = instruction._asdict()
+    del values["source_line"]
     triggers = values.pop("triggers")._asdict()
     return results.Instruction(**values, **triggers, exact_id=exact_id)
 

@@ -5,9 +5,12 @@ Loading the parser takes a sixth of the floor. In doubt, the answer here is alwa
 
 _BREAKS = str.maketrans(dict.fromkeys(";&|()`<>#'\"\\", "\n"))
 _UNQUOTED = str.maketrans("", "", "'\"\\")
-_SIGNS = str.maketrans(dict.fromkeys("\t\r\n;&|()`<>#@=:,{}$", " "))
+# With the digits, since `pip` matches `pip3`.
+_SIGNS = str.maketrans(dict.fromkeys("\t\r\n;&|()`<>#@=:,{}$0123456789", " "))
 _NO_FILE = ("2>&1", ">&2", ">/dev/null", "> /dev/null")
-_WRITERS = frozenset(("tee", "sed", "gsed", "perl", "cp", "mv", "rm", "unlink"))
+_WRITERS = frozenset(
+    ("tee", "sed", "gsed", "perl", "cp", "mv", "rm", "unlink", "apply_patch", "applypatch")
+)
 _MOVERS = ("cd", "pushd", "popd", "-C")
 _MAX_CHARACTERS = 10_000
 

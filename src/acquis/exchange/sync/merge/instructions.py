@@ -31,6 +31,8 @@ def _with_both_changes(sides: Sides[Instruction], referee: Referee) -> Instructi
         block=sides.each(lambda it: it.block).changed,
         status=status,
         reason=reason,
+        source=sides.each(lambda it: it.source).changed,
+        source_line=sides.each(lambda it: it.source_line).changed,
     )
 
 
