@@ -78,9 +78,9 @@ class Player:
             event, tool_name=name, tool_use_id=call or f"call-{next(_calls)}", **fields
         )
 
-    def before(self, line):
+    def before(self, line, tool="Bash"):
         """The reply before a command."""
-        return self.send("PreToolUse", tool_name="Bash", tool_input={"command": line})
+        return self.send("PreToolUse", tool_name=tool, tool_input={"command": line})
 
     def before_edit(self, path):
         if self.client == "codex":
@@ -99,7 +99,7 @@ class Player:
             return self.run(f"sed -n 1,200p {path}")
         return self.tool("PostToolUse", "Read", tool_input={"file_path": str(path)})
 
-    def run(self, line, code=0, output=""):
+    def run(self, line, code=0, output="", tool="Bash"):
         call = f"call-{next(_calls)}"
         event, result = "PostToolUse", {"tool_response": {"stdout": output}}
         if self.client == "codex":
@@ -107,7 +107,7 @@ class Player:
             result = {"tool_response": output}
         elif code:
             event, result = "PostToolUseFailure", {"error": f"Exit code {code}\n{output}"}
-        return self.tool(event, "Bash", call, tool_input={"command": line}, **result)
+        return self.tool(event, tool, call, tool_input={"command": line}, **result)
 
     def finish(self, call, line, code):
         """Codex's transcript row for a command that has ended."""

@@ -1,5 +1,7 @@
 """A request to report costs a turn, so it has to be worth one."""
 
+import json
+
 import pytest
 from hooks.player import Player
 from support import vote
@@ -69,3 +71,13 @@ def test_a_headless_run_is_asked_only_if_a_setting_says_so(claude, root, monkeyp
     assert claude.stop() == ""
     (root / "acquis.local.toml").write_text("ask_when_headless = true\n")
     assert claude.stop() != ""
+
+
+@pytest.mark.parametrize(
+    ("version", "key"), [("2.1.162", "reason"), ("2.1.163", "hookSpecificOutput")]
+)
+def test_an_older_claude_code_is_asked_in_the_form_that_it_takes(claude, version, key):
+    row = {"version": version, "gitBranch": "main", "toolUseResult": {"version": "1.0.0"}}
+    claude.transcript.write_text(json.dumps(row) + "\n")
+    claude.fix()
+    assert "report" in str(claude.send("Stop")[key])

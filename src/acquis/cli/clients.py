@@ -92,12 +92,11 @@ def mcp(shell: Shell, cwd: str | None) -> None:
 
     Like a hook, it never uses a brain found above the working directory.
     """
+    from acquis.clients.callers import served_folder
     from acquis.mcp.server import serve
 
     layout = Layout(clients.brain_for(["--brain", shell.named_brain or ""]))
-    named = (adapter.mcp_folder(os.environ) for adapter in clients.adapters())
-    cwd = cwd or next(filter(None, named), None)
-    serve(layout, os.path.abspath(cwd if cwd and os.path.isdir(cwd) else "."))
+    serve(layout, served_folder(cwd, os.environ))
 
 
 def _show(done: "Installed", title: str, dry_run: bool) -> None:

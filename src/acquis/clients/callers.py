@@ -21,6 +21,16 @@ def in_shell(layout: Layout, environ: Mapping[str, str]) -> Caller | None:
     return None
 
 
+def served_folder(given: str | None, environ: Mapping[str, str]) -> str:
+    """The folder that an MCP server works for. A client may fill in `--cwd` with the home folder,
+    or not at all, so its variables come before those."""
+    named = (adapter.mcp_folder(environ) for adapter in clients.adapters())
+    folders = [os.path.abspath(it) for it in (given, *named) if it and os.path.isdir(it)]
+    home = os.path.realpath(os.path.expanduser("~"))
+    others = [folder for folder in folders if os.path.realpath(folder) != home]
+    return (others or folders or [os.getcwd()])[0]
+
+
 class McpCallers:
     """The callers of one MCP server, which was started in `cwd`."""
 

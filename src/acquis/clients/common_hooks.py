@@ -27,8 +27,13 @@ _NOTIFIED = {"completed": True, "failed": False}
 class CommonHooks(Adapter):
     has_hooks = True
     report_tool = f"{TOOL_PREFIX}report"
+    shell_tools: tuple[str, ...] = (SHELL_TOOL,)
     edit_tools: tuple[str, ...]
     built_in_agents: frozenset[str]  # these work for the main thread, and their votes are its own
+
+    def line(self, payload: Payload) -> str:
+        """What a shell tool is given, as a POSIX line."""
+        return payload.text("tool_input", "command")
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
         """The paths that an edit tool is given."""
@@ -88,8 +93,8 @@ class CommonHooks(Adapter):
             yield events.EditStarting(paths=self.edited(payload), **common)
         elif tool.startswith(TOOL_PREFIX):
             yield events.ToolStarting(call=payload.text("tool_use_id"), **common)
-        elif tool == SHELL_TOOL:
-            yield events.CommandStarting(line=payload.text("tool_input", "command"), **common)
+        elif tool in self.shell_tools:
+            yield events.CommandStarting(line=self.line(payload), **common)
 
     def _after_tool(self, payload: Payload, common: dict[str, Any]) -> Iterator[Event]:
         tool = payload.text("tool_name")
@@ -97,9 +102,9 @@ class CommonHooks(Adapter):
             yield events.FileEdited(paths=self.edited(payload), **common)
         elif tool == READ_TOOL:
             yield events.FileRead(paths=(payload.text("tool_input", "file_path"),), **common)
-        elif tool == SHELL_TOOL:
+        elif tool in self.shell_tools:
             call = payload.text("tool_use_id") or os.urandom(8).hex()
-            line = payload.text("tool_input", "command")
+            line = self.line(payload)
             yield events.CommandEnded(call=call, line=line, **self.outcome(payload), **common)
 
 

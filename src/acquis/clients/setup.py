@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from acquis.clients import SERVER, InstallScope
-from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL, TOOL_PREFIX
+from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL, TOOL_PREFIX, CommonHooks
 from acquis.clients.jsonedit import JsonFile
 from acquis.errors import BrokenFile
 from acquis.formats.saved import Saved, decode
@@ -91,16 +91,17 @@ def hook_group(command: str, *tools: str, timeout: int = 15) -> dict[str, Any]:
     return {"matcher": "|".join(tools), "hooks": [handler]} if tools else {"hooks": [handler]}
 
 
-def common_hook_groups(command: str, edit_tools: Sequence[str]) -> Groups:
+def common_hook_groups(command: str, adapter: CommonHooks) -> Groups:
     """A client may tie its approval to a hash of each hook, so these should not change."""
+    shell_tools, edit_tools = adapter.shell_tools, adapter.edit_tools
     return {
         "SessionStart": [hook_group(command, timeout=60)],  # it may have to build the index
         "UserPromptSubmit": [hook_group(command)],
         "PreToolUse": [
             hook_group(command, *edit_tools, *_TOOLS),
-            hook_group(command, SHELL_TOOL, f"{TOOL_PREFIX}remember", timeout=5),
+            hook_group(command, *shell_tools, f"{TOOL_PREFIX}remember", timeout=5),
         ],
-        "PostToolUse": [hook_group(command, SHELL_TOOL, READ_TOOL, *edit_tools)],
+        "PostToolUse": [hook_group(command, *shell_tools, READ_TOOL, *edit_tools)],
         "SubagentStart": [hook_group(command)],
         "SubagentStop": [hook_group(command)],
         "Stop": [hook_group(command)],

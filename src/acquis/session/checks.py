@@ -68,6 +68,15 @@ def keyed(outcomes: Mapping[Command, bool]) -> dict[str, bool]:
 
 def verdict(check: str, outcomes: Mapping[str, bool | None]) -> bool | None:
     """Whether a report's `check` was last seen passing, failing, or neither."""
+    from acquis.shell import powershell
+
+    seen = _verdict(check, outcomes)
+    if seen is None and powershell.looks_like(check):
+        return _verdict(powershell.as_posix(check), outcomes)
+    return seen
+
+
+def _verdict(check: str, outcomes: Mapping[str, bool | None]) -> bool | None:
     parts = [part for part in _checks(check) if not part.nested]
     if not parts:
         return None

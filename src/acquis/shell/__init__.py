@@ -9,7 +9,7 @@ from acquis.shell.grammar import read
 
 __all__ = ["Command", "Redirection", "Status", "commands"]
 
-_MAX_CHARACTERS = 200_000
+MAX_CHARACTERS = 200_000
 
 
 def commands(line: str) -> list[Command]:
@@ -18,6 +18,6 @@ def commands(line: str) -> list[Command]:
     It never raises. A line with a syntax error is read as well as it can be, and its exit status
     then decides nothing.
     """
-    if len(line) > _MAX_CHARACTERS:
+    if len(line) > MAX_CHARACTERS:
         return []
     return read(line)

@@ -3,17 +3,21 @@
 from collections.abc import Iterable, Mapping
 
 from acquis.clients.adapter import Origin, Payload, Reply
-from acquis.clients.common_hooks import CommonHooks, nested
+from acquis.clients.common_hooks import SHELL_TOOL, CommonHooks, nested
 from acquis.light_typing import Any
 
 _SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 # PostToolUse also fires when a command goes to the background, or `grep` finds nothing.
 _DOUBTS = ("interrupted", "backgroundTaskId", "exitMeaning", "returnCodeInterpretation")
+_POWERSHELL = "PowerShell"
+_NOT_FOUND = "' is not recognized as"  # PowerShell then keeps the status of the program before
+_CONTEXT_AT_A_STOP = (2, 1, 163)  # the first version that takes it
 _WITHOUT_MEMORY = ("explore", "plan")  # subagents that are not given CLAUDE.md
 
 
 class ClaudeCode(CommonHooks):
     name = "claude-code"
+    shell_tools = (SHELL_TOOL, _POWERSHELL)
     edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
     built_in_agents = frozenset(
         (
@@ -34,6 +38,13 @@ class ClaudeCode(CommonHooks):
             return "", ""  # Cursor runs these hooks too, and reads the answers differently
         return super().heading(payload)
 
+    def line(self, payload: Payload) -> str:
+        if payload.text("tool_name") != _POWERSHELL:
+            return super().line(payload)
+        from acquis.shell.powershell import as_posix
+
+        return as_posix(super().line(payload))
+
     def edited(self, payload: Payload) -> tuple[str, ...]:
         paths = (payload.text("tool_input", field) for field in ("file_path", "notebook_path"))
         return tuple(filter(None, paths))
@@ -49,10 +60,17 @@ class ClaudeCode(CommonHooks):
         response = payload.fields.get("tool_response")
         is_clear = isinstance(response, dict) and not any(map(response.get, _DOUBTS))
         output = payload.text("tool_response", "stdout")
+        if payload.text("tool_name") == _POWERSHELL and _NOT_FOUND in output:
+            is_clear = False
         return {"passed": True if is_clear else None, "output": output}
 
     def one_more_turn(self, payload: Payload, request: str) -> Reply:
-        """A block would be displayed as an error."""
+        """A block is displayed as an error, so it is only for a version that takes nothing else."""
+        from acquis.clients.claude_code.version import last_version
+
+        version = last_version(payload.text("transcript_path"))
+        if version and version < _CONTEXT_AT_A_STOP:
+            return {"decision": "block", "reason": request}
         return nested(payload, additionalContext=request)
 
     def loaded(self, payload: Payload, environ: Mapping[str, str]) -> Iterable[str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from acquis.clients.adapter import Payload
 from acquis.clients.claude_code import ADAPTER
-from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL
+from acquis.clients.common_hooks import READ_TOOL
 from acquis.clients.history import (
     Rows,
     Transcript,
@@ -24,7 +24,7 @@ from acquis.session.core import events
 from acquis.session.core.events import MAIN, Event
 
 _AGENT_TOOLS = ("Task", "Agent")
-_TOOLS = (SHELL_TOOL, READ_TOOL, *ADAPTER.edit_tools, *_AGENT_TOOLS)
+_TOOLS = (*ADAPTER.shell_tools, READ_TOOL, *ADAPTER.edit_tools, *_AGENT_TOOLS)
 _UNNAMED_THREAD = "sidechain"  # the first versions gave a subagent no id
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -107,7 +107,7 @@ class _Reading:
         if b'"tool_result"' in line and _WITH_EARLIER_MESSAGES not in line:
             ids = [found.decode(errors="replace") for found in _RESULT_OF.findall(line)]
             calls = [self._waiting[call] for call in ids if call in self._waiting]
-            if any(call.tool == SHELL_TOOL for call in calls) or _IS_ERROR.search(line):
+            if any(call.tool in ADAPTER.shell_tools for call in calls) or _IS_ERROR.search(line):
                 yield from self._of_row(self._rows.parse(line))
             else:  # half of a transcript is the files that were read and edited
                 yield from (_of_file(self._waiting.pop(it)) for it in ids if it in self._waiting)
@@ -146,7 +146,7 @@ class _Reading:
             if tool in _AGENT_TOOLS:
                 self._agents[call] = _agent(block.text("input", "subagent_type"))
             elif tool in _TOOLS:
-                given = Payload({"tool_input": block.fields.get("input")})
+                given = Payload({"tool_name": tool, "tool_input": block.fields.get("input")})
                 self._waiting[call] = _Call(tool, given, common)
 
     def _of_result(
@@ -157,9 +157,9 @@ class _Reading:
         if is_error and text.startswith(_REJECTED):
             if reason := _REASON.search(text):  # also to a subagent, it is the person who answers
                 yield events.Prompted(text=reason[1].strip(), at=common["at"])
-        elif call and call.tool == SHELL_TOOL:
-            outcome = _failure(text, version) if is_error else _success(text, row)
-            if outcome and (line := call.given.text("tool_input", "command")):
+        elif call and call.tool in ADAPTER.shell_tools:
+            outcome = _failure(text, version) if is_error else _success(text, row, call.tool)
+            if outcome and (line := ADAPTER.line(call.given)):
                 fields = {**call.common, "at": common["at"], **outcome}
                 yield events.CommandEnded(call=block.text("tool_use_id"), line=line, **fields)
         elif call and not is_error:
@@ -171,11 +171,12 @@ def _of_file(call: _Call) -> Event:
     return kind(paths=ADAPTER.edited(call.given), **call.common)
 
 
-def _success(text: str, row: Payload) -> dict[str, Any]:
+def _success(text: str, row: Payload, tool: str) -> dict[str, Any]:
     """A subagent's rows have only the text that the model was given."""
-    response = {"backgroundTaskId": _IN_BACKGROUND.match(text)}
+    response = {"backgroundTaskId": _IN_BACKGROUND.match(text), "stdout": text}
     response |= inner(row, "toolUseResult").fields
-    return ADAPTER.outcome(Payload({"tool_response": response})) | {"output": text}
+    payload = Payload({"tool_name": tool, "tool_response": response})
+    return ADAPTER.outcome(payload) | {"output": text}
 
 
 def _failure(text: str, version: str) -> dict[str, Any] | None:

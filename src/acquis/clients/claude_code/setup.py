@@ -6,7 +6,7 @@ from typing import Any
 
 from acquis.clients import SERVER, InstallScope
 from acquis.clients.claude_code import ADAPTER
-from acquis.clients.common_hooks import SHELL_TOOL, TOOL_PREFIX
+from acquis.clients.common_hooks import TOOL_PREFIX
 from acquis.clients.jsonedit import JsonFile, Path
 from acquis.clients.setup import (
     Files,
@@ -34,8 +34,8 @@ class ClaudeCodeSetup(Setup):
         return Files(os.path.join(home, ".claude.json"), hooks)
 
     def hook_groups(self, command: str) -> Groups:
-        groups = common_hook_groups(command, ADAPTER.edit_tools)
-        groups["PostToolUseFailure"] = [hook_group(command, SHELL_TOOL)]
+        groups = common_hook_groups(command, ADAPTER)
+        groups["PostToolUseFailure"] = [hook_group(command, *ADAPTER.shell_tools)]
         return groups
 
     def permit(self, settings: JsonFile, scope: InstallScope, wanted: bool) -> None:

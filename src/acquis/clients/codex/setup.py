@@ -50,7 +50,7 @@ class CodexSetup(Setup):
         return tomledit.without_table(text, path, _SERVERS, SERVER)
 
     def hook_groups(self, command: str) -> Groups:
-        return common_hook_groups(command, ADAPTER.edit_tools)
+        return common_hook_groups(command, ADAPTER)
 
     def why_silent(self, wiring: Wiring) -> Iterator[Finding]:
         """It skips a hook that is not approved, and says nothing."""
