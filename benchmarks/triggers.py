@@ -1,6 +1,6 @@
 """How often thirty everyday instructions would have stopped a recorded call wrongly."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,6 +45,20 @@ def triggers(data: Data, scratch: Path) -> Iterator[Figure]:
     wrong = sum(denial.key in labelled_wrong for denial in found)
     detail = f"{wrong} of {len(found):,}, in {len(calls):,} commands and edits"
     yield Figure("Wrong denials", wrong / len(found), "{:.2%}", ("<", 0.01), detail)
+    yield unread(found, recorded.labels("read-denials"))
+
+
+def unread(found: Iterable[Denial], read: Container[str]) -> Figure:
+    """A denial without a label is right only if it was read. One digest stands for all those of an
+    instruction, so they all count as unread when any of them comes or goes."""
+    keys: dict[str, list[str]] = {}
+    for denial in found:
+        keys.setdefault(denial.instruction, []).append(denial.key)
+    marks = {text: digest(" ".join(sorted(set(keys[text])))) for text in keys}
+    changed = [text for text in keys if marks[text] not in read]
+    detail = "; ".join(f"{marks[text]} {text}" for text in changed)
+    count = sum(len(keys[text]) for text in changed)
+    return Figure("Denials not known to have been read", count, "{:,}", ("≤", 0), detail)
 
 
 def denials_by_call(data: Data, scratch: Path) -> Iterator[list[Denial]]:
