@@ -96,6 +96,7 @@ def test_permission_rules_are_converted():
     [
         ("avoid", "pip3? install.*", "as in 'pip install'"),
         ("avoid", r"^git\s+push.*--force", "as in 'git push * --force'"),
+        ("avoid", "/pip install/", "as in 'pip install'"),
         ("avoid", "pytest$", "as in 'pytest $'"),
         ("use", "npm (i|install)", "as in 'npm i'"),
         ("avoid", "Edit(api/**)", "permission rule"),

@@ -10,6 +10,7 @@ from acquis.errors import InvalidInput
 _QUOTED = r"'[^']*'|\"[^\"]*\""
 _SIGNS_OF_AN_EXPRESSION = (
     r"^\^",  # ^pip
+    r"^/[^/]+/$",  # /pip install/
     r"\w\$$",  # pytest$
     r"^[^\s=]*[\w)][?\[]",  # pip3? install
     r"\\[sSdwb](?![a-z]{2})",  # pip\s+install
@@ -18,6 +19,7 @@ _SIGNS_OF_AN_EXPRESSION = (
 )
 _ABSOLUTE = r"[A-Za-z]:[\\/]|//|\$\{?HOME\b|/(?:home|Users)/[^/]+/[^/]+/"
 _TRANSLATIONS = (
+    (r"^/([^/]+)/$", r"\1"),
     (r"^\^|\\b|(?:\([^()]*\)|\[[^\]]*\]|\w)\?", ""),
     (r"\\s[*+]?", " "),
     (r"(?:\.|\\[Sdw])[*+]", " * "),
