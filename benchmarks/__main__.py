@@ -8,6 +8,7 @@ from pathlib import Path
 import acquis
 from benchmarks import (
     hooks,
+    learn,
     page,
     peers,
     quality,
@@ -28,6 +29,7 @@ SECTIONS = {
     "hooks": hooks.hooks,
     "replay": replay.replay,
     "summaries": summaries.hidden_outcomes,
+    "learn": learn.learn,
     "triggers": triggers.triggers,
     "wishes": wishes.wishes,
     "shell": shell.shell,

@@ -92,7 +92,7 @@ def test_json_lines_are_all_validated_first(root, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "code", "said"),
     [
-        (["stauts"], 2, "Did you mean 'status'?"),
+        (["stauts"], 2, "Did you mean 'stats' or 'status'?"),
         (["why"], 2, "Missing argument"),
         (["why", "jiter"], 2, "Did you mean 'jitter'?"),
         (["close", "nowhere.json"], 2, "cannot read nowhere.json"),

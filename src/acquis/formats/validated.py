@@ -22,12 +22,17 @@ class ValidatedFile:
     def updated(self, place: Place, rows: Mapping[str, tuple[str, str]]) -> bytes | None:
         """The file with these (state, toolkit path) by key; None if it says so already."""
         old = {key: found.string for key, found in self._rows.items()}
-        new = old | {key: _row(key, *row) for key, row in rows.items()}
+        changed = (key for key, row in rows.items() if not self._is_still_withdrawn(key, row))
+        new = old | {key: _row(key, *rows[key]) for key in changed}
         new = {key: line for key, line in new.items() if line}
         if new == old:
             return None
         title = f"# Validated patterns: {place.label}\n"
         return self._file.with_lines([new[key] for key in sorted(new)], preamble=title)
+
+    def _is_still_withdrawn(self, key: str, row: tuple[str, str]) -> bool:
+        """A pattern that was reworded follows its entry no longer then, but keeps its link."""
+        return row == ("withdrawn", "") and self.state(key) == "withdrawn"
 
 
 def _row(key: str, state: str, entry_path: str) -> str:
