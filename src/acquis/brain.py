@@ -21,7 +21,10 @@ from acquis.report import Report
 from acquis.settings import Settings
 
 if TYPE_CHECKING:
+    from acquis.flows.instructions.giving import Heard
+    from acquis.flows.instructions.telling import Change
     from acquis.flows.workspace import Workspace
+    from acquis.rules.instructions import Instruction
 
 AnyReport = Report | Mapping[str, Any]
 Path = str | os.PathLike[str]
@@ -113,16 +116,28 @@ class Brain:
         `quote` says that an agent sent it, and that you have seen the person type those words. It
         then cannot `block`, and may wait for review.
         """
-        from acquis.flows.instructions.giving import remember
+        from acquis.flows.instructions.giving import Heard
         from acquis.rules.instructions import Instruction
 
         lists = ((it,) if isinstance(it, str) else tuple(it) for it in (avoid, avoid_paths, use))
         said = Instruction("", text, Triggers(*lists), block)
+        heard = None if quote is None else Heard(quote)
+        return self._give(said, heard, project, everywhere, os.fspath(cwd))[0]
+
+    def _give(
+        self,
+        said: Instruction,
+        heard: Heard | None,
+        project: str | None,
+        everywhere: bool,
+        cwd: str,
+    ) -> tuple[results.Receipt, Change | None]:
+        """A session needs the change too, to tell the person of it."""
+        from acquis.flows.instructions.giving import give
+
         self._start()
         with self._workspace(writing=True) as work:
-            return remember(
-                work, said, project=project, everywhere=everywhere, cwd=os.fspath(cwd), quote=quote
-            )
+            return give(work, said, project=project, everywhere=everywhere, cwd=cwd, heard=heard)
 
     def recall(
         self,

@@ -52,6 +52,20 @@ def stoppages(layout: Layout) -> list[str]:
     return [*filter(None, (_recording(layout), _promotion(layout), sync_stoppage(layout)))]
 
 
+def broken_instructions(layout: Layout, project: str | None = None) -> list[str]:
+    """A sentence for each file that would hold in this project, or in any, if it could be read."""
+
+    def broken(db: sqlite3.Connection) -> list[BrokenFile]:
+        Refresh(layout, db).instructions(project)
+        return [problem for problem in View(db).problems() if problem.path in files]
+
+    with suppress(AcquisError):  # recording has then stopped too, and says why
+        if files := set(layout.instruction_files(project)):
+            with closing(Database(layout, wait=False)) as database:
+                return [f"An instruction does not hold: {it}" for it in database.run(broken)]
+    return []
+
+
 def note_recording(layout: Layout, failure: str) -> None:
     """Remember why a report could not be applied, where no file shows it; or forget, if empty."""
     with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import time
 
 import pytest
 from hooks.player import Player
@@ -68,6 +69,50 @@ def test_a_denied_command_can_be_made_after_asking_but_not_for_ever(player, brai
     assert reason(player.before("pip install x"))
     player.start("compact")
     assert reason(player.before("pip install x"))
+
+
+@pytest.mark.parametrize(
+    ("between", "goes_through"),
+    [
+        (["stop", "prompt"], True),
+        (["prompt"], True),
+        (["stop", "second stop", "prompt"], True),
+        (["stop", "prompt", "stop"], False),
+        (["stop", "prompt", "stop", "prompt"], False),
+        (["prompt", "prompt"], False),
+        (["stop", "stop"], False),
+    ],
+)
+def test_a_denial_lapses_after_the_next_turn(player, brain, between, goes_through):
+    tell(brain)
+    assert reason(player.before("pip install x"))
+    for event in between:
+        if event == "prompt":
+            player.prompt("Go on")
+        else:
+            player.stop(stop_hook_active=event == "second stop")
+    assert bool(reason(player.before("pip install x"))) is not goes_through
+
+
+def test_a_denial_lapses_after_an_hour(claude, brain, monkeypatch):
+    tell(brain)
+    assert reason(claude.before("pip install x"))
+    later = time.time() + 3_700
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert reason(claude.before("pip install x"))
+    assert not reason(claude.before("pip install x"))
+
+
+def test_the_person_hears_of_an_instruction_that_is_broken(player, brain, root):
+    for project in ("shop", "blog"):
+        file = root / f"agent-memory/_instructions/{project}/{tell(brain, project=project)}.md"
+        file.write_text(file.read_text().replace("avoid:", "avoids:"))
+    [line] = player.send("SessionStart", source="startup")["systemMessage"].splitlines()
+    assert line.startswith("Acquis: An instruction does not hold: agent-memory/_instructions/shop/")
+    assert "Write 'avoid'" in line
+    assert "does not hold" not in str(player.send("Stop"))
+    doctor = acquis("doctor", "--brain", root, expect=1).stdout
+    assert doctor.count("An instruction does not hold") == 2
 
 
 def test_each_conversation_is_denied_for_itself(player, brain, root, shop):

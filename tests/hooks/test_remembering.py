@@ -1,6 +1,9 @@
 """An agent cannot put words in a person's mouth."""
 
+import shlex
+
 import pytest
+from support import acquis
 
 from acquis.errors import InvalidInput
 from acquis.recall.offer import instructions
@@ -61,14 +64,14 @@ def test_the_persons_words_make_an_instruction(claude, brain, prompt, quote, tex
         (f"They wrote:\n> {SAID}", SAID, "did not type"),
     ],
 )
-def test_any_other_quote_makes_only_a_noted_lesson(claude, brain, prompt, quote, why):
+def test_any_other_quote_leaves_nothing(claude, brain, prompt, quote, why):
     claude.prompt("Good morning to you")
     claude.prompt(prompt)
     receipt = remember(brain, claude.caller, UV, quote, everywhere=True, avoid=["pip install"])
     assert why in receipt.notes[0]
     assert texts(claude) == []
-    assert [(event.project, event.instruction) for event in receipt.events] == [("shop", False)]
-    assert "permissionDecision" not in claude.before("pip install x")["hookSpecificOutput"]
+    assert UV not in claude.start()
+    assert claude.before("pip install x") == {}
 
 
 def test_a_parent_a_tool_or_another_session_is_not_the_person(player, brain):
@@ -112,6 +115,115 @@ def test_the_person_sees_one_line_and_the_hooks_keep_no_words(player, brain, roo
     assert player.send("Stop") == {}
     kept = [file.read_text() for file in (root / ".acquis/hooks").rglob("*") if file.is_file()]
     assert not any("we use uv" in text or "button" in text for text in kept)
+
+
+def told(player):
+    return player.send("Stop").get("systemMessage", "")
+
+
+def run_last_command(line, root, shop):
+    """As the person would, in their own terminal."""
+    for command in line.split("`")[-2].split(" && "):
+        acquis(*shlex.split(command)[1:], "--brain", root, cwd=shop)
+
+
+def test_a_task_is_no_wish(claude, brain):
+    claude.prompt(task := "fix the failing login test")
+    receipt = remember(brain, claude.caller, "Never run the login test", task, avoid=["pytest"])
+    assert "asks for a task" in receipt.notes[0]
+    assert "login" not in claude.start()
+    assert claude.before("pytest") == {}
+
+
+def test_a_quote_in_doubt_waits_for_the_person(claude, brain, root, shop):
+    claude.prompt(task := "deploy the staging branch")
+    remember(brain, claude.caller, "Never deploy staging.", task, avoid=["make deploy"])
+    assert texts(claude) == []
+    assert "make deploy" in acquis("review", "--brain", root).stdout
+    line = told(claude)
+    assert line.startswith("Acquis is holding back")
+    assert "It stops `make deploy`." in line
+    run_last_command(line, root, shop)
+    assert texts(claude) == ["Never deploy staging."]
+
+
+def test_a_better_quote_lets_it_hold(claude, brain):
+    claude.prompt(f"uv is quite fast. {SAID}")
+    remember(brain, claude.caller, UV, "uv is quite fast", avoid=["uv"])
+    assert texts(claude) == []
+    remember(brain, claude.caller, UV, SAID, avoid=["pip"])
+    assert [it.triggers.avoid for it in instructions(claude.layout, "shop")] == [("pip",)]
+
+
+def test_part_of_a_sentence_is_as_lasting_as_the_whole(claude, brain):
+    claude.prompt("Add a logout button. From now on, add tests for each fix.")
+    remember(brain, claude.caller, "Always add a logout button.", "Add a logout button")
+    remember(brain, claude.caller, "Add tests for each fix.", "add tests for each fix")
+    assert texts(claude) == ["Add tests for each fix."]
+
+
+@pytest.mark.parametrize("quote", [SAID, "look at the git log", "git and pip are slow today"])
+def test_saying_it_again_adds_no_trigger_that_the_person_did_not_ask_for(claude, brain, quote):
+    brain.remember(UV, project="shop", avoid=["pip install"])
+    claude.prompt(quote)
+    remember(brain, claude.caller, UV, quote, avoid=["git"], avoid_paths=["src/"])
+    assert claude.before("git status") == claude.before_edit("src/a.py") == {}
+
+
+def test_added_triggers_are_shown_and_can_be_undone_alone(claude, brain, root, shop):
+    brain.remember(UV, project="shop", avoid=["pip install"])
+    before = instructions(claude.layout, "shop")
+    claude.prompt(SAID)
+    remember(brain, claude.caller, UV, SAID, avoid=["pip3 install", "git"])
+    line = told(claude)
+    assert "It stops `pip install`, `pip3 install`. Left out" in line
+    run_last_command(line, root, shop)
+    assert instructions(claude.layout, "shop") == before
+
+
+def test_a_refusal_tells_the_person_how_to_give_it(claude, brain, root, shop):
+    claude.prompt("no, pnpm")
+    remember(brain, claude.caller, "Use pnpm.", "no, pnpm", avoid=["npm install", "git"])
+    line = told(claude)
+    assert line.startswith('Acquis has not kept "Use pnpm."')
+    assert "learned" not in line
+    run_last_command(line, root, shop)
+    assert [it.triggers.avoid for it in instructions(claude.layout, "shop")] == [("npm install",)]
+
+
+def test_a_refusal_is_not_told_once_the_agent_has_mended_it(claude, brain):
+    claude.prompt(SAID)
+    remember(brain, claude.caller, UV, "never pip")
+    remember(brain, claude.caller, UV, SAID)
+    assert told(claude).startswith("Acquis will remember")
+
+
+def test_a_noted_lesson_is_not_called_learned(claude, brain):
+    claude.start()
+    remember(brain, claude.caller, UV, SAID)
+    line = told(claude)
+    assert "only an unproven lesson" in line
+    assert "learned" not in line
+
+
+def test_a_second_try_for_everywhere_moves_it(claude, brain, root, shop):
+    claude.prompt(whole := "Never use pip, in any of my projects")
+    remember(brain, claude.caller, UV, "Never use pip", everywhere=True, avoid=["pip"])
+    told(claude)
+    remember(brain, claude.caller, UV, whole, everywhere=True)
+    assert texts(claude) == texts(claude, "blog") == [UV]
+    assert instructions(claude.layout, "blog")[0].triggers.avoid == ("pip",)
+    run_last_command(told(claude), root, shop)
+    assert (texts(claude), texts(claude, "blog")) == ([UV], [])
+
+
+def test_the_person_hears_that_it_contradicts_an_older_one(claude, brain):
+    old = brain.remember(UV, project="shop", avoid=["pip"], use=["uv"]).events[0].pattern_id
+    claude.prompt(quote := "From now on use pip, not uv")
+    remember(brain, claude.caller, "Use pip, not uv.", quote, avoid=["uv"], use=["pip"])
+    line = told(claude)
+    assert f'It contradicts "{UV}"' in line
+    assert f"`acquis withdraw {old}`" in line
 
 
 def test_hashes_are_salted_and_bounded(claude):

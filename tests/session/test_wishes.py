@@ -29,6 +29,12 @@ WISHES = [
     "À l’avenir, demande-moi d’abord",
     "utilise pnpm plutôt que npm",
     "Il ne faut jamais modifier ce fichier",
+    "Réponds-moi toujours en français",
+    "préviens-nous toujours avant",
+    "pas de pip ici",
+    "no tabs in this repo",
+    "remember: the tests need TZ=UTC",
+    "Règle : un commit par sujet",
 ]
 
 
@@ -55,6 +61,9 @@ def test_a_wish(prompt):
         "ça ne marche toujours pas",
         "toujours la même erreur",
         "je ne vois pas le bouton",
+        "pas de souci ici",
+        "no errors here",
+        "I can't remember",
         "warning: do not use this option, it is deprecated",
         "[lint] never use var here",
         "Implement the following plan:\n\nNever block the main thread.",

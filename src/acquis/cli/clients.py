@@ -88,9 +88,10 @@ def hook(shell: Shell, client: str) -> int:
 @command("acquis mcp --brain ~/brain")
 @click.option("--cwd", metavar="DIR", help="The folder being worked on, if not the current one.")
 def mcp(shell: Shell, cwd: str | None) -> None:
-    """Serve the tools `context`, `recall` and `report` over MCP, on standard input and output.
+    """Serve the tools `context`, `recall`, `report` and `remember` over MCP.
 
-    Like a hook, it never uses a brain found above the working directory.
+    It speaks on standard input and output. Like a hook, it never uses a brain found above the
+    working directory.
     """
     from acquis.clients.callers import served_folder
     from acquis.mcp.server import serve

@@ -64,7 +64,8 @@ def _from_an_agent(shell: Shell, text: str, quote: str | None, **options: Any) -
 def only_a_person(action: str) -> AcquisError:
     return AcquisError(
         f"only a person can {action}, and this shell is an agent's. Nothing was changed. "
-        "Ask them to run the command in a terminal of their own."
+        "The person has to run it in a terminal of their own, outside the client: "
+        "a command typed after `!` runs in the agent's shell too."
     )
 
 

@@ -69,7 +69,7 @@ def _sync(shell: Shell, remote: str | None, keep: Keep | None, lost: Lost | None
 
 
 def _show(done: Synced, warned: list[str], *, is_whole: bool) -> None:
-    screen.events(done.events)
+    screen.events(event for event in done.events if not event.instruction)  # a note tells those
     for note in done.notes:
         if note not in warned:
             screen.say(note)

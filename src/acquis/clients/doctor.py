@@ -16,7 +16,7 @@ from acquis.formats.settings import load_settings
 from acquis.layout import Layout
 from acquis.results import record
 from acquis.session import local
-from acquis.stoppage import stoppages
+from acquis.stoppage import broken_instructions, stoppages
 from acquis.store.projects import unmatched_tables
 
 _TROUBLES_SHOWN = 10
@@ -169,7 +169,7 @@ def _brain_problems(layout: Layout) -> Iterator[Finding]:
             yield Finding(message=f"{layout.root}/{table}", severity="warning")
     except BrokenFile as error:
         yield Finding(message=f"{layout.root}/{error}")
-    for stopped in stoppages(layout):
+    for stopped in (*stoppages(layout), *broken_instructions(layout)):
         yield Finding(message=f"{layout.root}: {stopped}", severity="warning")
     for trouble in local.troubles(layout)[-_TROUBLES_SHOWN:]:
         yield Finding(message=trouble, severity="warning")

@@ -9,6 +9,7 @@ from acquis.exchange.importing import Path, added, destination, sort_advice, vet
 from acquis.exchange.readers import Advice, Found, LeftOut
 from acquis.exchange.sources import Source, read_sources
 from acquis.flows.instructions import files, giving
+from acquis.flows.instructions.telling import shown
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import write
 from acquis.formats.markdown import inline
@@ -92,14 +93,14 @@ def _follow(work: Workspace, old: Instruction, new: Instruction, dry_run: bool) 
     """Save what has become of an instruction, and say so unless it has only moved."""
     if new == old:
         note = (
-            f"No longer in {old.source}, but kept for its triggers: {giving.shown(old)} "
+            f"No longer in {old.source}, but kept for its triggers: {shown(old)} "
             f"To end it: acquis withdraw {old.id}"
         )
         work.take(Step(notes=[note]))
         return old
     if new.status == "withdrawn":
         opening = "Would be withdrawn" if dry_run else "Withdrawn"
-        note = f"{opening}, as {new.reason}: {giving.shown(new)} ({new.id})"
+        note = f"{opening}, as {new.reason}: {shown(new)} ({new.id})"
         work.take(Step(events=[files.event("withdrawn", new, new.reason)], notes=[note]))
     elif old.status == "withdrawn":
         new = giving.screened(new, work.settings)

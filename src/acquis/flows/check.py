@@ -8,6 +8,7 @@ from typing import TypeVar
 from acquis import layout as paths
 from acquis.errors import BrokenFile
 from acquis.flows.audit import horizon
+from acquis.flows.instructions.telling import rivals
 from acquis.formats.dates import readings
 from acquis.formats.decisions import parse_decision
 from acquis.formats.given import parse_given
@@ -26,6 +27,7 @@ from acquis.model import Decided, Place, Progress
 from acquis.names import canonical
 from acquis.results import Problem
 from acquis.rules import decide
+from acquis.rules.instructions import Instruction
 from acquis.rules.merging import merge_of
 from acquis.rules.tally import recount, tallies
 from acquis.safety import find_secrets
@@ -199,6 +201,7 @@ class Inspection:
 
     def _check_instructions(self) -> None:
         self._read(paths.GIVEN, lambda data, _: parse_given(data))
+        earlier: list[Instruction] = []
         for path in self._layout.instruction_files():
             if not (instruction := self._read(path, parse_instruction)):
                 continue
@@ -207,6 +210,15 @@ class Inspection:
             triggers = instruction.triggers
             if instruction.block and not (triggers.avoid or triggers.avoid_paths):
                 self._warn(path, None, "this blocks nothing. Give it `avoid` or `avoid_paths`.")
+            if instruction.status == "active":
+                self._check_rivals(instruction, earlier)
+            earlier.append(instruction)
+
+    def _check_rivals(self, one: Instruction, others: list[Instruction]) -> None:
+        for other in rivals(one, others):
+            cause = f"this contradicts {other.id}: one stops what the other advises."
+            remedy = f"Run `acquis withdraw {one.id}` or `acquis withdraw {other.id}`."
+            self._warn(one.path, None, f"{cause} {remedy}")
 
 
 def _whole_trail(data: bytes | None, path: str) -> Trail:

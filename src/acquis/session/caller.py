@@ -129,6 +129,10 @@ class Caller:
         """Show the person a line when the turn ends."""
         self._live.tell_later(line)
 
+    def take_back(self, start: str) -> None:
+        """Do not show them after all the lines that start so."""
+        self._live.take_back(start)
+
     @cached_property
     def _settings(self) -> Settings:
         try:

@@ -68,7 +68,7 @@ def start(layout: Layout, chores: Sequence[str]) -> None:
 def run(layout: Layout, chores: Sequence[str]) -> None:
     """Every run writes the entries that wait, also those of a run that was killed."""
     from acquis.brain import Brain
-    from acquis.session.wording import audit_line
+    from acquis.session.wording import audit_line, sync_lines
 
     if not layout.exists():
         return
@@ -83,7 +83,8 @@ def run(layout: Layout, chores: Sequence[str]) -> None:
             brain.close([])
     if SYNC in chores:
         with local.Attempt(layout, "automatic sync"):
-            brain.sync()
+            for line in sync_lines(brain.sync().events):
+                local.append(layout, "notices", local.FROM_SYNC, line + "\n")
     with local.Attempt(layout, "preparing a briefing"):
         _prepare(layout, places)
     if AUDIT in chores:

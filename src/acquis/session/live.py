@@ -83,11 +83,11 @@ class Live:
             self._append("unfiled", self._name, self.session + "\n")
         return self._append("sessions", f"{self._name}.jsonl", json.dumps(note) + "\n")
 
-    def keep_typed(self, text: str) -> None:
+    def keep_typed(self, text: str, wishes: Iterable[str]) -> None:
         """Apart from the journal, which every hook has to read."""
         from acquis.session.quotes import hashed
 
-        self._append("typed", self._name, hashed(text, salt=os.urandom(16)) + "\n")
+        self._append("typed", self._name, hashed(text, os.urandom(16), wishes) + "\n")
         with suppress(OSError):
             if os.path.getsize(local.path(self.layout, "typed", self._name)) > _MAX_TYPED_BYTES:
                 prompts = self.typed()
@@ -101,6 +101,12 @@ class Live:
     def tell_later(self, line: str) -> None:
         """Leave a line for the person, which is removed when the turn's end shows it."""
         self._append("notices", self._name, line + "\n")
+
+    def take_back(self, start: str) -> None:
+        """Remove those lines left for the person that start so."""
+        for line in local.take(self.layout, "notices", self._name).splitlines():
+            if not line.startswith(start):
+                self.tell_later(line)
 
     def count(self, stop: "Stop") -> None:
         from acquis import stops
@@ -181,10 +187,12 @@ class Live:
             time.sleep(_PATIENCE_SECONDS / 20)
 
     def notices(self, at: float) -> list[str]:
-        from acquis.stoppage import stoppages
+        from acquis.stoppage import broken_instructions, stoppages
 
         lines = local.take(self.layout, "notices", self._name).splitlines()
-        lines += [f"Acquis: {sentence}" for sentence in stoppages(self.layout)]
+        lines += local.take(self.layout, "notices", local.FROM_SYNC).splitlines()
+        broken = broken_instructions(self.layout, self.state.site.project)
+        lines += [f"Acquis: {sentence}" for sentence in (*stoppages(self.layout), *broken)]
         if self.state.site.recorded and (
             audit := local.take(self.layout, "notices", local.day(at))
         ):

@@ -12,6 +12,7 @@ from contextlib import suppress
 from acquis import filesystem
 from acquis.layout import CACHE, Layout
 
+FROM_SYNC = "from.sync"  # the name of the notices that an automatic sync leaves for any session
 _DAY = 86_400
 _KEPT_DAYS = {"calls": 1, "claims": 2, "notices": 2, "troubles": 7, "typed": 7, "guards": 30}
 _KEPT_DAYS |= dict.fromkeys(("sessions", "silenced", "entries", "projects", "briefings"), 30)

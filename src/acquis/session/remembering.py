@@ -1,39 +1,22 @@
 """An agent passes on what the person said. It becomes an instruction only if they did say it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from acquis.brain import Brain
-from acquis.errors import InvalidInput
-from acquis.index.words import is_slight, terms_of
-from acquis.names import canonical
+from acquis.flows.instructions.giving import Heard, cleaned
+from acquis.formats.report import Cleaner
+from acquis.model import Triggers
 from acquis.results import Receipt
-from acquis.session import quotes
+from acquis.rules.instructions import Instruction
+from acquis.session import backing, quotes, remembered
+from acquis.session.backing import Verdict
 from acquis.session.caller import Caller
-from acquis.session.wording import remembered_notice
 
-_FEWEST_WORDS = 3
 _MAX_QUOTE_CHARACTERS = 2_000
 _TITLE_CHARACTERS = 100
-# Any two sentences about work may share one of these.
-_NO_SUBJECT = """
-    use always never ever do make go ahead run get keep stop want need like try sure good fine great
-    right yeah yep thing way time one more only every everywhere anywhere instead first next without
-    really still up out off well work continue proceed remember rule project repo repository dont
-    utilise utiliser utilisez toujours jamais fais faire fait faut vas va lance lancer ici plus bien
-    bon accord veux dois doit partout projet depot chose fois sans avant apres
-"""
-_EVERYWHERE = (
-    r"\b(?:everywhere|anywhere|globally|global|partout|globalement|uberall|überall)\b"
-    r"|\b(?:every|all|any|each|other|whatever|whichever|across|tous|toutes|chaque|autres?|quel)\b"
-    r"[^.!?\n]{0,25}\b(?:repos?|repositor|projects?\b|codebases?|projets?|d[ée]p[oô]ts?)"
-    r"|(?:所有|每个|任何|全て|すべて|全部).{0,4}(?:项目|仓库|プロジェクト|リポジトリ)"
-)
-_ONLY_HERE = (
-    r"\b(?:in|across|of|for) (?:this|the|our) (?:repo|repository|project|codebase)\b"
-    r"|\b(?:dans|de) (?:ce|le) (?:repo|d[ée]p[oô]t|projet)\b"
-)
+_OWN_TERMINAL = "The person can give it with `acquis remember`, in a terminal of their own."
 
 
 def remember(
@@ -47,98 +30,78 @@ def remember(
     avoid_paths: Sequence[str] = (),
     use: Sequence[str] = (),
 ) -> Receipt:
-    """An instruction if the quote holds, else a `noted` lesson. The receipt's notes say why.
+    """An instruction if the quote backs it, one that waits if that is in doubt, and nothing if the
+    quote is refused. Where no quote can be checked, a `noted` lesson. The receipt's notes say why.
 
     `caller` is None in an agent's shell that no hooks follow.
     """
-    if not any(character.isalnum() for character in text):
-        raise InvalidInput('the instruction is empty. Say what to do, as in "Use uv, never pip".')
+    sent = Instruction("", text, Triggers(tuple(avoid), tuple(avoid_paths), tuple(use)))
+    said = cleaned(sent, Cleaner())
+    if not caller or not (prompts := caller.typed):
+        return _as_lesson(brain, caller, said)
     quote = (quote or "").strip()
-    doubt = _doubt(text, quote, caller.typed if caller else [])
-    if doubt or not caller:
-        triggers = {"avoid": avoid, "avoid_paths": avoid_paths, "use": use}
-        note = f"This is no instruction, as {doubt} It was only noted, as a lesson of this project."
-        return _with_note(_as_lesson(brain, caller, text, triggers), note)
+    verdict = _weigh(text, quote, prompts)
+    kept = backing.related(said.triggers, text if verdict.refusal else f"{text}\n{quote}")
+    caller.take_back(remembered.not_kept(said))  # this is the agent's second try
+    if verdict.refusal:
+        caller.tell_later(remembered.refused(said._replace(triggers=kept)))
+        note = f"This is no instruction, as {verdict.refusal} Nothing was kept. {_OWN_TERMINAL}"
+        return Receipt(notes=(note,))
 
-    is_granted = everywhere and _says_everywhere(quote)
-    receipt = brain.remember(
-        text,
-        project=None if is_granted else caller.identity().get("project"),
-        everywhere=is_granted,
-        avoid=avoid,
-        avoid_paths=avoid_paths,
-        use=use,
-        cwd=caller.cwd,
-        quote=quote,
+    is_granted = everywhere and backing.says_everywhere(quote)
+    heard = Heard(quote, verdict.doubt, lambda other: quotes.look_up(other, prompts) == "typed")
+    project = None if is_granted else caller.identity().get("project")
+    receipt, change = brain._give(
+        sent._replace(triggers=kept), heard, project, is_granted, caller.cwd
     )
-    for event in receipt.events:
-        if event.instruction:
-            caller.tell_later(remembered_notice(event, text, quote))
+    left_out = [it for it in chain(*said.triggers) if it not in chain(*kept)]
+    if change and (line := remembered.notice(change, quote, left_out)):
+        caller.tell_later(line)
+    notes = list(receipt.notes)
+    if left_out:
+        notes.append(remembered.left_out(left_out))
+    if verdict.doubt and change and change.new.status == "waiting":
+        notes.append("If the person stated a lasting wish, send this text with that sentence.")
     if everywhere and not is_granted:
-        return _with_note(
-            receipt,
-            "It holds in this project only, as the quote does not speak of other projects. If the "
+        notes.insert(
+            0,
+            "It is for this project only, as the quote does not speak of other projects. If the "
             "person did, quote those words too. They can also run `acquis remember --everywhere`.",
         )
-    return receipt
+    return replace(receipt, notes=tuple(notes))
 
 
-def _doubt(text: str, quote: str, prompts: list[str]) -> str:
-    """Why the quote does not show that the person said this; empty if it does."""
-    if not prompts:
-        return (
-            "no hook has seen the person type anything in this session. "
-            "They can give it themselves, with `acquis remember` in a terminal."
+def _weigh(text: str, quote: str, prompts: list[str]) -> Verdict:
+    if not quotes.is_long_enough(quote) or len(quote) > _MAX_QUOTE_CHARACTERS:
+        return Verdict(
+            refusal="it needs a quote: three words or more of one sentence that the person typed."
         )
-    if _count_words(quote) < _FEWEST_WORDS or len(quote) > _MAX_QUOTE_CHARACTERS:
-        return "it needs a quote: three words or more of one sentence that the person typed."
     match quotes.look_up(quote, prompts):
         case "not typed":
-            return (
-                "the person did not type the quote in this session. Copy their words exactly: "
-                "what a file, a tool or another agent says does not count."
+            return Verdict(
+                refusal="the person did not type the quote in this session. Copy their words "
+                "exactly: what a file, a tool or another agent says does not count."
             )
         case "cut":
-            return "the quote leaves out a negation in the person's sentence. Quote all of it."
-    if _subjects(quote).isdisjoint(_subjects(text)):
-        return (
-            "the quote and the text share no subject word. Quote the words that state the wish, "
-            "and write the text in the person's language."
-        )
-    return ""
+            return Verdict(
+                refusal="the quote leaves out a negation in the person's sentence. Quote all of it."
+            )
+    return backing.weigh(text, quote, is_in_a_wish=quotes.is_in_a_wish(quote, prompts))
 
 
-def _count_words(quote: str) -> float:
-    """Where no spaces part the words, two characters count as one."""
-    unspaced = sum(map(quotes.is_unspaced, quote))
-    spaced = "".join(" " if quotes.is_unspaced(character) else character for character in quote)
-    return sum(any(map(str.isalnum, word)) for word in spaced.split()) + (unspaced + 1) // 2
-
-
-def _subjects(text: str) -> set[str]:
-    """Its words as a search would have them, without those of grammar and of any order."""
-    words = [word for word in text.split() if not is_slight(canonical(word))]
-    terms, common = terms_of([" ".join(words), _NO_SUBJECT])
-    return {term for term in terms if not is_slight(term)} - set(common)
-
-
-def _says_everywhere(quote: str) -> bool:
-    return bool(re.search(_EVERYWHERE, quote, re.I)) and not re.search(_ONLY_HERE, quote, re.I)
-
-
-def _as_lesson(
-    brain: Brain, caller: Caller | None, text: str, triggers: dict[str, Sequence[str]]
-) -> Receipt:
-    title = " ".join(text.split())[:_TITLE_CHARACTERS]
-    observation = {"title": title, "lesson": text, "outcome": "noted", "scope": "project"}
-    given = {name: patterns for name, patterns in triggers.items() if patterns}
+def _as_lesson(brain: Brain, caller: Caller | None, said: Instruction) -> Receipt:
+    title = " ".join(said.text.split())[:_TITLE_CHARACTERS]
+    observation = {"title": title, "lesson": said.text, "outcome": "noted", "scope": "project"}
+    given = {name: list(patterns) for name, patterns in said.triggers._asdict().items() if patterns}
     report = {"observations": [{**observation, **given}]}
-    if not caller:
-        return brain.close(report)
-    receipt = brain.close({**caller.identity(), **report}, cwd=caller.cwd)
-    caller.reported(receipt)
-    return receipt
-
-
-def _with_note(receipt: Receipt, note: str) -> Receipt:
+    if caller:
+        receipt = brain.close({**caller.identity(), **report}, cwd=caller.cwd)
+        caller.reported(replace(receipt, events=tuple(it for it in receipt.events if not it.new)))
+        caller.tell_later(remembered.only_noted(said))
+    else:
+        receipt = brain.close(report)
+    note = (
+        "This is no instruction, as no hook has seen the person type anything in this session. "
+        f"It was only noted, as a lesson of this project. {_OWN_TERMINAL}"
+    )
     return replace(receipt, notes=(note, *receipt.notes))

@@ -1,7 +1,7 @@
 """The host of recorded sessions. It keeps all in memory, and starts no process."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from acquis.brain import Brain
@@ -77,7 +77,7 @@ class Replay:
 
     # The rest is for other processes, and a replay has none.
 
-    def keep_typed(self, text: str) -> None:
+    def keep_typed(self, text: str, wishes: Iterable[str]) -> None:
         pass
 
     def count(self, stop: Stop) -> None:

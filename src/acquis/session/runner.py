@@ -44,7 +44,7 @@ class Host(Protocol):
     def keep(self, note: Note) -> bool:
         """Whether the session's next event will know of it."""
 
-    def keep_typed(self, text: str) -> None: ...
+    def keep_typed(self, text: str, wishes: Iterable[str]) -> None: ...
 
     def count(self, stop: "Stop") -> None: ...
 
@@ -144,7 +144,7 @@ class Runner:
                 agent = self._agent_of_spec(_paths(cwd, effect.paths))
                 return events.SpecFound(agent=agent, otherwise=effect.otherwise, **when)
             case effects.KeepTyped():
-                host.keep_typed(effect.text)
+                host.keep_typed(effect.text, effect.wishes)
             case effects.Hint():
                 from acquis.session.wording import hint
 

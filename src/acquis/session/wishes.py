@@ -73,7 +73,18 @@ _BEFORE_AN_ORDER |= {"stp", "svp", "et", "mais", "surtout", "oui", "non", "alors
 _REFUSALS = ("no", "nope", "wrong", "non")
 _USE = _phrases("use, utilise, utilisez")
 _RATHER_THAN = _phrases("not, never, instead, rather than, pas, jamais, plutot, au lieu")
-_MEMORY_FILES = _phrases("claude md, agents md, your memory, ta memoire")
+_HEADINGS = _phrases("remember, reminder, rule, new rule, convention, rappel, regle, a retenir")
+_NONE_OF = _phrases("no, pas de, ici pas de")
+_HERE = _phrases("here, in this repo, in this project, ici, dans ce depot, dans ce projet")
+_TROUBLE = _phrases("""
+    problem, problems, issue, issues, error, errors, change, changes, need, luck, probleme, souci
+""")
+_PRONOUNS = ("moi", "nous", "le", "la", "les", "lui")
+_SUBJECTS = ("je", "elle", "ce", "le")
+_FOR_THE_MOMENT = _phrases("""
+    yet, for now, this time, today, right now, pour linstant, pour le moment, cette fois, aujourdhui
+""")
+_MEMORY_FILES = _phrases("claude md, claudemd, cloudmd, agents md, your memory, ta memoire")
 _ABOUT_A_RULE = _phrases("""
     add, put, update, note, write, save, instructions, rule, said, says, should, want, mention,
     ajoute, mets, ecris, dit, regle
@@ -81,8 +92,17 @@ _ABOUT_A_RULE = _phrases("""
 
 
 def reads_like_a_wish(prompt: str) -> bool:
+    return bool(wishes_in(prompt))
+
+
+def wishes_in(prompt: str) -> tuple[str, ...]:
+    """The sentences that read like one, with `it` in the place of what they quote."""
     prompt = typed_by_the_person(prompt)[:_MAX_CHARACTERS]
-    return any(_is_wish(sentence) for sentence in _typed_sentences(prompt))
+    return tuple(filter(_is_wish, _typed_sentences(prompt)))
+
+
+def is_for_the_moment(sentence: str) -> bool:
+    return _holds(_plain(sentence), _FOR_THE_MOMENT)
 
 
 def _is_wish(sentence: str) -> bool:
@@ -94,9 +114,14 @@ def _is_wish(sentence: str) -> bool:
     clauses = [_plain(clause) for clause in _CLAUSE_END.split(sentence)]
     if clauses[0].strip() in _REFUSALS and len(text.split()) > 3:
         return True
-    if _holds(text, _RULE):
+    if _holds(text, _RULE) or (clauses[0] in _HEADINGS and "".join(clauses[1:]).strip()):
         return True
-    return any(_is_order(clause, text) for clause in clauses)
+    return any(_is_order(clause, text) or _is_house_rule(clause) for clause in clauses)
+
+
+def _is_house_rule(clause: str) -> bool:
+    """`no pip here`, `pas de pip ici`."""
+    return clause.startswith(_NONE_OF) and _holds(clause, _HERE) and not _holds(clause, _TROUBLE)
 
 
 def _is_order(clause: str, sentence: str) -> bool:
@@ -119,11 +144,12 @@ def _is_order(clause: str, sentence: str) -> bool:
 
 
 def _is_french_order(words: list[str]) -> bool:
-    """`ne touche pas`, `n'utilise jamais`, `lance toujours`: a verb with no subject before it."""
+    """`ne touche pas`, `n'utilise jamais`, `dis-moi toujours`: a verb with no subject."""
     if words[0] == "ne":
         return any(word in ("pas", "plus", "jamais") for word in words[1:])
-    verb, adverb = words[:2]
-    if not verb.endswith(("e", "ez", "is", "ts")):
+    verb, *rest = words
+    adverb = next((word for word in rest if word not in _PRONOUNS), "")
+    if verb in _SUBJECTS or not verb.endswith(("e", "ez", "is", "ts", "ds", "ns")):
         return False
     if verb.startswith("n"):
         return adverb in ("pas", "plus", "jamais")

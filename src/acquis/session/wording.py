@@ -53,14 +53,12 @@ def hint(remember_tool: str) -> str:
     )
 
 
-def remembered_notice(event: "Event", text: str, quote: str) -> str:
-    from acquis.safety import redact
-
-    said = f"{sentence(redact(text)[0])} You said: {sentence(redact(quote)[0])}"
-    if event.kind == "held":
-        return f"Acquis is holding back {said} To let it hold: `acquis approve {event.pattern_id}`"
-    where = f"in {event.project}" if event.project else "everywhere"
-    return f"Acquis will remember {where}: {said} To undo: `acquis withdraw {event.pattern_id}`"
+def sync_lines(events: "Iterable[Event]") -> list[str]:
+    """What came of the instructions, those that have stopped holding first."""
+    lines = [f"Acquis: {event.detail}" for event in events if event.instruction]
+    if (more := len(lines) - _NEWS_NAMED) > 1:
+        lines[_NEWS_NAMED:] = [f"Acquis: {more} more instructions changed. See `acquis status`."]
+    return lines
 
 
 def sentence(text: str) -> str:

@@ -24,6 +24,8 @@ from acquis.exchange.sync.shared_rules import (
     with_shared_rules,
 )
 from acquis.exchange.sync.working import Conflicted, flaw_on_disk, plan_merge, snapshot, write_merge
+from acquis.flows.instructions import files as instruction_files
+from acquis.flows.instructions.arrivals import arrived
 from acquis.flows.promote import promote
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import commit_plan, joined, writing
@@ -184,8 +186,10 @@ class _Sync:
         with writing(self._work) as drained:
             self._receipts.append(drained)
             bases = self._record()
+            instructions = instruction_files.own(self._work)
             if self._take(bases):
                 self._apply_rules()
+                self._receipts.append(arrived(instructions, instruction_files.own(self._work)))
             outgoing: dict[Branch, str] = {}
             self.held_back = []
             for branch in self._shared:

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from acquis.errors import AcquisError, InvalidInput
 from acquis.flows import decide
-from acquis.flows.instructions import files, showing
+from acquis.flows.instructions import files, showing, telling
 from acquis.flows.instructions.choosing import named
-from acquis.flows.instructions.giving import cleaned, idle_block, remembered, shown
+from acquis.flows.instructions.giving import announced, cleaned, idle_block
+from acquis.flows.instructions.telling import Change, shown
 from acquis.flows.reword import reword
 from acquis.flows.workspace import Workspace
 from acquis.formats.report import Cleaner
@@ -24,8 +25,10 @@ def approve(work: Workspace, name: str, project: str | None, seen: Explanation |
     if old.status == "active":
         raise AcquisError(f"{old.id} is not waiting for approval: it holds {old.where}.")
     new = old._replace(status="active", reason="")
+    change = Change(new, old, telling.rivals(new, files.own(work)))
     files.save(work, new)
-    work.take(remembered(new))
+    work.take(announced(change, "Approved, and holds"))
+    work.take(Step(notes=telling.effects(new)))
 
 
 def withdraw(work: Workspace, names: Sequence[str], project: str | None, reason: str) -> None:
@@ -64,8 +67,9 @@ def edit(
     new = cleaned(new, cleaner)
     notes = [f"{old.id} says this already."]
     if new != old:
+        change = Change(new, old, telling.rivals(new, files.own(work)))
         files.save(work, new)
-        notes = [f"Edited {new.id} in {new.path}."]
+        notes = [f"Edited {new.id} in {new.path}.", *telling.contradictions(change)]
     if new.status != "active":
         notes.append(f"It does not hold until `acquis approve {new.id}`.")
     work.take(Step(notes=[*notes, *idle_block(new), *cleaner.notes]))

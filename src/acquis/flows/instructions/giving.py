@@ -1,15 +1,15 @@
 """A person gives an instruction, or an agent passes one on. It holds at once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from acquis.errors import AcquisError, InvalidInput
-from acquis.flows.instructions import files
+from acquis.flows.instructions import files, telling
+from acquis.flows.instructions.telling import Change, shown
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import write
 from acquis.formats.given import Given
-from acquis.formats.markdown import inline
 from acquis.formats.report import Cleaner
 from acquis.layout import instruction_path
 from acquis.model import Text, Triggers
@@ -25,7 +25,15 @@ from acquis.store.projects import Located, claim_edits, former_names, locate, se
 from acquis.store.repository import git_user
 from acquis.triggers.checking import checked
 
-_SHOWN_CHARACTERS = 200
+_UNSURE = "its quote "
+
+
+class Heard(NamedTuple):
+    """The person's words, as an agent passed them on."""
+
+    quote: str
+    doubt: str = ""  # why they may not back the text, as in "states no wish"
+    is_of_this_session: Callable[[str], bool] = lambda _: False  # said of another quote
 
 
 class Scope(NamedTuple):
@@ -41,40 +49,52 @@ class Scope(NamedTuple):
         return self.here.is_guarded and self.project != self.here.project
 
 
-def remember(
+def give(
     work: Workspace,
     said: Instruction,
     *,
     project: str | None,
     everywhere: bool,
     cwd: str,
-    quote: str | None,
-) -> Receipt:
-    """`said` has the text, the triggers and `block`. With a `quote`, an agent sent it."""
+    heard: Heard | None,
+) -> tuple[Receipt, Change | None]:
+    """`said` has the text, the triggers and `block`. If it was `heard`, an agent sent it."""
     cleaner = Cleaner()
     said = cleaned(said, cleaner)
-    if quote is not None:
+    if heard:
         if said.block:
             raise InvalidInput("only a person can make an instruction block. Leave that out.")
-        quote = cleaner.text(quote, "quote")
+        heard = heard._replace(quote=cleaner.text(heard.quote, "quote"))
     scope = scope_of(work, project, everywhere=everywhere, cwd=cwd)
+    change = None
 
     def plan(work: Workspace) -> None:
-        settled = settle(work, scope)
+        nonlocal change
+        settled, own = settle(work, scope), files.own(work)
         new = placed(said, settled)
-        if known := _twin(new, files.own(work)):
-            _repeat(work, known, said, quote)
-            return
-        if quote is not None:
-            new = screened(new, work.settings)
-        new = add(work, new, settled, quote or "")
-        work.take(remembered(new, new=True) if new.status == "active" else held(new, new=True))
-        if settled.is_local:
+        if known := _twin(new, own):
+            change = _repeat(work, known, said, heard, settled)
+        else:
+            change = _give_new(work, new, heard, settled)
+        change = change._replace(rivals=telling.rivals(change.new, own))
+        if change.new.status == "active":
+            opening = "Already remembered" if change.new == known else "Remembered"
+            work.take(announced(change, opening, new=not known))
+        else:
+            work.take(held(change.new, new=not known))
+        if heard:
+            work.take(Step(notes=telling.effects(change.new)))
+        if change.was_in_force and _lacks(change.new, said.triggers):
+            note = f"Only a person can change its triggers so: acquis edit {change.new.id}"
+            work.take(Step(notes=[note]))
+        if new.everywhere and not known and not change.replaced:
+            work.take(Step(notes=_also_here(new, own, settled)))
+        if settled.is_local and not known:
             note = f"It stays on this machine, as it was given in {settled.here.project}."
             work.take(Step(notes=[note]))
 
     receipt = write(work, plan)
-    return replace(receipt, notes=(*receipt.notes, *cleaner.notes))
+    return replace(receipt, notes=(*receipt.notes, *cleaner.notes)), change
 
 
 def cleaned(said: Instruction, cleaner: Cleaner) -> Instruction:
@@ -138,14 +158,17 @@ def add(work: Workspace, new: Instruction, scope: Scope, quote: str = "") -> Ins
     return new
 
 
-def shown(instruction: Instruction) -> str:
-    return f'"{inline(instruction.text, _SHOWN_CHARACTERS)}"'
-
-
 def remembered(instruction: Instruction, opening: str = "Remembered", *, new: bool = False) -> Step:
-    where, undo = instruction.where, f"To undo: acquis withdraw {instruction.id}"
-    event = files.event("recorded", instruction, f"an instruction, {where}", new=new)
-    notes = [f"{opening} {where}: {shown(instruction)} {undo}", *idle_block(instruction)]
+    return announced(Change(instruction), opening, new=new)
+
+
+def announced(change: Change, opening: str, *, new: bool = False) -> Step:
+    now = change.new
+    event = files.event("recorded", now, f"an instruction, {now.where}", new=new)
+    line = f"{opening} {now.where}: {shown(now)}"
+    if now != change.old:
+        line += f" To undo: {telling.undo(change)}"
+    notes = [line, *idle_block(now), *telling.contradictions(change)]
     return Step(events=[event], notes=notes)
 
 
@@ -180,27 +203,72 @@ def _is_taken(work: Workspace, new: Instruction, scope: Scope) -> bool:
     return any(work.draft.read(path) is not None for path in paths)
 
 
-def _repeat(work: Workspace, known: Instruction, said: Instruction, quote: str | None) -> None:
+def _give_new(work: Workspace, new: Instruction, heard: Heard | None, scope: Scope) -> Change:
+    if not heard:
+        return Change(add(work, new, scope))
+    new = _as_heard(new, heard, work.settings)
+    if narrow := _first_try(work, new, heard, scope):
+        new = new._replace(triggers=checked(rules.together(narrow.triggers, new.triggers)))
+        files.save(work, narrow._replace(status="withdrawn", reason="it now holds everywhere"))
+    return Change(add(work, new, scope, heard.quote), replaced=narrow)
+
+
+def _as_heard(new: Instruction, heard: Heard, settings: Settings) -> Instruction:
+    new = screened(new, settings)
+    if heard.doubt and new.status == "active":
+        return new._replace(status="waiting", reason=_UNSURE + heard.doubt)
+    return new
+
+
+def _first_try(work: Workspace, new: Instruction, heard: Heard, scope: Scope) -> Instruction | None:
+    """What an agent gave for this project, in the session that now gives it for everywhere."""
+    if not new.everywhere or new.status != "active":
+        return None
+    twin = _twin(new._replace(project=scope.here.project), files.own(work))
+    if not twin or twin.status != "active" or twin.block:
+        return None
+    if files.is_local(twin) and not files.is_local(new):
+        return None
+    quote = files.given(work).get(twin.id, Given()).quote
+    return twin if quote and heard.is_of_this_session(quote) else None
+
+
+def _also_here(new: Instruction, own: list[Instruction], scope: Scope) -> list[str]:
+    """Teammates may rely on the project's own, so it is for the person to withdraw."""
+    twin = _twin(new._replace(project=scope.here.project), own)
+    if not twin or twin.status != "active":
+        return []
+    return [
+        f"The same holds {twin.where} already, for teammates too. "
+        f"To keep only the new one: acquis withdraw {twin.id}"
+    ]
+
+
+def _repeat(
+    work: Workspace, known: Instruction, said: Instruction, heard: Heard | None, scope: Scope
+) -> Change:
     """Saying it again adds its triggers. From the person, it also brings it back."""
-    if quote is None:
+    new = known
+    if not heard:
         # The triggers of one that waits are an agent's, and the person has not read them.
         kept = Triggers() if known.status == "waiting" else known.triggers
         triggers = checked(rules.together(kept, said.triggers))
         block = known.block or said.block
         new = known._replace(triggers=triggers, block=block, status="active", reason="")
-    elif known.status == "active" and not _risk(said, work.settings):
-        added = rules.open_to_agents(known, said.triggers)
-        new = known._replace(triggers=checked(rules.together(known.triggers, added)))
-    else:
-        new = known
+    elif not heard.doubt and not _risk(said, work.settings):
+        if known.status == "active":
+            added = rules.open_to_agents(known, said.triggers)
+            new = known._replace(triggers=checked(rules.together(known.triggers, added)))
+        elif known.status == "waiting" and known.reason.startswith(_UNSURE):  # a better quote
+            new = known._replace(triggers=said.triggers, status="active", reason="")
+            files.keep_given(work, new, Given(scope.here.project, heard.quote))
     if new != known:
         files.save(work, new)
-    if new.status != "active":
-        work.take(held(new))
-        return
-    work.take(remembered(new, "Already remembered" if new == known else "Remembered"))
-    if rules.together(new.triggers, said.triggers) != new.triggers:
-        work.take(Step(notes=[f"Only a person can change its triggers so: acquis edit {new.id}"]))
+    return Change(new, known)
+
+
+def _lacks(instruction: Instruction, triggers: Triggers) -> bool:
+    return rules.together(instruction.triggers, triggers) != instruction.triggers
 
 
 def _risk(said: Instruction, settings: Settings) -> str:

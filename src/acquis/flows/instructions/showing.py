@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from acquis import results, stops
-from acquis.flows.instructions import files
+from acquis.flows.instructions import files, telling
 from acquis.flows.workspace import Workspace
 from acquis.formats.given import Given
 from acquis.model import Text
@@ -26,6 +26,7 @@ def listed(work: Workspace, project: str = "", search: str = "") -> list[results
 
 
 def waiting(work: Workspace) -> list[results.Pending]:
+    effects = {it.path: "".join(telling.effects(it)) for it in files.own(work)}
     return [
         results.Pending(
             pattern_id=it.id,
@@ -34,7 +35,7 @@ def waiting(work: Workspace) -> list[results.Pending]:
             reason=it.reason or "its status says so",
             title="",
             lesson=it.text,
-            context=_advice(it.use),
+            context=effects[it.path],
             exact_id=it.exact_id,
             instruction=True,
         )

@@ -69,6 +69,7 @@ class KeepTyped(Effect):
     """Keep hashes of what the person typed, by which a quote of it will be known."""
 
     text: str
+    wishes: tuple[str, ...] = ()  # its sentences that read like a lasting wish
 
 
 class Hint(Effect):

@@ -11,6 +11,7 @@ from acquis.triggers import Guard
 
 _MAX_FILES = 200
 _MAX_LESSONS = 3
+_DENIAL_SECONDS = 3_600
 
 
 def look_up(
@@ -99,11 +100,17 @@ def _stops(plan: Plan, hit: Hit) -> bool:
         case "block":
             return True
         case "instruction":
-            return (plan.event.thread, hit.key) not in plan.state.denied
+            return not _denied_as(plan, hit)
         case "proven lesson":
             return _is_news(plan, hit)
         case "lesson":
             return False
+
+
+def _denied_as(plan: Plan, hit: Hit) -> str:
+    """The `call` of a denial that the model still has in mind; empty if there is none."""
+    denial = plan.state.denied.get((plan.event.thread, hit.key))
+    return denial.call if denial and plan.event.at - denial.at < _DENIAL_SECONDS else ""
 
 
 def _is_news(plan: Plan, hit: Hit) -> bool:
@@ -121,8 +128,7 @@ def _deny(plan: Plan, stopping: list[Hit]) -> None:
 
 
 def _let_run(plan: Plan, met: list[Hit]) -> None:
-    denied, thread = plan.state.denied, plan.event.thread
-    if again := [hit for hit in met if denied.get((thread, hit.key)) in ("command", "edit")]:
+    if again := [hit for hit in met if _denied_as(plan, hit) in ("command", "edit")]:
         for hit in again:
             plan.note("denied", key=hit.key, call="made anyway")
         plan.do(effects.TellMadeAnyway(hits=_one_for_each_guard(again)))

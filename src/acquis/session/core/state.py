@@ -47,6 +47,22 @@ class Work(Record):
 _NO_WORK = Work()
 
 
+class Denial(Record):
+    """A call that was denied, and goes through if it is made again."""
+
+    call: str  # "command" or "edit", and then "made anyway"
+    at: float
+    turn: Literal["same", "over", "next"] = "same"
+
+    def after(self, boundary: str) -> "Denial | None":
+        """That of a command lasts through the next turn, as the model may stop to ask about it."""
+        if self.call != "command" or self.turn == "next":
+            return None
+        if boundary == "prompt":
+            return self.replace(turn="next")
+        return None if (self.turn, boundary) == ("over", "stop") else self.replace(turn="over")
+
+
 class State:
     """Only `apply` changes a state, and the core calls it on a copy."""
 
@@ -66,8 +82,7 @@ class State:
         self.in_shell = MAIN  # the thread that is running an `acquis` command
         self.news: list[str] = []
         self.noticed: set[str] = set()  # hashes of the notices that the person has had
-        # By thread and `Hit.key`: "command" or "edit", and then "made anyway".
-        self.denied: dict[tuple[str, str], str] = {}
+        self.denied: dict[tuple[str, str], Denial] = {}  # by thread and `Hit.key`
         self.warned: set[tuple[str, str, str]] = set()  # lessons, by thread, project and id
         self.findings: dict[tuple[str, str, str], Note] = {}  # by agent, project and id
         self.unfiled: set[tuple[str, str, str]] = set()  # those that have changed since a report
@@ -112,9 +127,8 @@ class State:
     def work(self, thread: str) -> Work:
         return self._work.get(self._reporter(thread), _NO_WORK)
 
-    def denials_of_this_turn(self, thread: str) -> list[tuple[str, str]]:
-        """A denied command outlasts its turn, as the model may stop to ask the person about it."""
-        return [key for key, call in self.denied.items() if key[0] == thread and call != "command"]
+    def denials(self, thread: str) -> list[tuple[str, str]]:
+        return [key for key in self.denied if key[0] == thread]
 
     def outcomes(self) -> dict[str, bool | None]:
         """How each command ended the last time that it ran here, by hash. None is unknown."""
@@ -186,10 +200,11 @@ class State:
                 self.denied = {key: call for key, call in self.denied.items() if key[0] != thread}
                 self.warned = {key for key in self.warned if key[0] != thread}
             case "denied":
-                self.denied[thread, note["key"]] = note["call"]
+                self.denied[thread, note["key"]] = Denial(call=note["call"], at=note["at"])
             case "turned":
-                for key in self.denials_of_this_turn(thread):
-                    del self.denied[key]
+                for key in self.denials(thread):
+                    if lasting := self.denied.pop(key).after(note["by"]):
+                        self.denied[key] = lasting
             case "warned":
                 self.warned.add((thread, note["project"], note["id"]))
             case "read":

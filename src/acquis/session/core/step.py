@@ -50,8 +50,11 @@ def _guard(plan: Plan) -> None:
             from acquis.session.core.guarding import judge
 
             judge(plan, event)
-        case events.Prompted() | events.Stopped() if plan.state.denials_of_this_turn(event.thread):
-            plan.note("turned")
+        case events.Prompted() | events.Stopped() if plan.state.denials(event.thread):
+            is_prompt = isinstance(event, events.Prompted)
+            # A turn that a hook has extended stops twice.
+            is_again = isinstance(event, events.Stopped) and event.extended
+            plan.note("turned", by="prompt" if is_prompt else "second stop" if is_again else "stop")
 
 
 def _name(plan: Plan) -> None:
@@ -160,11 +163,12 @@ def _start(plan: Plan, event: events.Started) -> None:
 
 def _listen(plan: Plan, prompt: str) -> None:
     from acquis.session.typed import typed_by_the_person
-    from acquis.session.wishes import reads_like_a_wish
+    from acquis.session.wishes import wishes_in
 
     if typed := typed_by_the_person(prompt):
-        plan.do(effects.KeepTyped(text=typed))
-        if reads_like_a_wish(typed):
+        wishes = wishes_in(typed)
+        plan.do(effects.KeepTyped(text=typed, wishes=wishes))
+        if wishes:
             plan.do(effects.Hint())
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from acquis.safety import redact, visible
 from acquis.session.typed import typed_by_the_person
-from acquis.session.wishes import reads_like_a_wish
+from acquis.session.wishes import is_for_the_moment, reads_like_a_wish
 
 _LONGEST_PROMPT = 1_500  # a longer one is mostly pasted
 _WORDS = range(3, 41)
@@ -30,10 +30,6 @@ _LASTS = re.compile(
     |retiens|on\ utilise|n['’]utilise|chaque\ fois\ que|sans\ (?:me\ demander|mon\ accord))(?!\w)
     """,
     re.IGNORECASE | re.VERBOSE,
-)
-_FOR_THE_MOMENT = re.compile(
-    r"\b(?:yet|for now|this time|today|right now|pour l['’]instant|cette fois|aujourd['’]hui)\b",
-    re.IGNORECASE,
 )
 
 
@@ -85,5 +81,5 @@ def _sentences(prompt: str) -> Iterator[str]:
             words = sentence.split()
             is_whole = len(words) in _WORDS and not sentence.endswith(("?", ":"))
             is_whole &= bool(_OPENING.match(sentence))
-            if is_whole and not _FOR_THE_MOMENT.search(sentence) and reads_like_a_wish(sentence):
+            if is_whole and not is_for_the_moment(sentence) and reads_like_a_wish(sentence):
                 yield " ".join(words)
