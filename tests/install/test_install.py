@@ -38,7 +38,8 @@ def wire(root):
 
 
 def paths(client, scope="user"):
-    return [Path(path) for path in setup_for(client).files(scope, os.getcwd(), os.environ) if path]
+    files = setup_for(client).files(scope, os.getcwd(), os.environ)
+    return [Path(path) for path in dict.fromkeys(files) if path]
 
 
 def findings():
@@ -50,7 +51,7 @@ def findings():
 @pytest.mark.parametrize("line_end", [None, "\n", "\r\n"], ids=["no files", "LF", "CRLF"])
 def test_install_can_be_previewed_repeated_and_undone(wire, scratch_home, client, scope, line_end):
     for path in paths(client, scope) if line_end else ():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         text = THEIR_TOML if path.suffix == ".toml" else json.dumps(THEIRS, indent=4) + "\n"
         path.write_text(text, newline=line_end)
     before = snapshot(scratch_home)
@@ -203,7 +204,7 @@ def test_installing_again_passes_the_off_switch_to_codexs_server(wire):
 
 
 def test_doctor_names_a_stopped_sync_and_a_table_that_keeps_nothing_private(wire, root):
-    wire("gemini")
+    wire("cursor")
     note_sync_stopped(Layout(root), "Sync has stopped at a conflict.")
     (root / "acquis.local.toml").write_text("[projects.protal]\nprivate = true\n")
     table, stoppage = findings()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from acquis.clients.adapter import Adapter
     from acquis.clients.setup import Setup
 
-NAMES = ("claude-code", "codex", "gemini", "cursor")
+NAMES = ("claude-code", "codex", "gemini", "copilot", "cursor")
 SERVER = "acquis"
 
 InstallScope = Literal["user", "project"]
@@ -33,8 +33,7 @@ def setup_for(name: str) -> "Setup":
 
 
 def adapters() -> "list[Adapter]":
-    """The last named comes first: Claude Code's variables reach a client that is run inside it."""
-    return [adapter_for(name) for name in reversed(NAMES)]
+    return [adapter_for(name) for name in NAMES]
 
 
 def with_hooks() -> list[str]:

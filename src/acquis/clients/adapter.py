@@ -7,16 +7,23 @@ from acquis.session.core.events import MAIN, Event
 from acquis.session.core.record import Record
 
 if TYPE_CHECKING:
+    from acquis.layout import Layout
     from acquis.session.runner import Answer
 
 Reply = dict[str, Any]
+EARLIER_ROWS = "earlier rows"
+"""The key under which a reply lists objects to be printed before it, each on a line."""
 
 
 class Payload:
     """What a client sends a hook. Each release adds fields, so an absent or odd one is empty."""
 
-    def __init__(self, fields: Mapping[str, Any]) -> None:
+    def __init__(self, fields: Mapping[str, Any], layout: "Layout | None" = None) -> None:
         self.fields = fields
+        self.layout = layout  # the brain that it is sent to, where an adapter may keep a `Memo`
+
+    def but(self, **fields: object) -> "Payload":
+        return Payload({**self.fields, **fields}, self.layout)
 
     def text(self, *path: str) -> str:
         value: object = self.fields
@@ -37,6 +44,15 @@ class Adapter:
     name: str
     has_hooks = False
     report_tool = ""  # what the model calls the MCP tool `report`
+    is_found_by_process = False  # its server or its shell may not be told the session
+
+    def may_have_sent(self, payload: Payload, environ: Mapping[str, str]) -> bool:
+        """Whether to answer its own hook line, which other clients may run too."""
+        return True
+
+    def has_sent(self, payload: Payload, environ: Mapping[str, str]) -> bool:
+        """Whether it is the one that runs another client's line. Variables may be inherited."""
+        return False
 
     def heading(self, payload: Payload) -> tuple[str, str]:
         """The name of the hook, empty for one that is not to be answered; and the session."""

@@ -1,9 +1,14 @@
-"""Works out who is calling from what the client says, and never from what the model says."""
+"""Works out who is calling from what the client says, and never from what the model says.
+
+A client that is started from another's shell inherits that one's variables, so several clients may
+seem to be calling at once.
+"""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from acquis import clients
+from acquis.clients import processes
 from acquis.clients.adapter import Origin
 from acquis.layout import Layout
 from acquis.session.caller import Caller
@@ -12,13 +17,29 @@ from acquis.session.live import Live, agent_in, announced
 
 
 def in_shell(layout: Layout, environ: Mapping[str, str]) -> Caller | None:
-    """The session whose agent runs this shell, if this brain's hooks follow it."""
+    """The session whose agent runs this shell, if this brain's hooks follow it.
+
+    Of sessions inside one another, the innermost began last. One that is switched off comes first.
+    """
+    found = list(_around_shell(layout, environ))
+    if not found:
+        return None
+    live, thread = max(found, key=lambda each: (each[0].runner.silenced, each[0].began))
+    return Caller(live, live.state.in_shell if thread is None else thread)
+
+
+def _around_shell(layout: Layout, environ: Mapping[str, str]) -> Iterator[tuple[Live, str | None]]:
     for adapter in clients.adapters():
-        if origin := adapter.shell_origin(environ):
-            live = Live(layout, origin.session)
-            if live.is_followed and not live.state.ended:
-                return Caller(live, live.state.in_shell if origin.thread is None else origin.thread)
-    return None
+        if not (origin := adapter.shell_origin(environ)):
+            continue
+        live = Live(layout, origin.session)
+        if origin.session and live.is_followed and not live.state.ended:
+            yield live, origin.thread
+        elif adapter.is_found_by_process:
+            noted = (process.session(layout).read() for process in processes.ancestors())
+            session = next(filter(None, noted), "")
+            if session and (live := Live(layout, session)).is_followed:
+                yield live, origin.thread
 
 
 def served_folder(given: str | None, environ: Mapping[str, str]) -> str:
@@ -36,14 +57,21 @@ class McpCallers:
 
     def __init__(self, layout: Layout, cwd: str) -> None:
         self._layout, self._cwd = layout, cwd
+        self._client = processes.client()
         self._own_session = os.urandom(16).hex()  # for a client that names none
         self._shown: dict[str, set[str]] = {}  # by session, for those without hooks
 
-    def identify(self, meta: Mapping[str, object], environ: Mapping[str, str]) -> Caller:
+    def identify(
+        self,
+        meta: Mapping[str, object],
+        environ: Mapping[str, str],
+        tool: str = "",
+        arguments: object = None,
+    ) -> Caller:
         """The hooks know best. Without them there is the client's session, else this process."""
-        said = {key: value for key, value in meta.items() if isinstance(value, str)}
-        origins = (adapter.mcp_origin(said, environ) for adapter in clients.adapters())
-        origin = next(filter(None, origins), Origin())
+        origin = _told(meta, environ)
+        if not origin.call and (session := self._client.session(self._layout).read()):
+            origin = Origin(session=session, call=self._client.call(tool, arguments))
         session, thread = origin.session or self._own_session, origin.thread or MAIN
         if origin.call and (seen := announced(self._layout, origin.call)):
             session, thread = seen
@@ -53,3 +81,11 @@ class McpCallers:
         caller = Caller(live, thread, self._shown.setdefault(session, set()))
         caller.called(cwd=self._cwd, agent=agent_in(environ))
         return caller
+
+
+def _told(meta: Mapping[str, object], environ: Mapping[str, str]) -> Origin:
+    """The id of a call comes with the call. Variables count only if they are one client's."""
+    said = {key: value for key, value in meta.items() if isinstance(value, str)}
+    origins = [it for adapter in clients.adapters() if (it := adapter.mcp_origin(said, environ))]
+    sure = [origin for origin in origins if origin.call] or origins
+    return sure[0] if len(sure) == 1 else Origin()

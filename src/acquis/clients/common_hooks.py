@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from acquis.session.runner import Answer
 
 TOOL_PREFIX = f"mcp__{SERVER}__"
+TOOLS = ("context", "recall", "report", "remember")
 SHELL_TOOL, READ_TOOL = "Bash", "Read"
 AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 STOPS = ("Stop", "SubagentStop")
 _STARTS = ("SessionStart", "SubagentStart")
 _HOOKS = (*_STARTS, "UserPromptSubmit", "PreToolUse", *AFTER_TOOL, *STOPS, "SessionEnd")
 _NOTIFICATION = r"<tool-use-id>([^<]*)</tool-use-id>.*?<status>(\w+)</status>"
+_PATCHED = r"(?m)^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$"
 _NOTIFIED = {"completed": True, "failed": False}
 
 
@@ -119,5 +121,10 @@ def _of_prompt(text: str, common: dict[str, Any]) -> Iterator[Event]:
         yield events.Prompted(text=text, files=files, **common)
 
 
-def nested(payload: Payload, **fields: str) -> Reply:
+def patched(patch: str) -> tuple[str, ...]:
+    """The files in the kind of patch that OpenAI's models write."""
+    return tuple(re.findall(_PATCHED, patch)) if patch else ()
+
+
+def nested(payload: Payload, **fields: object) -> Reply:
     return {"hookSpecificOutput": {"hookEventName": payload.text("hook_event_name"), **fields}}

@@ -8,8 +8,9 @@ from itertools import product
 
 from acquis import clients
 from acquis.clients import NAMES, SCOPES, InstallScope
+from acquis.clients.hook_line import can_fail
 from acquis.clients.jsonedit import JsonFile
-from acquis.clients.pinned import Pin, our_hooks, server_pin
+from acquis.clients.pinned import Pin, hooked_brains, our_hooks, server_pin
 from acquis.clients.setup import Files, Finding, Wiring, is_before_every_command, read
 from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
@@ -50,7 +51,7 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
         if scope == "project" and found.server == user.server:
             continue  # the home folder, taken for a project
         try:
-            examined = _Examination(client, scope, found, user, project)
+            examined = _Examination(client, scope, found, user, project, environ)
             if examined.pins:
                 problems += examined.problems(twice=any(item.client == client for item in wired))
                 wired.append(examined.summary())
@@ -76,20 +77,32 @@ class _Examination:
     """What one client's settings say, at one scope."""
 
     def __init__(
-        self, client: str, scope: InstallScope, found: Files, user: Files, project: str
+        self,
+        client: str,
+        scope: InstallScope,
+        found: Files,
+        user: Files,
+        project: str,
+        environ: Mapping[str, str],
     ) -> None:
         self.client, self.scope, self.files = client, scope, found
         self._setup = clients.setup_for(client)
         self._server = self._setup.server(found.server, read(found.server).text)
-        settings = JsonFile(read(found.hooks).text, found.hooks).value if found.hooks else {}
+        comments = self._setup.allows_comments
+        settings = JsonFile(read(found.hooks).text, found.hooks, comments=comments).value
         self._hooks = list(our_hooks(settings))
         self._sees_commands = any(
             is_before_every_command(event, settings["hooks"][event][group], position)
             for event, group, position, _ in self._hooks
         )
-        self._wiring = Wiring(scope, project, found, user, [hook[:3] for hook in self._hooks])
+        self._can_fail = any(
+            can_fail(settings["hooks"][event][group]["hooks"][position]["command"])
+            for event, group, position, _ in self._hooks
+        )
+        positions = [hook[:3] for hook in self._hooks]
+        self._wiring = Wiring(scope, project, found, user, positions, environ)
         self.pins: list[Pin] = [pin for *_, pin in self._hooks]
-        if self._server:
+        if self._server and (self._hooks or not self._is_anothers_server()):
             self.pins.append(server_pin(self._server))
 
     def command(self, verb: str) -> str:
@@ -128,6 +141,31 @@ class _Examination:
         if self.files.hooks:
             yield from self._hook_problems()
 
+    def _is_anothers_server(self) -> bool:
+        """Of the clients that read one file of servers, the one with hooks is wired, else the first."""
+        where = (self.scope, self._wiring.project, self._wiring.environ)
+        files = {name: clients.setup_for(name).files(*where) for name in NAMES}
+        sharing = [name for name in NAMES if files[name].server == self.files.server]
+        return sharing[0] != self.client or any(hooked_brains(files[it].hooks) for it in sharing)
+
+    def _borrowed_by(self, other: str) -> Iterator[Finding]:
+        """What comes of it that another client on this machine runs these hooks."""
+        project, environ = self._wiring.project, self._wiring.environ
+        user, here = (clients.setup_for(other).files(it, project, environ) for it in SCOPES)
+        brains = hooked_brains(user.hooks) | hooked_brains(here.hooks)
+        if not brains and not os.path.isdir(os.path.dirname(user.server)):
+            return
+        runs = f"{other} also runs the hooks in {self.files.hooks}"
+        if self._can_fail:
+            message = f"{runs}, and denies its tools whenever their program is gone."
+            yield self.warning(message, f"Run `{self.command('install')}` again.")
+        if not brains:
+            message = f"{runs}, which miss its background commands and its calls to Acquis."
+            yield self.warning(message, f"Run `acquis install {other}`.")
+        elif brains != {self.pins[0].brain}:
+            message = f"{runs}, so two brains follow its sessions here."
+            yield self.warning(message, "Install both with the same --brain.")
+
     def _fired(self) -> dict[str, float | None]:
         return {
             event: local.last_fired(Layout(pin.brain), self.client, event)
@@ -136,15 +174,21 @@ class _Examination:
 
     def _hook_problems(self) -> Iterator[Finding]:
         fired = self._fired()
-        if missing := [event for event in self._setup.hook_groups("") if event not in fired]:
+        if not fired and self._setup.was_without_hooks:
+            message = "It has only the MCP server, so no lesson comes unasked and none is checked."
+            yield self.warning(message, f"Run `{self.command('install')}` again, which adds hooks.")
+        elif missing := [event for event in self._setup.hook_groups("") if event not in fired]:
             yield self.error(f"{self.files.hooks} lacks the hooks for {', '.join(missing)}.")
+        yield from self._of_client(self._setup.switched_off(self._wiring))
         if not fired:
             return
+        for other in NAMES if self.scope == "project" else ():
+            if self.client in clients.setup_for(other).runs_project_hooks_of:
+                yield from self._borrowed_by(other)
         if "PreToolUse" in fired and not self._sees_commands:
             message = "No hook runs before commands, so an instruction cannot stop one."
             fix = f"Run `{self.command('install')}` again, which brings the new hook."
             yield self.warning(message, f"{fix} {self._setup.on_a_new_hook}".strip())
-        yield from self._of_client(self._setup.switched_off(self._wiring))
         if max(at or 0 for at in fired.values()) >= os.path.getmtime(self.files.hooks):
             return
         if causes := self._of_client(self._setup.why_silent(self._wiring)):

@@ -9,14 +9,24 @@ import os
 import re
 from collections.abc import Sequence
 
+_SUCCESS = " ; exit 0"
 _PLAIN = re.compile(r"[\w+:./-]+", re.ASCII)
 _FIRST_FOLDERS = re.compile(r"[\w+:./-]*/", re.ASCII)
 _APOSTROPHES = re.compile("(['‘’‚‛]+)")  # PowerShell ends a quote at any of these
 
 
-def hook_line(words: Sequence[str]) -> str:
-    """Every word that needs quotes must be an absolute path."""
-    return " ".join(_quoted(word.replace(os.sep, "/")) for word in words)
+def hook_line(words: Sequence[str], *, may_fail: bool = False) -> str:
+    """Every word that needs quotes must be an absolute path.
+
+    When a hook fails, Gemini CLI blocks the prompt and Copilot CLI denies the tool. So the line
+    succeeds even if its program is gone.
+    """
+    line = " ".join(_quoted(word.replace(os.sep, "/")) for word in words)
+    return line if may_fail else line + _SUCCESS
+
+
+def can_fail(line: str) -> bool:
+    return not line.rstrip().endswith((_SUCCESS.strip(), "|| true", "|| exit 0"))
 
 
 def _quoted(word: str) -> str:

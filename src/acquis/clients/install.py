@@ -8,7 +8,7 @@ from difflib import unified_diff
 from acquis import clients, filesystem
 from acquis.brain import Brain
 from acquis.clients import InstallScope, wiring
-from acquis.clients.pinned import server_pin
+from acquis.clients.pinned import hooked_brains, server_pin
 from acquis.clients.setup import read
 from acquis.errors import AcquisError
 from acquis.exchange.discover import importable
@@ -81,6 +81,10 @@ def uninstall(
     dry_run: bool = False,
 ) -> Installed:
     files = clients.setup_for(client).files(scope, project, environ)
+    for other in set(clients.NAMES) - {client}:
+        theirs = clients.setup_for(other).files(scope, project, environ)
+        if theirs.server == files.server and hooked_brains(theirs.hooks):
+            files = files._replace(server="")  # that client still needs it
     rewrites = wiring.plan(client, scope, files, None)
     return Installed(client=client, scope=scope, changes=_apply(rewrites, dry_run))
 
@@ -128,7 +132,10 @@ def _write(rewrite: wiring.Rewrite) -> None:
     else:
         filesystem.remove(path)
         with suppress(OSError):
-            if os.path.basename(folder := os.path.dirname(path)).startswith("."):
+            if os.path.basename(folder := os.path.dirname(path)) == "hooks":
+                os.rmdir(folder)
+                folder = os.path.dirname(folder)
+            if os.path.basename(folder).startswith("."):
                 os.rmdir(folder)
 
 

@@ -1,16 +1,18 @@
 """The command that a client is given, which pins an interpreter and a brain; and reading it back."""
 
-import json
 import os
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from acquis import clients
 from acquis.clients import SCOPES, brain_for
 from acquis.clients.callers import in_shell
+from acquis.clients.jsonedit import JsonFile
+from acquis.clients.setup import read
+from acquis.errors import BrokenFile
 from acquis.layout import Layout
 from acquis.session.local import python_module
 from acquis.store.repository import checkout_root
@@ -70,11 +72,21 @@ def project_root() -> str:
 
 def hooked_brain(environ: Mapping[str, str]) -> str | None:
     """The brain whose hooks follow the session that this shell belongs to, if there is one."""
-    for adapter in clients.adapters():
-        for scope in reversed(SCOPES) if adapter.shell_origin(environ) else ():
-            path = clients.setup_for(adapter.name).files(scope, project_root(), environ).hooks
-            with suppress(OSError, ValueError), open(path, "rb") as file:
-                for brain in {pin.brain for *_, pin in our_hooks(json.load(file))}:
-                    if in_shell(Layout(brain), environ):
-                        return brain
+    if not any(adapter.shell_origin(environ) for adapter in clients.adapters()):
+        return None
+    project = project_root()
+    for scope, name in product(reversed(SCOPES), clients.NAMES):  # one may run another's hooks
+        for brain in hooked_brains(clients.setup_for(name).files(scope, project, environ).hooks):
+            if in_shell(Layout(brain), environ):
+                return brain
     return None
+
+
+def hooked_brains(path: str) -> set[str]:
+    """Those that the hooks in a settings file pin; none if it cannot be read."""
+    try:
+        return {
+            pin.brain for *_, pin in our_hooks(JsonFile(read(path).text, path, comments=True).value)
+        }
+    except BrokenFile:
+        return set()

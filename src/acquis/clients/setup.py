@@ -31,6 +31,7 @@ class Wiring(NamedTuple):
     files: Files
     user_files: Files
     hooks: Sequence[tuple[str, int, int]]  # ours, each by its event, group and position
+    environ: Mapping[str, str]
 
 
 @record
@@ -48,6 +49,9 @@ class Setup:
     after_install = ""  # what the person has to do then
     on_a_new_hook = ""  # and when a later install adds one
     consent = "trust the folder"  # what it may ask for before it runs hooks
+    hooks_may_fail = False  # and the agent goes on, in every client that runs them
+    was_without_hooks = False  # an earlier release gave it only the server
+    runs_project_hooks_of: tuple[str, ...] = ()  # other clients
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         raise NotImplementedError
@@ -74,7 +78,7 @@ class Setup:
         """Add to the file of hooks whatever else the client needs there, or take it out."""
 
     def switched_off(self, wiring: Wiring) -> Iterator[Finding]:
-        """Settings that keep the hooks from running."""
+        """Settings that keep the hooks, the server or the client from running."""
         return iter(())
 
     def why_silent(self, wiring: Wiring) -> Iterator[Finding]:

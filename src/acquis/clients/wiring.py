@@ -21,15 +21,18 @@ class Rewrite(NamedTuple):
 
 def plan(client: str, scope: InstallScope, files: Files, brain: str | None) -> list[Rewrite]:
     """What wires a client to a brain, or unwires it when the brain is None."""
-    setup, saved = clients.setup_for(client), read(files.server)
-    rewrites = [Rewrite(files.server, saved, _with_server(setup, files.server, saved.text, brain))]
+    setup = clients.setup_for(client)
+    saved = {path: read(path) for path in files if path}  # the two may be one file
+    texts = {path: found.text for path, found in saved.items()}
+    if files.server:
+        texts[files.server] = _with_server(setup, files.server, texts[files.server], brain)
     if files.hooks:
-        saved = read(files.hooks)
-        settings = JsonFile(saved.text, files.hooks)
-        wanted = setup.hook_groups(hook_line(launch(brain, "hook", client))) if brain else {}
-        _set_hooks(settings, wanted)
+        settings = JsonFile(texts[files.hooks], files.hooks, comments=setup.allows_comments)
+        line = brain and hook_line(launch(brain, "hook", client), may_fail=setup.hooks_may_fail)
+        _set_hooks(settings, setup.hook_groups(line) if line else {})
         setup.permit(settings, scope, bool(brain))
-        rewrites.append(Rewrite(files.hooks, saved, settings.text))
+        texts[files.hooks] = settings.text
+    rewrites = [Rewrite(path, saved[path], text) for path, text in texts.items()]
     return [rewrite for rewrite in rewrites if rewrite.text.strip() != rewrite.saved.text.strip()]
 
 

@@ -11,8 +11,9 @@ import time
 from collections.abc import Sequence
 
 from acquis import clients
-from acquis.clients.adapter import Adapter, Payload, Reply
+from acquis.clients.adapter import EARLIER_ROWS, Adapter, Payload, Reply
 from acquis.errors import InvalidInput
+from acquis.hooks.senders import is_answered, sender
 from acquis.layout import Layout
 from acquis.session import local
 from acquis.session.live import Live, agent_in, is_switched_off
@@ -29,20 +30,22 @@ def main(arguments: Sequence[str]) -> int:
         if not client or not clients.adapter_for(client).has_hooks:
             raise InvalidInput(f"the hook needs a client: {' or '.join(clients.with_hooks())}.")
         if reply := answer(layout, clients.adapter_for(client), sys.stdin.buffer.read()):
-            print(json.dumps(reply), flush=True)
+            rows = (*reply.pop(EARLIER_ROWS, ()), reply)
+            print("\n".join(json.dumps(row) for row in rows if row), flush=True)
     return 0
 
 
-def answer(layout: Layout, adapter: Adapter, sent: bytes) -> Reply:
+def answer(layout: Layout, named: Adapter, sent: bytes) -> Reply:
     try:
         fields = json.loads(sent.decode(errors="replace").removeprefix("\ufeff"))
     except ValueError:
         fields = None
     if not isinstance(fields, dict):
         raise InvalidInput("standard input did not hold a JSON object.")
-    payload = Payload(fields)
-    hook, session = adapter.heading(payload)
-    if not hook:
+    payload = Payload(fields, layout)
+    adapter = sender(named, payload, os.environ)
+    hook, session = adapter.heading(payload) if adapter else ("", "")
+    if not (adapter and hook):
         return {}
     local.mark_fired(layout, adapter.name, hook)
     if not session:
@@ -51,8 +54,29 @@ def answer(layout: Layout, adapter: Adapter, sent: bytes) -> Reply:
     if is_switched_off(os.environ):
         live.silence()
         return {}
-    if live.runner.silenced:
-        return {}
+    reply: Reply = {}
+    if not (live.runner.silenced or is_answered(layout, named.name, payload, os.environ)):
+        reply = _follow(live, adapter, payload)
+    if adapter.is_found_by_process:
+        _note_process(live, payload)
+    return reply
+
+
+def _follow(live: Live, adapter: Adapter, payload: Payload) -> Reply:
     events = adapter.events(payload, time.time(), live.state.offsets)
-    setting = {"main_agent": agent_in(os.environ), "headless": adapter.is_headless(os.environ)}
-    return adapter.reply(payload, live.run(event.replace(**setting) for event in events))
+    agent, headless = agent_in(os.environ), adapter.is_headless(os.environ)
+    told = (it.replace(main_agent=agent, headless=headless or it.headless) for it in events)
+    return adapter.reply(payload, live.run(told))
+
+
+def _note_process(live: Live, payload: Payload) -> None:
+    """One process may run several sessions, so this is done again before Acquis is called."""
+    call = payload.text("tool_name") + payload.text("tool_input", "command")
+    if not call or clients.SERVER in call:
+        from acquis.clients.processes import client
+
+        noted = client().session(live.layout)
+        if not (live.runner.silenced or live.state.leaves_trace):
+            noted.take()
+        elif noted.read() != live.session:
+            noted.put(live.session)

@@ -60,7 +60,8 @@ def build(layout: Layout, cwd: str) -> Server[Any]:
     def answer(params: types.CallToolRequestParams) -> types.CallToolResult:
         with local.Attempt(layout, f"MCP tool {params.name[:20]}"):
             try:
-                if is_off or (caller := callers.identify(params.meta or {}, os.environ)).silenced:
+                call = (params.meta or {}, os.environ, params.name, params.arguments)
+                if is_off or (caller := callers.identify(*call)).silenced:
                     return _result(_SILENCED)
                 arguments = as_declared(params.arguments or {}, schemas[params.name])
                 return _result(_ANSWERS[params.name](brain, caller, arguments))

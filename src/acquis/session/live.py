@@ -63,6 +63,13 @@ class Live:
         """Whether this brain's hooks keep its journal, or have silenced it."""
         return self.runner.silenced or bool(self.state.site.project)
 
+    @property
+    def began(self) -> float:
+        """When it started, or was last resumed."""
+        notes = [note for note in self._journal() if isinstance(note, dict) and "at" in note]
+        starts = [*notes[:1], *(note for note in notes if note.get("kind") == "resumed")]
+        return float(starts[-1]["at"]) if starts else 0
+
     def run(self, happened: Iterable[Event]) -> Answer:
         try:
             answer = self.runner.run(happened)
@@ -217,9 +224,12 @@ class Live:
 
             count(self.layout, self.session, self.state, notes, characters)
 
+    def _journal(self) -> list[Note]:
+        return _notes(local.read(self.layout, "sessions", f"{self._name}.jsonl").splitlines())
+
     def _read_journal(self) -> State:
         state = State()
-        for note in _notes(local.read(self.layout, "sessions", f"{self._name}.jsonl").splitlines()):
+        for note in self._journal():
             try:
                 state.apply(note)
             except (LookupError, TypeError):

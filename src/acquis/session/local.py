@@ -17,6 +17,7 @@ _DAY = 86_400
 _KEPT_DAYS = {"calls": 1, "claims": 2, "notices": 2, "troubles": 7, "typed": 7, "guards": 30}
 _KEPT_DAYS |= dict.fromkeys(("sessions", "silenced", "entries", "projects", "briefings"), 30)
 _KEPT_DAYS |= dict.fromkeys(("unfiled", "refusals"), 30)
+_KEPT_DAYS |= {"answered": 1, "memos": 2}
 _MAX_TROUBLE_BYTES = 100_000
 
 

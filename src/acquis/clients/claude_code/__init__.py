@@ -33,10 +33,11 @@ class ClaudeCode(CommonHooks):
         )
     )
 
-    def heading(self, payload: Payload) -> tuple[str, str]:
-        if "cursor_version" in payload.fields:
-            return "", ""  # Cursor runs these hooks too, and reads the answers differently
-        return super().heading(payload)
+    def may_have_sent(self, payload: Payload, environ: Mapping[str, str]) -> bool:
+        """Copilot CLI, VS Code's agent and Cursor run these hooks too, and add fields."""
+        if environ.get(_SESSION_VARIABLE) == payload.text("session_id"):
+            return True
+        return "timestamp" not in payload.fields and "cursor_version" not in payload.fields
 
     def line(self, payload: Payload) -> str:
         if payload.text("tool_name") != _POWERSHELL:

@@ -1,14 +1,18 @@
 """Codex."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from acquis.clients.adapter import Origin, Payload, Reply
-from acquis.clients.common_hooks import AFTER_TOOL, SHELL_TOOL, STOPS, TOOL_PREFIX, CommonHooks
+from acquis.clients.common_hooks import (
+    AFTER_TOOL,
+    SHELL_TOOL,
+    STOPS,
+    TOOL_PREFIX,
+    CommonHooks,
+    patched,
+)
 from acquis.light_typing import Any
 from acquis.session.core.events import MAIN, Event
-
-_PATCHED = r"(?m)^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$"
 
 
 class Codex(CommonHooks):
@@ -30,7 +34,7 @@ class Codex(CommonHooks):
         yield from super().events(payload, at, offsets)
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
-        return tuple(re.findall(_PATCHED, payload.text("tool_input", "command")))
+        return patched(payload.text("tool_input", "command"))
 
     def outcome(self, payload: Payload) -> dict[str, Any]:
         return {"passed": None, "output": payload.text("tool_response")}

@@ -19,11 +19,15 @@ from acquis.clients.setup import (
 from acquis.session.live import AGENT_VARIABLE, OFF_VARIABLE
 
 _SERVERS = "mcp_servers"
+# Codex waits a second for its servers, and then begins without their tools. To mark ours `required`
+# would make it wait too, but then it refuses to start once Acquis is gone.
+_GRACE = "mcp_optional_startup_grace_ms"
+_WAIT = f"{_GRACE} = 15000  # acquis: time for its tools to start\n"
 
 
 class CodexSetup(Setup):
-    # Unless it is required, Codex starts without waiting for the server, and without its tools.
-    server_options: Mapping[str, Any] = {"required": True, "startup_timeout_sec": 30}
+    server_options: Mapping[str, Any] = {"startup_timeout_sec": 30}
+    hooks_may_fail = True  # and a changed line would have to be approved again
     after_install = (
         "Codex skips hooks until they are approved: start it, type /hooks, and approve them."
     )
@@ -44,13 +48,23 @@ class CodexSetup(Setup):
         listed = entry.get("env_vars")
         variables = list(listed) if isinstance(listed, list) else []
         variables += [name for name in (AGENT_VARIABLE, OFF_VARIABLE) if name not in variables]
-        return tomledit.with_table(text, path, _SERVERS, SERVER, {**entry, "env_vars": variables})
+        entry = {**entry, "env_vars": variables}
+        if entry.get("required"):  # as the first release wrote it
+            entry["required"] = False
+        text = tomledit.with_table(text, path, _SERVERS, SERVER, entry)
+        return text if _GRACE in tomledit.parse(text, path) else _WAIT + text
 
     def without_server(self, path: str, text: str) -> str:
-        return tomledit.without_table(text, path, _SERVERS, SERVER)
+        return tomledit.without_table(text.replace(_WAIT, ""), path, _SERVERS, SERVER)
 
     def hook_groups(self, command: str) -> Groups:
         return common_hook_groups(command, ADAPTER)
+
+    def switched_off(self, wiring: Wiring) -> Iterator[Finding]:
+        if self.server(wiring.files.server, read(wiring.files.server).text).get("required"):
+            message = "Its server is marked `required`, so Codex will not start if Acquis is moved."
+            fix = f"Run `acquis install codex --scope {wiring.scope}` again."
+            yield Finding(message=message, fix=fix, severity="warning")
 
     def why_silent(self, wiring: Wiring) -> Iterator[Finding]:
         """It skips a hook that is not approved, and says nothing."""
