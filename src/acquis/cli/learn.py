@@ -36,7 +36,7 @@ _WISHES = 12
 def learn(
     shell: Shell, paths: tuple[str, ...], project: str | None, everything: bool, dry_run: bool
 ) -> None:
-    """Learn from past sessions of Claude Code and Codex.
+    """Learn from past sessions of your coding agents.
 
     Without a PATH, which is a transcript or a folder of them, it finds this repository's. No
     transcript is changed, and no session counts twice.
@@ -71,7 +71,7 @@ def learn(
             progress=progress,
         )
     if not sessions and not shell.as_json:
-        screen.say("No past session of Claude Code or Codex was found.")
+        screen.say("No past session of a coding agent was found.")
         if not everything:
             screen.say("--all looks for every project's, and a PATH names one that is elsewhere.")
     else:

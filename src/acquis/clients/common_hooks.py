@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 
 from acquis.clients import SERVER
@@ -30,12 +31,18 @@ class CommonHooks(Adapter):
     has_hooks = True
     report_tool = f"{TOOL_PREFIX}report"
     shell_tools: tuple[str, ...] = (SHELL_TOOL,)
+    has_powershell_on_windows = False  # behind the same tool
     edit_tools: tuple[str, ...]
     built_in_agents: frozenset[str]  # these work for the main thread, and their votes are its own
 
     def line(self, payload: Payload) -> str:
         """What a shell tool is given, as a POSIX line."""
-        return payload.text("tool_input", "command")
+        line = payload.text("tool_input", "command")
+        if not (self.has_powershell_on_windows and sys.platform == "win32"):
+            return line
+        from acquis.shell.powershell import as_posix
+
+        return as_posix(line)
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
         """The paths that an edit tool is given."""

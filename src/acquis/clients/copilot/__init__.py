@@ -33,6 +33,7 @@ class Copilot(CommonHooks):
     name = "copilot"
     report_tool = f"{SERVER}-report"
     is_found_by_process = True
+    has_powershell_on_windows = True
     edit_tools = ("Edit", "Write")
     built_in_agents = frozenset(
         (

@@ -43,6 +43,7 @@ class Gemini(CommonHooks):
     name = "gemini"
     report_tool = f"mcp_{SERVER}_report"
     is_found_by_process = True
+    has_powershell_on_windows = True
     edit_tools = ("write_file", "replace")
     built_in_agents = frozenset(
         ("generalist", "codebase-investigator", "codebase_investigator", "cli-help", "cli_help")
