@@ -8,6 +8,7 @@ from acquis.clients.adapter import EARLIER_ROWS, Origin, Payload, Reply
 from acquis.clients.common_hooks import (
     READ_TOOL,
     SHELL_TOOL,
+    STOPS,
     TOOL_PREFIX,
     TOOLS,
     CommonHooks,
@@ -81,10 +82,12 @@ class Copilot(CommonHooks):
             for shell_id, passed in shell.ended(payload):
                 if call := _background(payload, session, shell_id).take():
                     yield events.BackgroundEnded(call=call, passed=passed, **common)
-        elif hook == "Stop":  # a subagent's too, before its SubagentStop
+        elif hook == "Stop" and common["thread"]:
+            return  # only the answer to its SubagentStop is heeded
+        elif hook in STOPS:
             is_headless = processes.option("copilot", "-p", "--prompt") is not None
             yield from (it.replace(headless=is_headless) for it in super().events(told, at, {}))
-        elif hook != "SubagentStop" and not _is_a_hooks_reason(payload, session):
+        elif not _is_a_hooks_reason(payload, session):
             yield from super().events(told, at, offsets)
 
     def edited(self, payload: Payload) -> tuple[str, ...]:

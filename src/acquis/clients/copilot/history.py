@@ -59,7 +59,12 @@ class _Reading:
             name = canonical(data.text("agentName"))
             self._agents[thread] = "" if name in ADAPTER.built_in_agents or not thread else name
         agent = self._agents.get(thread, "")
-        common = {"at": self._at, "thread": thread, "cwd": self._cwd, "agent": agent}
+        common: dict[str, Any] = {
+            "at": self._at,
+            "thread": thread,
+            "cwd": self._cwd,
+            "agent": agent,
+        }
         if kind in ("session.resume", "session.context_changed"):
             self._cwd = data.text("context", "cwd") or data.text("cwd") or self._cwd
         elif kind == "tool.execution_start":

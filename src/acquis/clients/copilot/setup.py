@@ -47,6 +47,7 @@ class CopilotSetup(Setup):
             "Notification": [hook_group(command, "shell_completed")],
             "PreCompact": [hook_group(command)],
             "SubagentStart": [hook_group(command)],
+            "SubagentStop": [hook_group(command)],
             "Stop": [hook_group(command)],
             "SessionEnd": [hook_group(command, timeout=3)],
         }

@@ -67,7 +67,11 @@ class GeminiHistory:
     def events(self, transcript: Transcript, rows: Rows) -> Iterator[Event]:
         seen: set[str] = set()
         at, is_blocked = transcript.started, False
-        where = {"thread": transcript.thread, "cwd": transcript.folder, "agent": transcript.agent}
+        where: dict[str, Any] = {
+            "thread": transcript.thread,
+            "cwd": transcript.folder,
+            "agent": transcript.agent,
+        }
         for line in rows:
             if _RESULT in line and b'"toolCalls"' in line:
                 for call in blocks(rows.parse(line).fields.get("toolCalls")):
