@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from acquis.exchange.readers import Advice
+from acquis.exchange.recut import Recut, imported_mark
 from acquis.exchange.sources import Source, is_user_level
 from acquis.formats.report import MAX_LINE
 from acquis.model import Pattern
@@ -33,7 +33,9 @@ def personal_origin(source: Source) -> str:
     return os.path.relpath(path, above).replace(os.sep, "/")[-MAX_LINE:]
 
 
-def changes(held: Iterable[Pattern], read: Sequence[tuple[str, Source]]) -> Iterator[Observation]:
+def changes(
+    held: Iterable[Pattern], read: Sequence[tuple[str, Source]], cut: Recut
+) -> Iterator[Observation]:
     """What is now to be said of the patterns that came from the files just read, by origin.
 
     A rule that moved to another of those files has not left, and one that a person has reworded
@@ -42,11 +44,13 @@ def changes(held: Iterable[Pattern], read: Sequence[tuple[str, Source]]) -> Iter
     origins = {name for name, _ in read}
     present = {advice.mark for _, source in read for advice in source.advice}
     for pattern in held:
-        mark = Advice(0, "", pattern.text.lesson).mark
-        if not pattern.key.endswith(mark):
+        if not (mark := imported_mark(pattern)) or pattern.key in cut.staying:
             continue
         if pattern.obsolete and mark in present:
             yield Observation(outcome="noted", pattern_id=pattern.key, note="It is in its file.")
+        elif pattern.key in cut.replaced and not pattern.obsolete:
+            note = f"It is not a whole piece of advice in {pattern.source}."
+            yield Observation(outcome="obsolete", pattern_id=pattern.key, note=note)
         elif not pattern.obsolete and mark not in present and pattern.source in origins:
             note = f"It is no longer in {pattern.source}."
             yield Observation(outcome="obsolete", pattern_id=pattern.key, note=note)

@@ -11,18 +11,18 @@ _KNOWN_NAME = re.compile(
     r"(?:claude|agents?|gemini|memory|conventions|copilot-instructions)(?:\.local|\.override)?\.md"
     r"|\.(?:cursor|windsurf|cline|roo)rules|.*\.(?:mdc|instructions\.md)"
     r"|(?:.*[-_. ])?(?:lessons|le[cç]ons|learnings|playbook|instincts)(?:[-_. ].*)?\.(?:md|txt)"
-    r"|.*instincts?\.(?:ya?ml|jsonl?)|.*playbook\.json"
+    r"|(?:gotchas|pitfalls|common[-_]mistakes)\.md|.*instincts?\.(?:ya?ml|jsonl?)|.*playbook\.json"
 )
 _KNOWN_FOLDER = re.compile(
     r"/(?:\.(?:cursor|claude|windsurf|roo|continue)/(?:rules|memory|agent-memory)|\.clinerules"
-    r"|\.learnings|\.kiro/steering|instincts)/"
+    r"|\.learnings|\.kiro/steering|docs/solutions|instincts)/"
 )
 _NOT_THE_USERS = {"node_modules", "vendor", "site-packages", "target", "dist", "worktrees", ".git"}
 # `importable` must be quick in any folder, so it looks only where these files usually are.
 _USUAL_PLACES = (
     *("*", ".claude/*", ".github/*", "tasks/*", "docs/*", ".learnings/*", ".clinerules/*"),
     *(".claude/memory/*", ".claude/rules/**", ".cursor/rules/**", ".windsurf/rules/*"),
-    *(".github/instructions/*", ".claude/homunculus/instincts/**"),
+    *(".github/instructions/*", ".claude/homunculus/instincts/**", "docs/solutions/**"),
 )
 
 

@@ -8,6 +8,7 @@ from acquis.exchange.departures import changes, origin
 from acquis.exchange.discover import files_under
 from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
+from acquis.exchange.recut import recut
 from acquis.exchange.sources import Source, is_user_level, read_sources
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
@@ -53,13 +54,15 @@ def import_files(
         if is_user_level(path)
     ]
     held = [h.pattern for h in index.holdings() if h.place.key == (agent, canonical(project))]
-    new, skipped = sort_advice(sources, _known(index, held))
     own = {
         root: locate(index.layout, settings, root).project == project
         for root in {source.root for source in sources if source.root}
     }
     read = [(origin(it, is_the_projects=own[it.root]), it) for it in sources if it.root]
-    changed = list(changes(held, read))
+    cut = recut(held, read, vetoed(index))
+    in_pieces = dict.fromkeys(cut.covered, "imported already, in other pieces")
+    new, skipped = sort_advice(sources, in_pieces | _known(index, held))
+    changed = list(changes(held, read, cut))
     first_in = {it.mark: name for name, source in reversed(read) for it in source.advice}
 
     receipt = Receipt()

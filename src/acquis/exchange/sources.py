@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from acquis.errors import BrokenFile, InvalidInput
 from acquis.exchange.discover import files_under, is_readable_kind
-from acquis.exchange.readers import Advice, Found, LeftOut, read_advice
+from acquis.exchange.readers import Advice, Found, LeftOut, noise, read_advice
 from acquis.formats.report import Cleaner
 from acquis.formats.saved import decode
 from acquis.layout import KPI, MAX_FILE_BYTES, TRAIL, VALIDATED, Layout
@@ -102,7 +102,7 @@ def _read(path: str) -> tuple[Source, list[str]]:
     further = []
     for number, item in enumerate(found):
         text = item.lesson if isinstance(item, Advice) else item.text
-        if isinstance(item, Advice) or item.reason != "comment":
+        if isinstance(item, Advice) or item.reason != noise.COMMENT:
             further += _beside(folder, _INCLUSION.findall(text))
         entry = "memory" in file.lower() and _INDEX_ENTRY.match(text)
         if entry and (topic := _beside(folder, [unquote(entry[1])])):

@@ -63,7 +63,9 @@ def title_of(lesson: str) -> str:
     if len(title) <= _TITLE_CHARACTERS:
         return title
     head = title[:_TITLE_CHARACTERS].rpartition(" ")[0] or title[: _TITLE_CHARACTERS - 1]
-    return head.rstrip(" ,;:—–-(") + "`" * (head.count("`") % 2) + "…"
+    head = head.rstrip(" ,;:—–-(")
+    ends_inside_code = head.count("`") % 2 == 1
+    return f"{head}`…" if ends_inside_code else f"{head}…"
 
 
 def context_of(*parts: str) -> str:

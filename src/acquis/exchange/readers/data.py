@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
-from acquis.exchange.readers.prose import with_sense
+from acquis.exchange.readers.headings import with_sense
 from acquis.formats.yamldoc import YamlDocument, is_null
 from acquis.safety import redact, visible
 

@@ -133,6 +133,8 @@ def _read_notes(fields: dict[str, str], body: Section) -> Iterator[Found]:
         title = title_of(name if " " in name else description or lesson)
         yield Advice(own.line, title, lesson, description if " " in name else name)
         return
+    if "title" in fields and all(section.level > 1 for section in body.sections):
+        body.heading, body.level = fields["title"], 1
     for item in read_prose(body):
         if isinstance(item, Advice):
             where = context_of(item.context or name or description)

@@ -9,27 +9,34 @@ Role = Literal["summary", "remedy", "story", "reason", "example", "trigger", "no
 
 _LABELS: dict[Role, str] = {
     "summary": "summary, tl;dr, resume",
-    "remedy": "rule, the rule, fix, the fix, solution, action, suggested action, suggested fix,"
-    " lesson, lesson learned, learning, takeaway, prevention, prevention rule, correction,"
-    " resolution, workaround, how to apply, correct approach, do instead, instead, regle, lecon,"
-    " correctif, a retenir",
-    "story": "what happened, what went wrong, mistake, problem, the problem, issue, error, symptom,"
-    " symptoms, context, situation, bug, gotcha, failure mode, pattern, probleme, erreur, contexte,"
-    " symptome",
-    "reason": "why, why it matters, reason, rationale, cause, root cause, details, impact,"
-    " pourquoi, raison",
-    "example": "example, examples, good, bad, wrong, right, correct, incorrect, before, after,"
-    " good example, bad example, exemple, exemples",
-    "trigger": "trigger, when, when to use, applies to, declencheur",
-    "note": "evidence, confidence, occurrences, recurrence-count, helpful, harmful, metadata,"
-    " logged, priority, status, area, date, tags, severity, category, related files, last updated",
+    "remedy": """rule, fix, solution, action, suggested action, suggested fix, guidance, lesson,
+        lesson learned, learning, takeaway, key takeaway, key insight, prevention, prevention rule,
+        correction, resolution, remedy, workaround, recommendation, how to apply, correct approach,
+        do instead, instead, regle, lecon, correctif, a retenir, solucion, regla, leccion, solucao,
+        correcao, regra, licao, losung, решение, 解决, 解决方案, 规则, 教训, 解決策, 対策, 教訓, 해결,
+        교훈, 규칙""",
+    "story": """what happened, what went wrong, mistake, problem, issue, error, symptom, symptoms,
+        context, situation, bug, gotcha, pitfall, failure mode, pattern, probleme, erreur, contexte,
+        symptome, problema, sintoma, erro, contexto, fehler, проблема, 问题, 现象, 错误, 問題, 症状,
+        문제, 증상""",
+    "reason": """why, why it matters, why this matters, why this works, what didn't work, reason,
+        rationale, cause, root cause, diagnosis, investigation, details, impact, pourquoi, raison,
+        causa, causa raiz, ursache, причина, 原因, 원인""",
+    "example": """example, examples, good, bad, wrong, right, correct, incorrect, before, after,
+        good example, bad example, exemple, exemples""",
+    "trigger": "trigger, when, when to use, when to apply, applies to, declencheur",
+    "note": """evidence, confidence, occurrences, recurrence-count, helpful, harmful, metadata,
+        logged, priority, status, area, date, tags, severity, category, related, related files,
+        related issues, references, see also, last updated""",
 }
-_ROLES = {label.strip(): role for role, labels in _LABELS.items() for label in labels.split(",")}
-_LABELLED = re.compile(r"[^\w`\n]{0,6}([^\W_][\w ;-]{1,24}?)[*_]{0,2} ?[:：][*_]{0,2}(?:\s+|$)")
+_ROLES = {plain(it.strip()): role for role, labels in _LABELS.items() for it in labels.split(",")}
+_LABELLED = re.compile(
+    r"[^\w`\n]{0,6}([^\W_][\w ;-]{1,24}?)[*_]{0,2} ?(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)"
+)
 
 
 def role_of(label: str) -> Role | None:
-    return _ROLES.get(re.sub(r"^\W+|\W+$", "", plain(label[:40])))
+    return _ROLES.get(re.sub(r"^\W*(?:the )?|\W+$", "", plain(label[:40])))
 
 
 def split_label(text: str) -> tuple[str, str]:

@@ -1,76 +1,60 @@
-"""What instruction files hold besides advice. When in doubt, it is advice."""
+"""What instruction files hold besides advice, and which shows in its shape."""
 
 import re
 from collections.abc import Sequence
 
-from acquis.exchange.readers.advice import unmarked
+from acquis.exchange.readers import cues
 from acquis.safety.characters import plain
 
-METADATA, DESCRIPTION, _STATUS = "metadata", "description of the project", "status or history"
+COMMENT = "comment"
+CONTENTS = "table of contents"
+DESCRIPTION = "description of the project"
+DIAGRAM = "diagram"
+FILES = "list of files"
+METADATA = "metadata"
+STATUS = "status or history"
+TREE = "directory tree"
 
-_SECTIONS = {
-    "table of contents": r"(?:table of )?contents|toc|sommaire|table des matieres",
-    METADATA: r"metadata|rule details|filters|licen[cs]e|credits|authors?",
-    DESCRIPTION: r"(?:(?:project|repository|repo) )?overview|about(?: this \w+)?"
-    r"|what (?:this|it) is|introduction|presentation|project (?:description|context|summary)",
-    _STATUS: r"roadmap|to-?dos?|backlog|(?:current|project) (?:status|state)"
-    r"|recent (?:\w+ )?(?:work|changes|activity)|(?:version|revision) history|next steps",
-}
-_ADVISES = re.compile(
-    r"\b(?:always|never|must|should|do not|don't|avoid|prefer|instead|before|make sure|ensure"
-    r"|toujours|jamais|doit|faut|eviter?|ne pas)\b|(?:^|[.;:] )(?:use|run|keep|read|add|put)\b"
-)
 _PREAMBLE = re.compile(
     r"(?:this|ce) (?:file|document|guide|fichier) (?:provides|contains|describes|gives|is (?:a|the)"
     r" guide|fournit|contient|decrit)|you are an? (?:[\w./-]+,? ){0,5}(?:expert|senior|developer"
     r"|engineer|assistant)|format ?: ?\[|command failures and|\W*(?:none|nothing|no \w+) yet"
 )
 _PROGRESS = re.compile(r"\W*(?:DONE|TODO|WIP)\b|\[x\] |\d+ [\w ,]{0,60} (?:tests|coverage|at \d+%)")
+_DRAWN = re.compile(r"[─│┌┐└┘═║▼▲↓↑]|^\s*(?:→|[|v^]\s*$)|\+-{3}")
 _LINK = r"!?\[[^\[\]]{0,200}\]\([^()]{0,500}\)"
 _PATH = r"(?:[\w.<>{}\[\]*@~-]*/[\w./<>{}\[\]*@-]*|[\w*-]*\.[a-z]\w{0,5}\b)"
 _FILE_ENTRY = re.compile(rf"[|*`\[ ]*{_PATH}[*`]*(?:\]\([^()]*\))?(?: *[—–:|→#(]| +--? |$)")
 _TREE_LINE = re.compile(rf"[\s|+`-]*(?!\./){_PATH}(?: +(?:#|//|<-|←|--? |—|\().*| {{2,}}\w.*)?$")
 
 
-def section_noise(heading: str) -> str:
-    """Why what is under a heading is not advice, unless it says otherwise; empty if it may be."""
-    if re.search(r"(?i)\bas of \d", heading):
-        return _STATUS
-    name = re.sub(r"^[\W\d]+|\W+$", "", plain(heading[:100]).partition("(")[0])
-    return next((why for why, names in _SECTIONS.items() if re.fullmatch(names, name)), "")
-
-
-def is_inherited(reason: str) -> bool:
-    """Whether a section's subsections are set aside with it."""
-    return reason == _STATUS
-
-
-def advises(text: str) -> bool:
-    return bool(_ADVISES.search(plain(unmarked(text))))
-
-
 def text_noise(text: str) -> str:
     """Why a paragraph or a list item is not advice; empty if it may be."""
     if not any(map(str.isalpha, re.sub(_LINK, "", text))):
-        return "table of contents" if "](#" in text else "link" if "](" in text else "no words"
+        if "](#" in text:
+            return CONTENTS
+        return "link" if "](" in text else "no words"
     if re.fullmatch(r"(?:@\S++\s*+)++|<?https?://\S+", text):
         return "link"
     if re.fullmatch(r"\[[^\[\]]*\]|<[^<>]*>|\{\{[^{}]*\}\}|TODO|TBD|N/A|None\.?", text.strip("_*")):
         return "placeholder"
-    why = (
-        "preamble" if _PREAMBLE.match(plain(text[:200])) else _STATUS * bool(_PROGRESS.match(text))
-    )
-    return why if why and not advises(text) else ""
+    if _PREAMBLE.match(plain(text[:200])) and not cues.orders(text):
+        return "preamble"
+    return STATUS if _PROGRESS.match(text) and not cues.insists(text) else ""
 
 
-def describes(text: str) -> bool:
-    """Whether the opening words of a document only say what it, or its project, is."""
-    return (
-        bool(re.match(r"(?:\S+ ){1,4}(?:is an?|est une?) |Ensures ", text)) and "\n\n" not in text
-    )
+def drawing_in(text: str) -> str:
+    """What a block, fenced or not, draws; empty if it is not a drawing."""
+    if _is_tree(text):
+        return TREE
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
+    drawn = sum(bool(_DRAWN.search(line)) for line in lines)
+    is_chart = re.match(r"```(?:mermaid|plantuml|dot)\b", text)
+    is_sketch = text.startswith("```") and drawn > 1 and 2 * drawn >= len(lines)
+    return DIAGRAM if is_chart or (is_sketch and not cues.has_command(text)) else ""
 
 
-def is_tree(code: str) -> bool:
+def _is_tree(code: str) -> bool:
     """Whether a block, fenced or not, draws folders and files."""
     lines = [line[:300] for line in code.split("\n") if line.strip(" `~")]
     lines = lines[1:] if code.lstrip("`~")[:1].isalpha() and code[0] in "`~" else lines

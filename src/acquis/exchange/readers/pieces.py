@@ -1,33 +1,37 @@
 """Cut the blocks under one heading into pieces that each stand alone.
 
-A bullet is a piece. So is a paragraph, with the code, steps and explanations that follow it.
+A bullet is a piece. So is an order, with what leads up to it and the code and reasons that follow.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
+from typing import Literal
 
-from acquis.exchange.readers import noise
+from acquis.exchange.readers import cues, headings, noise
 from acquis.exchange.readers.advice import LeftOut, unmarked
-from acquis.exchange.readers.labels import role_of, split_label
+from acquis.exchange.readers.labels import Role, role_of, split_label
 from acquis.exchange.readers.outline import Block
 from acquis.safety.characters import plain
 
 _LABEL_WORDS = 12  # a longer introduction to a list says something itself
 _FRAGMENT_WORDS = 3  # list items this short mean nothing alone
+_NAME_WORDS = 5  # a longer one is a sentence, which a few items finish
+FEW_ITEMS = 4
 _WHOLE_CHARACTERS = 1500
-_CONTINUES = re.compile(
-    r"(?:This|That|These|Those|It|They|Then|Or|And|But|Otherwise|Instead|Cela|Ceci|Puis|Sinon)\b"
-    r"(?! (?:project|repo|repository|codebase|file|document|is an?)\b)"
+_REFERS_BACK = re.compile(
+    r"""\W* (?:this|that|these|those|it|they|then|or|and|but|otherwise|doing[ ]so|why|when[ ](?:not[ ])?to
+        |to[ ](?:fix|recover)|cela|ceci|puis|sinon)\b
+        (?![ ](?:project|repo|repository|codebase|file|document|is)\b|'s)
+    | (?!.*(?:n't|\b(?:not|never|avoid|no|if|when))\b) [^.\n]* \binstead\b(?![ ]of)  # "Use Y instead"
+    """,
+    re.VERBOSE,
 )
-_ANNOUNCES = re.compile(r"(?i)\b(?:these|following|below|rules|before|ces|suivante?s)\b")
-_RULES = re.compile(
-    r"\b(?:rule|mistake|lesson|learning|principle|guideline|convention|pitfall|gotcha|tip|practice"
-    r"|note|pattern|standard|requirement|constraint|regle|lecon|piege|erreur)s\b"
-)
+_TROUBLE = re.compile(r"(?i)error|exception|\b(?:fail|fatal|bug|break|crash|cannot|denied|erreur)")
 _SEQUENCE = re.compile(
-    r"\b(?:steps?|workflow|flow|process|procedure|order|how to|set ?up|then|first|finally|etapes?"
-    r"|adding|creating|releas\w+|deploy\w*)\b"
+    r"\b(?:steps?|stages|pipeline|workflow|flow|process|procedure|order|how to|set ?up|then|first"
+    r"|finally|etapes?|adding|creating|releas\w+|deploy\w*)\b"
 )
 
 
@@ -37,11 +41,16 @@ class Piece:
     parts: list[tuple[str, str]] = field(default_factory=list)  # a known label or "", and its text
     lead: str = ""  # what introduced the list that it is in
     is_item: bool = False
+    among: Literal["rules", "facts", ""] = ""  # what the items of its list mostly are
     needs_heading: bool = False  # code or a list, with no sentence to serve as its title
     labels: set[str] = field(init=False)
 
     def __post_init__(self) -> None:
         self.labels = {label.lower() for label, _ in self.parts if label}
+
+    @property
+    def roles(self) -> set[Role | None]:
+        return set(map(role_of, self.labels))
 
     def add(self, label: str, text: str) -> None:
         self.parts.append((label, text))
@@ -52,89 +61,123 @@ class Piece:
         self.parts[-1] = label, f"{old}\n\n{text}" if old else text
 
 
-class Cutter:
+def cut(
+    blocks: Sequence[Block], heading: str, *, is_one_topic: bool
+) -> tuple[list[Piece], list[LeftOut]]:
+    """Paragraphs belong together under a heading that names one topic, and not under "Gotchas"."""
+    cutter = _Cutter(heading, is_one_topic)
+    for block in blocks:
+        cutter.add(block)
+    return [piece for piece in cutter.pieces if not _is_empty(piece)], cutter.left_out
+
+
+class _Cutter:
     """Takes a section's blocks in order, and keeps its `pieces` and what was `left_out`."""
 
-    def __init__(self, heading: str) -> None:
+    def __init__(self, heading: str, is_one_topic: bool) -> None:
         self.pieces: list[Piece] = []
         self.left_out: list[LeftOut] = []
         self._heading = heading
+        self._is_one_topic = is_one_topic
+        self._label = ""  # a line such as "Never:", which heads the paragraphs after it
         self._open: Piece | None = None  # what the next block may belong to
 
     def add(self, block: Block) -> None:
         if block.kind == "rule":
-            self._open = None
-        elif block.kind in ("code", "paragraph") and noise.is_tree(block.text):
-            self._leave(block, "directory tree")
+            self._open, self._label = None, ""
+        elif block.kind in ("code", "paragraph") and (drawing := noise.drawing_in(block.text)):
+            self._leave(block, drawing)
         elif block.kind == "code":
             self._attach(block)
         elif block.kind == "table":
             self._add_table(block)
         elif block.kind == "paragraph":
-            for offset, text in _statements(block.text):
-                self._add_text(block.line + offset, text)
+            lines = statements(block)
+            for line, text in lines:
+                self._add_text(line, text, stands_alone=len(lines) > 1)
         else:
             self._add_list(block)
 
-    def add_field(self, line: int, label: str, text: str, *, is_item: bool = False) -> None:
+    def _add_field(self, line: int, label: str, text: str, *, is_item: bool) -> None:
         """Add a labelled part to the lesson that it belongs to, or start one."""
         if self._open and _takes(self._open, label, is_item):
             self._open.add(label, text)
         else:
             self._start(Piece(line, [(label, text)], is_item=is_item))
 
-    def _add_text(self, line: int, text: str, lead: str = "", *, is_item: bool = False) -> None:
+    def _add_text(
+        self,
+        line: int,
+        text: str,
+        lead: str = "",
+        *,
+        is_item: bool = False,
+        stands_alone: bool = False,
+    ) -> None:
         label, rest = split_label(text)
         piece = self._open
         is_complete = is_item and any(split_label(below)[0] for below in rest.split("\n")[1:])
         if label and not is_complete:
-            self.add_field(line, label, rest, is_item=is_item)
+            self._add_field(line, label, rest, is_item=is_item)
         elif why := noise.text_noise(text):
             self.left_out.append(LeftOut(line, why, text))
-        elif piece and _goes_on(piece, text, is_item):
+        elif not (is_item or self._is_one_topic) and (heading := self._drop_lead()):
+            self._label = heading
+            self._start(Piece(line, [("", text)], heading))
+        elif piece and _completes(piece, text, is_item):
             piece.extend(text)
-        elif piece and not is_item and _is_story(piece):
+        elif piece and not (is_item or piece.is_item) and "story" in piece.roles:
             piece.parts.append(("", text))
+        elif (
+            piece
+            and not (is_item or piece.is_item)
+            and _goes_on(piece, text, is_one_topic=self._is_one_topic and not stands_alone)
+        ):
+            piece.extend(text)
         else:
-            self._start(Piece(line, [("", text)], lead, is_item))
+            self._start(Piece(line, [("", text)], lead if is_item else self._label, is_item))
 
     def _add_list(self, block: Block, outer: str = "") -> None:
         items = [item.text for item in block.children]
         if self._open and not self._open.is_item and _is_title(self._open.parts[-1][1]):
             self._open.parts[-1] = self._open.parts[-1][0], self._open.parts[-1][1] + ":"
         lead = self._lead()
-        if all(noise.text_noise(item) == "table of contents" for item in items):
-            self._leave(block, "table of contents")
-        elif noise.lists_files(items) and noise.advises(lead or self._heading):
-            self._attach(block, introduced_only=True)  # as under "Never edit:"
+        if all(noise.text_noise(item) == noise.CONTENTS for item in items):
+            self._leave(block, noise.CONTENTS)
+        elif self._completes_a_field() or (
+            noise.lists_files(items) and cues.orders(lead or self._heading)  # "Never edit:"
+        ):
+            self._attach(block, introduced_only=True)
         elif noise.lists_files(items):
             self._drop_lead()
             for item in block.children:
-                if noise.names_a_file(item.text) and not noise.advises(item.text):
-                    self.left_out.append(LeftOut(item.line, "list of files", item.text))
+                if noise.names_a_file(item.text) and not cues.insists(item.text):
+                    self.left_out.append(LeftOut(item.line, noise.FILES, item.text))
                 else:
                     self._add_text(item.line, item.text, is_item=True)
-        elif self._completes_a_field() or _belongs_together(block, lead, self._heading):
+        elif _belongs_together(block, lead, self._heading):
             self._attach(block, introduced_only=True)
         else:
             lead = self._drop_lead() or outer
+            first = len(self.pieces)
             for item in block.children:
                 self._add_item(item, lead)
+            among = _kind_of(items)
+            for piece in self.pieces[first:]:
+                piece.among = piece.among or among
 
     def _add_item(self, item: Block, lead: str) -> None:
-        first, *rest = item.children or (item,)
-        is_group = [child.kind for child in rest] == ["bullets"] and _is_label(first.text)
-        is_name = first.text.startswith("**") or first.text.istitle() or " " not in first.text
-        if is_group and is_name and not split_label(first.text)[0]:
-            self._start(Piece(item.line, [("", first.text)], lead, is_item=True))
-            self._add_list(rest[0], lead)
+        if _is_group(item):
+            name, rules = item.children
+            self._start(Piece(item.line, [("", name.text)], lead, is_item=True))
+            self._add_list(rules, lead)
         else:
             self._add_text(item.line, item.text, lead, is_item=True)
 
     def _add_table(self, block: Block) -> None:
         header, *rows = block.rows
-        if noise.lists_files([" | ".join(row) for row in rows]) and not noise.advises(block.text):
-            self._leave(block, "list of files")
+        if noise.lists_files([" | ".join(row) for row in rows]) and not cues.orders(block.text):
+            self._leave(block, noise.FILES)
         elif not rows:
             self._leave(block, "placeholder")
         elif any(map(role_of, header)) or len(block.text) > _WHOLE_CHARACTERS:
@@ -166,44 +209,53 @@ class Cutter:
 
     def _lead(self) -> str:
         """The text that announces the block to come, if the last one does."""
-        text = self._open.parts[-1][1] if self._open else ""
+        text = self._open.parts[-1][1].rpartition("\n\n")[2] if self._open else ""
         return text if _introduces(text) else ""
 
     def _drop_lead(self) -> str:
-        """Take back a piece that only announced a list, and give its words."""
-        if not self._open or len(self._open.parts) > 1 or not _is_label(self._lead()):
+        """Take back the words that only announced a list."""
+        piece, lead = self._open, self._lead()
+        if not piece or len(piece.parts) > 1 or not _is_label(lead):
             return ""
-        lead, self._open = unmarked(self.pieces.pop().parts[0][1]).rstrip(" :"), None
-        return lead
+        label, text = piece.parts.pop()
+        if rest := text.removesuffix(lead).rstrip():
+            piece.parts.append((label, rest))
+        self._open, self._label = None, ""
+        return unmarked(lead).rstrip(" :")
 
     def _completes_a_field(self) -> bool:
         if not self._open or not self._open.labels:
             return False
-        return not self._open.parts[-1][1] or bool(self._lead())
+        is_incident = "story" in self._open.roles and not self._open.is_item
+        return is_incident or not self._open.parts[-1][1] or bool(self._lead())
 
 
-def is_bare_label(piece: Piece) -> bool:
-    """Whether a piece announces something that never came."""
-    (_, text), *more = piece.parts
-    return not more and text.rstrip("*_").endswith(":") and _is_label(text)
+def _is_empty(piece: Piece) -> bool:
+    """Whether a piece holds nothing, or announces something that never came."""
+    if len(piece.parts) != 1:
+        return not piece.parts
+    text = piece.parts[0][1]
+    return text.rstrip("*_").endswith(":") and _is_label(text)
 
 
-def _statements(paragraph: str) -> list[tuple[int, str]]:
-    """A paragraph, or its lines when each is a rule or a labelled part rather than wrapped text."""
-    lines = [line.strip() for line in paragraph.split("\n")]
+def statements(block: Block) -> list[tuple[int, str]]:
+    """A block, or a paragraph's lines when each is a rule or a labelled part, not wrapped text."""
+    if block.kind != "paragraph":
+        return [] if block.kind == "rule" else [(block.line, block.text)]
+    original = block.text.split("\n")
+    lines = [line.strip() for line in original]
     one_a_line = _is_one_a_line(lines)
     starts = [
         number
         for number, line in enumerate(lines)
         if not number or one_a_line or split_label(line)[0] or re.match(r"\[?\d{4}-\d\d-\d\d", line)
     ]
-    original = paragraph.split("\n")
     spans = zip(starts, [*starts[1:], len(lines)], strict=True)
-    return [(start, "\n".join(original[start:end]).strip()) for start, end in spans]
+    return [(block.line + start, "\n".join(original[start:end]).strip()) for start, end in spans]
 
 
 def _is_one_a_line(lines: list[str]) -> bool:
-    if any(line[:1].islower() or line[:1] in "`([~" for line in lines[1:]):
+    if any(line[:1].islower() or line[:1] in "`([~123456789" for line in lines[1:]):
         return False
     ended = [line.endswith(tuple(".!:。*")) for line in lines]
     return all(ended[:-1]) or (len(lines) > 2 and not any(ended[1:]))
@@ -219,18 +271,26 @@ def _is_label(text: str) -> bool:
     words = len(text.split(maxsplit=_LABEL_WORDS))
     if words > _LABEL_WORDS or not _introduces(text):
         return False
-    return words <= _FRAGMENT_WORDS or not noise.advises(text) or bool(_ANNOUNCES.search(text))
+    return words <= _FRAGMENT_WORDS or not cues.orders(text) or headings.announces(text)
+
+
+def _refers_back(text: str) -> bool:
+    return bool(_REFERS_BACK.match(plain(text[:200])))
+
+
+def _is_subheading(text: str) -> bool:
+    return text.startswith("**") and _is_label(text.partition("\n")[0])
 
 
 def _is_title(text: str) -> bool:
     """A line that serves as a heading in a file that has no `#`."""
     is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)
-    return bool(is_a_few_words) and not noise.advises(text)
+    return bool(is_a_few_words) and not cues.orders(text)
 
 
 def _takes(piece: Piece, label: str, is_item: bool) -> bool:
     """Whether a labelled part belongs to a piece, and does not start the next one."""
-    role, roles = role_of(label), set(map(role_of, piece.labels))
+    role, roles = role_of(label), piece.roles
     if role in ("example", "note"):
         return True
     if label.lower() in piece.labels or (role == "story" and {"story", "remedy"} <= roles):
@@ -238,20 +298,50 @@ def _takes(piece: Piece, label: str, is_item: bool) -> bool:
     return bool(roles) or role == "reason" or not (is_item and piece.is_item)
 
 
-def _goes_on(piece: Piece, text: str, is_item: bool) -> bool:
-    """Whether a text ends the piece before it, or refers back to it."""
+def _completes(piece: Piece, text: str, is_item: bool) -> bool:
+    """Whether a text is what the piece before it was waiting for."""
     last = piece.parts[-1][1]
-    if is_item:
-        return last.endswith("```") and not piece.is_item and text.startswith(("Must ", "It "))
-    unfinished = not last or (last.endswith(":") and not _is_label(last))
-    return (unfinished and not _introduces(text)) or (
-        not piece.is_item and bool(_CONTINUES.match(text))
-    )
+    if is_item and piece.is_item:
+        is_a_further_part = len(piece.labels) > 1 and re.match(
+            r"\*\*[^*]{1,20}(?::\*\*|\*\*:)", text
+        )
+        return bool(is_a_further_part) or _refers_back(text)
+    if is_item or (piece.is_item and last.endswith("```")):
+        return last.endswith("```") and (text.startswith("Must ") or _refers_back(text))
+    return not last or (_introduces(last) and not _is_subheading(text))
 
 
-def _is_story(piece: Piece) -> bool:
-    """Whether a piece tells of one incident, so that a further paragraph is more of the same."""
-    return not piece.is_item and any(role_of(label) == "story" for label in piece.labels)
+def _goes_on(piece: Piece, text: str, *, is_one_topic: bool) -> bool:
+    """Whether a paragraph is more of the same: a reason, an error, or the remedy for it."""
+    if _refers_back(text):
+        return True
+    so_far = "\n\n".join(part for _, part in piece.parts)
+    if len(so_far) > _WHOLE_CHARACTERS or _is_subheading(text):
+        return False
+    if not cues.orders(text):
+        return is_one_topic or (_introduces(text) and bool(_TROUBLE.search(text)))
+    last = re.split(r"\n\n(?!```)", so_far)[-1]  # with its code
+    if _TROUBLE.search(last) and not cues.orders(last):
+        return is_one_topic or last.endswith("```")
+    only_leads_up = cues.states(so_far) and not cues.orders(so_far)
+    remarks_on_code = last.endswith("```") and not _introduces(text)
+    return is_one_topic and (remarks_on_code or only_leads_up)
+
+
+def _is_group(item: Block) -> bool:
+    """Whether an item only names the rules under it, and is not one lesson with its details."""
+    if [child.kind for child in item.children] != ["paragraph", "bullets"]:
+        return False
+    name, below = item.children[0].text, [child.text for child in item.children[1].children]
+    is_name = _is_label(name) and (name.startswith("**") or name.istitle() or " " not in name)
+    has_parts = any(split_label(text)[0] for text in (name, *below))
+    return is_name and not (has_parts or cues.is_claim(name) or _kind_of(below) == "facts")
+
+
+def _kind_of(items: Sequence[str]) -> Literal["rules", "facts", ""]:
+    if 3 * sum(map(cues.orders, items)) >= len(items):
+        return "rules"
+    return "facts" if 2 * sum(map(cues.states, items)) >= len(items) > 1 else ""
 
 
 def _belongs_together(block: Block, lead: str, heading: str) -> bool:
@@ -263,17 +353,23 @@ def _belongs_together(block: Block, lead: str, heading: str) -> bool:
     words = median(
         len(item.split()) + len(re.findall("[\u3000-\u9fff]", item)) / 2 for item in items
     )
+    about = (lead or heading).rpartition("\n")[2][-200:]
+    lists_rules = headings.subject_of(about) == "rules"
     if block.kind == "steps":
-        about = plain(lead or heading)[-200:]
-        if _RULES.search(about):
-            return False
-        return bool(lead or _SEQUENCE.search(about)) or words < 2 * _FRAGMENT_WORDS
+        is_sequence = lead or _SEQUENCE.search(plain(about)) or words < 2 * _FRAGMENT_WORDS
+        return bool(is_sequence) and not lists_rules
     if len(block.text) > _WHOLE_CHARACTERS or (len(items) == 1 and not lead):
         return False
+    if lead and not lists_rules:
+        is_a_sentence = len(lead.split()) > _NAME_WORDS or _refers_back(lead)
+        kind = _kind_of(items)
+        are_names = kind != "rules" and words <= _NAME_WORDS
+        if kind == "facts" or are_names or (is_a_sentence and len(items) <= FEW_ITEMS):
+            return True
     ends_of_a_sentence = all(item[:1].islower() or item[:1] in "\"'" for item in items)
     if lead and (
         (ends_of_a_sentence and not block.text.endswith("."))
         or (not _is_label(lead) and words < _LABEL_WORDS)
     ):
         return True
-    return words <= _FRAGMENT_WORDS and not noise.advises(". ".join(items))
+    return words <= _FRAGMENT_WORDS and not cues.orders(". ".join(items))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, title_of, unmarked
-from acquis.exchange.readers.prose import with_sense
+from acquis.exchange.readers.headings import with_sense
 from acquis.formats.markdown import code_lines
 
 _BULLET = re.compile(

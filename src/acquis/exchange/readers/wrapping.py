@@ -4,6 +4,7 @@ import re
 from textwrap import dedent
 
 from acquis.exchange.readers.advice import LeftOut
+from acquis.exchange.readers.noise import COMMENT
 from acquis.formats.markdown import code_lines
 
 EXPORTED = "written by Acquis"
@@ -39,7 +40,7 @@ def unwrapped(text: str) -> tuple[str, list[LeftOut]]:
             lines[number:end] = [""] * (end - number)
         elif line.lstrip().startswith("<!--") and not re.search(r"\] helpful=", line):
             end = _after(lines, number, "-->")
-            left_out.append(LeftOut(number + 1, "comment", "\n".join(lines[number:end])))
+            left_out.append(LeftOut(number + 1, COMMENT, "\n".join(lines[number:end])))
             lines[number:end] = [""] * (end - number - 1) + [lines[end - 1].partition("-->")[2]]
         elif line.strip() == "<rule>":
             end = _after(lines, number, "</rule>")

@@ -1,0 +1,135 @@
+"""What a heading says of the text under it."""
+
+import re
+from typing import Literal
+
+from acquis.exchange.readers import cues
+from acquis.exchange.readers.cues import any_of
+from acquis.safety.characters import plain
+
+Subject = Literal["rules", "commands", "description", "status", "contents", "metadata", ""]
+
+# The first that is named decides, so "Architecture rules" are rules.
+_SUBJECTS: dict[Subject, re.Pattern[str]] = {
+    "contents": any_of("^(?:table of )?contents$, ^toc$, ^sommaire$, ^table des matières$"),
+    "metadata": any_of("^(?:metadata|rule details|filters|licen[cs]e|credits|authors?)$"),
+    "rules": any_of(
+        """rules, guidelines?, conventions?, principles, practices, standards, style, constraints,
+        values, preferences, lessons, learnings, learned, helped, insights, takeaways, gotchas?,
+        pitfalls, traps, known issues, mistakes, caveats, tips, notes$, troubleshooting,
+        anti-?patterns, ^do'?s?$, don'?ts?, do not, never, always, avoid, règles, leçons, pièges,
+        erreurs, reglas, regras, lecciones, lições, convenciones, convenções, errores, erros, regeln,
+        konventionen, правила""",
+        "规则, 规范, 约定, 注意, 教训, 原则, ルール, 規約, 教訓, 규칙, 주의, 컨벤션, 선호, 교훈",
+    ),
+    "status": any_of(
+        r"""roadmap, ^(?:to-?dos?(?: list)?|backlog|status|done|completed|plans?|future)$, milestones,
+        ^progress(?=$|:| notes| log), in progress, (?:implementation|migration|action|project) plan,
+        (?:current|project|implementation|active) (?:status|state|work|focus|tasks?|sprint|challenges),
+        active context, planned, recent(?:ly)?, (?:version|revision|session) (?:history|log),
+        next steps?, future (?:work|plans|\w+ments), what works$, what'?s (?:left|next), as of \d+,
+        open questions, original prompt, état actuel, en cours, prochaines étapes,
+        estado (?:actual|atual), próximos pass?os, nächste schritte""",
+        "进度, 待办, 当前状态, 下一步, 進捗, 現在の, 次のステップ, 今後, 完了した, 진행 상황, 현재 상태",
+    ),
+    "commands": any_of("commands?, commandes, comandos, befehle, команды", "命令, コマンド, 명령"),
+    "description": any_of(
+        """overview, ^about, what (?:this|it) is, introduction, vision, purpose, background, features,
+        ^supported, ^available, capabilities,
+        project (?:description|context|summary|brief), architecture, directories,
+        (?:^|(?:project|directory|repo|repository|code|codebase|file|folder) )(?:structure|layout),
+        (?:key|source|core|main|related|reference) (?:files|components|concepts|types|modules),
+        how it works, tech\\w* (?:stack|context), stack t[eé]c\\w+, technologies, endpoints,
+        data (?:flow|models?),
+        glossary, references, resources, see also, ^team$, business model, competitors, présentation,
+        aperçu, utilisateurs, équipe, modèle économique, concurrence, arquite[ct]+ura, estructura,
+        estrutura, visão geral, descripción, überblick, übersicht, architektur, архитектура,
+        структура, обзор""",
+        """概述, 简介, 架构, 结构, 技术栈, 概要, 構成, アーキテクチャ, 技術スタック, ライブラリ, 개요,
+        아키텍처, 구조, 기술 스택""",
+    ),
+}
+_DATE = r"\[?\d{4}-\d\d-\d\d\]?"
+_ENTRY = rf"(?:session )?{_DATE}|(?:lesson|rule|leçon) #?\d+"
+_NUMBERING = re.compile(
+    rf"(?i)^(?:[^\w❌🚫]{{1,3}} )?(?:(?:\[[\w-]{{1,20}}\d[\w-]{{0,20}}\]|{_ENTRY}"
+    r"|\d{1,3}[.)](?= ))[\s:|.—–-]*)*"
+)
+_NAMES_THE_FILE = re.compile(
+    r"(?i)\.mdc?\b|\b(?:guide|guidelines|instructions|memory|lessons|learnings|leçons)\b"
+)
+_ANNOUNCES = any_of("these, following, below, rules, things, ces, suivante?s")
+# Without these words above it, an item would say the opposite, or claim too much.
+_FORBIDS = any_of(
+    """don'?ts?, do not, never, avoid, not to, must not, forbidden, prohibited, banned,
+    anti-?patterns?, mistakes, ask first, éviter, interdits?, jamais, ne pas, nunca, evitar,
+    prohibido, proibido, verboten, запрещено""",
+    "❌, 🚫, 禁止, 不要, 금지",
+)
+_ALLOWS = re.compile(r"^\W*(?:dos?|always|a faire)\W*$|\bdo'?s?\b.{1,6}\bdon'?t|\bstrategies")
+_CONDITION = any_of("when, whenever, if, before, after, unless, only, quand, lorsque, si, avant")
+_SELF_EVIDENT = re.compile(r"\W*(?:always|never|do not|don't|avoid|no|toujours|jamais|ne)\b")
+_DEED = re.compile(r"\W*(?:\w{2,}(?:ing|[^e]ed)|ran|forgot|wrote|made|left|put|set|did|took) ")
+
+
+def subject_of(heading: str) -> Subject:
+    name = re.sub(r"^[\W\d]+|\W+$", "", plain(heading[:200]))
+    return next((subject for subject, words in _SUBJECTS.items() if words.search(name)), "")
+
+
+def unnumbered(heading: str) -> str:
+    return _NUMBERING.sub("", heading).strip(" :")
+
+
+def undated(text: str) -> str:
+    return re.sub(rf"^\**{_DATE}\**[\s:|—–-]*", "", text)
+
+
+def names_the_file(heading: str) -> bool:
+    return bool(_NAMES_THE_FILE.search(heading))
+
+
+def is_entry(heading: str) -> bool:
+    """Whether a heading has the date or number of one lesson in a log."""
+    return bool(re.match(rf"(?i){_ENTRY}", heading))
+
+
+def announces(text: str) -> bool:
+    """Whether an order, such as "Follow these rules", leaves it to a list to say what to do."""
+    return bool(_ANNOUNCES.search(plain(text)))
+
+
+def changes_sense(label: str) -> bool:
+    return bool(_CONDITION.match(plain(label)) or _FORBIDS.search(plain(label)))
+
+
+def with_sense(lesson: str, *labels: str) -> str:
+    """An item, after the nearest of the headings above it that it cannot be understood without."""
+    is_clear = _SELF_EVIDENT.match(plain(lesson[:40]))
+    for label in reversed(labels):
+        name = plain(label)
+        if _ALLOWS.search(name):
+            break
+        if _CONDITION.match(name) or (_FORBIDS.search(name) and not is_clear):
+            return labelled(label, lesson)
+    return lesson
+
+
+def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool = False) -> bool:
+    """Whether an entry is headed by what went wrong, which must not be taken for what to do."""
+    is_deed = bool(_DEED.match(plain(heading)))
+    is_forbidden = any(_FORBIDS.search(plain(outer)) for outer in above[-2:])
+    if cues.insists(heading):
+        return False
+    if is_forbidden:
+        return is_deed or len(heading.split()) > 2
+    return heading.startswith(("❌", "🚫")) or (is_deed and tells_a_story)
+
+
+def as_pitfall(heading: str) -> str:
+    return f"Pitfall: {heading.lstrip('❌🚫 ')}"
+
+
+def labelled(label: str, text: str) -> str:
+    starts_a_block = re.match(r"[-*+|] |\d+\. |```|~~~", text)
+    return f"{label}:\n{text}" if starts_a_block else f"{label}: {text}"

@@ -1,0 +1,209 @@
+"""A piece holds all that its advice needs, and what is not advice makes no piece."""
+
+from textwrap import dedent
+
+import pytest
+
+from acquis.exchange.readers import Advice, read_advice
+
+
+def read(text):
+    found = read_advice(dedent(text).removeprefix("\n"), "CLAUDE.md")
+    advice = [item for item in found if isinstance(item, Advice)]
+    return advice, [item.reason for item in found if item not in advice]
+
+
+def lessons(text):
+    return [advice.lesson for advice in read(text)[0]]
+
+
+WARNING = (
+    "**Never start the worker by hand.**\n\nIt fails with:\n\n```\nError: queue is locked\n```"
+)
+
+
+@pytest.mark.parametrize("heading", ["", "## Gotchas\n", "## Background worker\n"])
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        "Run `make worker` instead.",
+        "Stop the scheduler first:\n\n```sh\nmake stop\n```",
+        "Fix: wait.",
+    ],
+)
+def test_a_warning_its_error_and_its_remedy_are_one_lesson(heading, remedy):
+    (lesson,) = lessons(f"{heading}{WARNING}\n\n{remedy}")
+    assert WARNING in lesson and remedy in lesson
+
+
+def test_so_are_bullets_that_refer_back():
+    items = ["Never start the worker by hand.", "It locks the queue.", "Run `make worker` instead."]
+    other = "Don't poll the queue; subscribe instead."
+    assert lessons("\n".join(f"- {it}" for it in [*items, other])) == ["\n\n".join(items), other]
+
+
+def test_a_reason_joins_its_rule_and_the_next_rule_does_not():
+    first = "Round prices once, at the end.\n\nEarlier rounding cost us a cent on each line."
+    assert lessons(f"## Money\n{first}\n\nNever store a price as a float.") == [
+        first,
+        "Never store a price as a float.",
+    ]
+
+
+@pytest.mark.parametrize("heading", ["## Gotchas\n", ""])
+def test_traps_that_follow_one_another_stay_apart(heading):
+    traps = ["The staging clock runs in UTC.", "Thumbnails lag behind uploads."]
+    assert lessons(heading + "\n\n".join(traps)) == traps
+
+
+def test_rules_written_one_a_line_stay_apart_in_any_language():
+    rules = ["Hinnat tallennetaan sentteinä.", "Päivämäärät kirjoitetaan ISO-muodossa."]
+    assert lessons("## Raha ja aika\n" + "\n".join(rules)) == rules
+
+
+NOTE = """\
+## Context
+Two deploys ran the same migration.
+## Guidance
+Take the advisory lock before migrating.
+
+- Release it in a `finally` block.
+- Wait a minute at most.
+
+```sh
+# one holder at a time
+bin/migrate --lock
+```
+## Why This Matters
+A half-applied migration needs a restore.
+## Rollout
+The flag is on everywhere.
+## When to Apply
+Any deploy with several replicas
+## Related
+- docs/locks.md
+"""
+
+
+@pytest.mark.parametrize(
+    "head", ["# Migrations race\n", "---\ntitle: Migrations race\ntags: [db]\n---\n"]
+)
+def test_a_solution_note_is_one_lesson_that_opens_with_its_guidance(head):
+    (advice,), left_out = read(head + NOTE)
+    assert (advice.title, left_out) == ("Migrations race", [])
+    assert advice.lesson.startswith("Take the advisory lock before migrating.\n\n- Release it")
+    assert "```sh\n# one holder at a time\nbin/migrate --lock\n```" in advice.lesson
+    assert "Context: Two deploys" in advice.lesson and "Rollout: The flag" in advice.lesson
+    assert advice.context.endswith("Any deploy with several replicas")
+    assert advice.note == "Related:\n- docs/locks.md"
+
+
+def test_a_note_too_long_for_one_lesson_is_read_by_its_sections():
+    examples = "## Examples\n" + "```\n" + "x = 1\n" * 4000 + "```\n"
+    assert "Release it in a `finally` block." in lessons(f"# Migrations race\n{NOTE}{examples}")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Never deploy on a Friday",
+        "Important: do not cache prices",
+        "Regenerate the client after a schema change",
+        "The registry needs lowercase names",
+        "Ne jamais modifier une migration",
+    ],
+)
+def test_a_heading_that_is_the_rule_is_kept_with_its_bullets(heading):
+    bullets = "- It cost us a whole weekend in March\n- Nobody noticed until the invoices went out"
+    (advice,), _ = read(f"## {heading}\n{bullets}")
+    assert (advice.title, advice.lesson) == (heading, f"{heading}\n\n{bullets}")
+
+
+@pytest.mark.parametrize("heading", ["Build and test", "Test data setup", "Follow these rules"])
+def test_a_heading_that_names_a_subject_leaves_its_bullets_apart(heading):
+    rules = ["Seed the database with the factories", "Keep each test under a second"]
+    assert lessons(f"## {heading}\n- {rules[0]}\n- {rules[1]}") == rules
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "## Common mistakes\n### Editing generated files\nChange the schema and regenerate.",
+        "## Anti-patterns\n### Editing generated files\n- Change the schema and regenerate.",
+        "## ❌ Editing generated files\nChange the schema and regenerate.",
+        "## Editing generated files\n**Problem:** Lost.\n**Fix:** Change the schema and regenerate.",
+    ],
+)
+def test_an_entry_headed_by_the_mistake_says_so_and_its_remedy_is_not_negated(entry):
+    (advice,), _ = read(entry)
+    assert advice.title == "Pitfall: Editing generated files"
+    assert any(line.lstrip("- ").startswith("Change the") for line in advice.lesson.split("\n"))
+
+
+def test_an_order_that_may_be_the_mistake_gives_way_to_the_remedy():
+    (advice,), _ = read(
+        "## Commit the lock file\n**Mistake:** I did.\n**Rule:** Leave it untracked."
+    )
+    assert advice.title == "Leave it untracked"
+
+
+def test_a_label_reaches_the_paragraphs_under_it():
+    assert lessons(
+        "Never:\n\nCommit to the trunk.\n\nSkip the hooks.\n\nAlways:\n\nSign each tag."
+    ) == [
+        "Never: Commit to the trunk.",
+        "Never: Skip the hooks.",
+        "Sign each tag.",
+    ]
+
+
+def test_an_item_with_its_fix_below_it_is_one_lesson():
+    item = "**Uploads time out on staging**\n- The proxy waits ten seconds.\n- Fix: send in chunks."
+    assert lessons("- " + item.replace("\n", "\n  ")) == [item]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (
+            "## Implementation plan\n### Phase 1\n- Add a cache to the search page",
+            "status or history",
+        ),
+        ("## Current focus\n- Move the checkout to the new API", "status or history"),
+        ("# 進捗\n## 第一段階\n- 検索画面を作成した", "status or history"),
+        (
+            "## Architecture\n### Queue\nThe worker never blocks the API.",
+            "description of the project",
+        ),
+        ("## Arquitectura\nLa tienda tiene tres servicios.", "description of the project"),
+        ("## Orders\n```mermaid\ngraph TD\n  cart --> paid\n```", "diagram"),
+        ("## Orders\n```\n┌──────┐\n│ cart │\n└──────┘\n```", "diagram"),
+    ],
+)
+def test_plans_progress_description_and_diagrams_are_left_out(text, reason):
+    assert read(text) == ([], [reason])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Roadmap\n- Never promise a date to a customer",
+        "## Architecture\n- Keep the worker free of HTTP calls",
+        "# Active context\n## Learnings\n- The sandbox rounds prices down",
+        "## Changelog\n- Add an entry for each visible change",
+    ],
+)
+def test_advice_among_them_is_kept(text):
+    assert lessons(text) == [text.rpartition("- ")[2]]
+
+
+def test_facts_are_advice_in_a_file_of_rules_and_not_in_a_description():
+    fact, trap = "The staging database is reset each night.", "The venv has no pip."
+    assert lessons(f"## Staging\n{fact}") == [fact]
+    tour = "".join(f"## Service {n}\nService {n} is written in Go.\n" for n in range(6))
+    assert lessons(f"{tour}## Staging\n{fact}\n## Python\n{trap}") == [trap]
+
+
+def test_a_title_that_is_cut_inside_code_closes_it():
+    (advice,), _ = read(f"- Run `make {'check ' * 30}`")
+    assert advice.title.endswith("check`…")
