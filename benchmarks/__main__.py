@@ -8,6 +8,7 @@ from pathlib import Path
 import acquis
 from benchmarks import (
     hooks,
+    imports,
     learn,
     page,
     peers,
@@ -32,6 +33,7 @@ SECTIONS = {
     "learn": learn.learn,
     "triggers": triggers.triggers,
     "wishes": wishes.wishes,
+    "imports": imports.imports,
     "shell": shell.shell,
     "screening": screening.screening,
     "scale": speed.scale,
