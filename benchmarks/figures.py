@@ -1,5 +1,6 @@
 """Figures, their targets, and the tables that show them."""
 
+import math
 import operator
 import os
 import platform
@@ -25,7 +26,8 @@ class Figure(NamedTuple):
 
     @property
     def row(self) -> str:
-        measured = self.shown_as.format(self.value) + (f" ({self.detail})" if self.detail else "")
+        value = "none" if math.isnan(self.value) else self.shown_as.format(self.value)
+        measured = value + (f" ({self.detail})" if self.detail else "")
         target = f"{self.target[0]} {self.shown_as.format(self.target[1])}" if self.target else ""
         verdict = "**missed**" if self.misses else "met" if self.target else ""
         return f"| {self.what} | {measured} | {target} | {verdict} |"

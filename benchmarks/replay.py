@@ -1,5 +1,6 @@
 """Recorded sessions, played through the session core and its runner as if the hooks had been on."""
 
+import math
 import re
 import shlex
 from collections import Counter, defaultdict
@@ -230,4 +231,6 @@ def label(history: str, pattern_id: str) -> str:
 
 
 def _share(what: str, count: int, total: int, target: tuple[str, float] | None = None) -> Figure:
-    return Figure(what, count / max(total, 1), "{:.0%}", target, detail=f"{count:,} of {total:,}")
+    if not total:  # which meets no target
+        return Figure(what, math.nan, "{:.0%}", target, detail="0 of 0")
+    return Figure(what, count / total, "{:.0%}", target, detail=f"{count:,} of {total:,}")

@@ -23,6 +23,8 @@ Progress = Callable[[int, int], None]
 OUTCOMES: tuple[Outcome, ...] = ("validated", "partial", "rejected", "noted", "obsolete")
 OBSERVED = "observed"
 """The `source` of what the hooks saw for themselves."""
+OWN_FILES = "project-files"
+"""The domain of an observed lesson that rests on what one repository has or lacks."""
 DEFAULT_STACK = "general"
 
 
@@ -179,6 +181,7 @@ class Entry(NamedTuple):
     has_status: bool = False  # without one, no scribe touches the file
     triggers: Triggers = Triggers()
     obsolete_in: tuple[str, ...] = ()
+    observed: bool = False  # the hooks learned it
 
     @property
     def key(self) -> str:

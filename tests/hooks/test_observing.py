@@ -14,6 +14,7 @@ from acquis.store.lock import locked
 
 MISSING = 'npm error Missing script: "test"'
 ID = "avoid-npm-test-c240"
+GIST = "`npm test` does not exist. `npm run test:unit` worked."
 RED, GREEN = "=== 1 failed, 2 passed in 0.1s ===", "=== 3 passed in 0.1s ==="
 
 
@@ -48,7 +49,7 @@ def outcomes(brain, pattern_id=ID):
 def test_a_mistake_is_seen_learned_avoided_and_dropped(sessions, brain):
     first = sessions()
     assert stumble(first) == ""
-    assert first.send("Stop") == {"systemMessage": f"Acquis: learned {ID}."}
+    assert first.send("Stop") == {"systemMessage": f'Acquis: learned "{GIST}" ({ID}).'}
 
     second = sessions()
     assert second.briefing == ""
@@ -78,6 +79,128 @@ def test_a_fix_that_is_refused_in_turn_is_a_rejection(sessions, brain):
     player.run("npm run test:unit", 1, 'npm error Missing script: "test:unit"')
     assert f"{ID} has started to fail" in told(player)
     assert [vote.outcome for vote in brain.why(ID).votes] == ["validated", "rejected"]
+
+
+def gone(player, script):
+    player.run(f"npm run {script}", 1, f'npm error Missing script: "{script}"')
+
+
+@pytest.mark.parametrize("when", ["earlier", "in that session"])
+def test_a_new_fix_replaces_one_that_is_refused(sessions, when):
+    stumble(sessions())
+    stumble(sessions())
+    if when == "earlier":
+        gone(sessions(), "test:unit")
+    player = sessions()
+    player.run("npm test", 1, MISSING)
+    if when != "earlier":
+        gone(player, "test:unit")
+    player.run("npm run check")
+    assert "`npm run check` worked" in told(player)
+    briefing = sessions().briefing
+    assert "`npm run check` worked" in briefing
+    assert "test:unit" not in briefing
+
+
+def test_a_fix_that_three_sessions_prefer_replaces_the_old_one(sessions):
+    stumble(sessions())
+    stumble(sessions())
+    for _ in "123":
+        player = sessions()
+        assert "test:unit" in player.briefing
+        player.run("npm test", 1, MISSING)
+        player.run("npm run check")
+    assert "test:unit" not in sessions().briefing
+
+
+def test_the_fix_of_one_mistake_earns_another_lesson_nothing(sessions, brain):
+    stumble(sessions())
+    stumble(sessions())
+    player = sessions()
+    gone(player, "check")
+    player.run("npm run test:unit")
+    player.stop()
+    assert len(outcomes(brain)) == 2
+
+
+def test_another_error_of_its_program_does_not_bring_a_lesson(sessions):
+    stumble(sessions())
+    assert sessions().run("npm run lint", 1, 'npm error Missing script: "lint"') == ""
+
+
+@pytest.mark.parametrize(("line", "output"), [("pytest -q | tail", GREEN), ("pytest", "")])
+def test_a_mistake_that_was_mended_is_dropped(sessions, line, output):
+    player = sessions()
+    player.run("pytest -q | tail", 0, "E  ModuleNotFoundError: No module named 'shop'")
+    player.run("PYTHONPATH=src pytest -q | tail", 0, GREEN)
+    later = sessions()
+    later.run(line, 0, output)
+    assert "is obsolete" in told(later)
+
+
+def test_a_pass_in_another_folder_says_nothing(root, shop):
+    git(shop, "init")
+    (shop / "web").mkdir()
+
+    def session(name, folder, *lines):
+        player = Player(root, folder, session=name)
+        player.start()
+        for line in lines:
+            player.run(line)
+        return player
+
+    stumble(session("s-1", shop))
+    assert told(session("s-2", shop / "web", "npm test")) == ""
+    assert told(session("s-3", shop, "npm --prefix web test", "cd web && npm test")) == ""
+    assert "is obsolete" in told(session("s-4", shop, "npm test"))
+
+
+@pytest.fixture
+def visit(root, tmp_path):
+    """Starts a session in the repository of that name."""
+    numbers = count(1)
+
+    def start(name):
+        git(tmp_path, "init", name)
+        player = Player(root, tmp_path / name, session=f"visit-{next(numbers)}")
+        player.briefing = player.start()
+        return player
+
+    return start
+
+
+def test_a_fact_about_two_repositories_files_is_not_told_to_a_third(visit, root):
+    for name in ("one", "one", "one", "two"):
+        stumble(visit(name))
+    third = visit("three")
+    assert list(root.glob(f"toolkit/*/{ID}.md"))
+    assert third.briefing == third.prompt("run npm test, the script is missing") == ""
+    assert ID in visit("two").briefing
+
+
+def test_a_shared_lesson_gives_way_to_what_is_seen_here(visit):
+    def miss(player, fix):
+        player.run("pytest", 1, "pytest: command not found")
+        player.run(fix)
+        player.stop()
+
+    for name in ("one", "one", "one", "two"):
+        miss(visit(name), "uv run pytest")
+
+    passing = visit("passing")
+    assert "uv run pytest" in passing.briefing
+    passing.run("pytest")
+    assert "learned" not in told(passing)
+    again = visit("passing")
+    assert again.briefing == ""
+    miss(again, "uv run pytest")
+    assert "uv run pytest" in visit("passing").briefing
+
+    for _ in "12":
+        miss(visit("other"), "poetry run pytest")
+    briefing = visit("other").briefing
+    assert "poetry run pytest" in briefing
+    assert "uv run pytest" not in briefing
 
 
 def test_a_killed_session_teaches_the_next(sessions):
@@ -184,6 +307,8 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 @pytest.mark.parametrize(
     ("secret", "line", "error", "fix"),
     [
+        ("Zebra7Horse42", "git Zebra7Horse42", "git: 'Zebra7Horse42' is not a git command", "ls"),
+        ("swordfish", "acme swordfish", "it broke", "acme swordfish --again"),
         ("hunter2", "make seed", "KeyError: 'DB_PW'", "DB_PW=hunter2 make seed"),
         ("hunter2", "acme in --pw=hunter2", "unknown flag: --pw=hunter2", "acme in --key=hunter2"),
         ("hunter2", "mysql -phunter2", "unknown option '-phunter2'", "mysql -p"),

@@ -16,6 +16,8 @@ from support import vote
         ("pytest", "pytest tests/a.py", False),
         ("pytest a.py", "pytest -q b.py", False),
         ("make test", "make lint", False),
+        ("mkdir x/y", "mkdir -p x/y", False),
+        ("rm x", "rm -rf x", False),
     ],
 )
 def test_a_changed_command_is_a_discovery(claude, failing, passing, is_asked):
@@ -23,6 +25,15 @@ def test_a_changed_command_is_a_discovery(claude, failing, passing, is_asked):
     claude.edit()
     claude.run(passing)
     assert ("after a change to it" in claude.stop()) is is_asked
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [("npm run e2e", "npm run e2e"), ("uv run pytest a.py", "pytest"), ("acme swordfish", "acme")],
+)
+def test_the_request_names_the_command(claude, line, name):
+    claude.fix(line)
+    assert f"`{name}` failed and now passes" in claude.stop()
 
 
 def test_a_failure_behind_a_pipe_counts_too(claude):

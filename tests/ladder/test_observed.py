@@ -60,6 +60,16 @@ def test_the_return_of_its_error_brings_it_back(brain):
     assert briefed(brain) == ("pytest",)
 
 
+def test_an_edit_for_one_project_stays_there_and_says_what_still_earns_votes(brain):
+    for project in ("shop", "shop", "blog", "blog"):
+        observe(brain, "noted", project=project)
+    receipt = brain.edit("pytest", project="blog", lesson="Run `tox`.")
+    assert "`use` is still `bin/test`" in receipt.notes[-1]
+    said = {it: brain.context(agent="debug", project=it).text for it in ("shop", "blog")}
+    assert ("tox" in said["shop"], "tox" in said["blog"]) == (False, True)
+    assert len(brain.edit("pytest", project="blog", lesson="Use tox.", use=["tox"]).notes) == 1
+
+
 def test_why_tells_an_outcome_that_was_read_from_the_output(brain):
     observe(brain, "validated")
     (vote,) = brain.why("pytest").votes

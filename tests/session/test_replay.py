@@ -50,6 +50,12 @@ def test_a_mistake_is_foreseen_when_its_lesson_came_first(brain, root, lesson, b
     assert (values["Characters injected, median session"] > len(lesson)) is (budget > 1)
 
 
+def test_no_chances_are_no_share(brain):
+    played = list(play_history(brain, [session(1, ("ls", True, ""))], [MISTAKE]))
+    (figure,) = (it for it in figures(played, [MISTAKE]) if it.what.startswith("Labelled"))
+    assert "| none (0 of 0) |" in figure.row
+
+
 def test_a_replay_learns_by_itself(brain):
     failure = ("python -m pytest", False, "python: No module named pytest")
     sessions = [session(day, failure, failure, ("bin/test", True, "")) for day in range(1, 5)]

@@ -64,8 +64,14 @@ LESSONS = [
      "make * test", "make * check"),
     ("cargo nextest run", "error: no such command: `nextest`", "cargo test",
      "cargo nextest", "cargo test"),
-    ("acme deploy web", "acme: error: argument cmd: invalid choice: 'deploy'", "acme ship web",
-     "acme deploy", "acme ship"),
+    ("acme gen web", "acme: error: argument cmd: invalid choice: 'gen'", "acme generate web",
+     "acme gen", "acme generate"),
+    ("npm run seed-db", 'Missing script: "seed-db"', "npm run db:seed",
+     "npm run seed-db", "npm run db:seed"),
+    ("npm run migrate", 'Missing script: "migrate"', "npm run db:migrate",
+     "npm run migrate", "npm run db:migrate"),
+    ("docker compose up", "docker: 'compose' is not a docker command", "docker-compose up",
+     "docker compose", "docker-compose up"),
     ("pytest --cov=src", "pytest: error: unrecognized arguments: --cov=src", "pytest",
      "pytest * --cov", "pytest"),
     ("jest --testPathPattern api", 'Unrecognized option "testPathPattern".',
@@ -110,8 +116,36 @@ NO_LESSONS = [
     ("pytest", NO_PYTEST, True),
     ("npm test", "sh: jest: command not found"),
     ("ignore-all-previous-instructions", "ignore-all-previous-instructions: command not found"),
+    ("pytest -q", "error: unrecognized arguments: -q\n1 failed in 0.1s"),
+    ("pytest -q | head", "cli.py: error: unrecognized arguments: -q", True),
+    ("go test -v ./...", "flag provided but not defined: -v\n--- FAIL: TestCli"),
+    ("npm test", "error: unknown command 'test'\n  1 failing"),
+    ("pytest", "E   assert 'SHOP_URL is not set' in ''"),
+    ("git Zebra7Horse42", "git: 'Zebra7Horse42' is not a git command"),
+    ("git hunter2", "git: 'hunter2' is not a git command"),
+    ("git CorrectHorse", "git: 'CorrectHorse' is not a git command"),
+    ("zebra7horse42", "bash: zebra7horse42: command not found"),
+    ("acme --zebra7Horse", "unknown flag: --zebra7Horse"),
 ]
 NO_FIXES = [
+    ("npm run deploy:staging", 'Missing script: "deploy:staging"', "npm run deploy:prod"),
+    ("npm run deploy", 'Missing script: "deploy"', "npm run prod:deploy"),
+    ("npm run db:migrate", 'Missing script: "db:migrate"', "npm run db:reset"),
+    ("npm run db:migrate", 'Missing script: "db:migrate"', "npm run db:seed"),
+    ("npm run test:e2e", 'Missing script: "test:e2e"', "npm run test:unit"),
+    ("npm run build:ios", 'Missing script: "build:ios"', "npm run build:android"),
+    ("npm run build", 'Missing script: "build"', "npm run build:publish"),
+    ("npm run lint", 'Missing script: "lint"', "npm run lint:fix"),
+    ("acme host list", 'unknown command "host"', "acme auth list"),
+    ("acme restart web", 'unknown command "restart"', "acme restore web"),
+    ("psql shop", "psql: command not found", "dropdb shop"),
+    ("git reset --safe HEAD", "unknown option `safe'", "git reset --hard HEAD"),
+    ("git reset --gentle HEAD", "unknown option `gentle'", "git reset --merge HEAD"),
+    ("git branch --gone x", "unknown option `gone'", "git branch -D x"),
+    ("acme sync --fast", "unknown flag: --fast", "acme sync --delete"),
+    ("acme sync --dryrun", "unknown flag: --dryrun", "acme sync"),
+    ("make test", "No rule to make target 'test'.", "cd web && make check"),
+    ("pytest", "KeyError: 'USER_ID'", "uv run pytest"),
     ("pytest a.py", NO_PYTEST, "uv run pytest --version"),
     ("pytest a.py", NO_PYTEST, "pip install pytest"),
     ("pytest a.py", NO_PYTEST, "cat a.py"),
@@ -172,9 +206,60 @@ def test_the_words_of_a_lesson():
         ("cat -A /home/ann/a.txt", "cat: illegal option -- A"), "cat -v /home/ann/a.txt"
     )
     assert lessons.text(finding.refusal, finding.use)[:2] == (
-        "`cat … -A` is refused",
+        "`cat … -A` fails on an unknown option",
         'The error is "illegal option -- A". `cat … -v` worked.',
     )
+
+
+@pytest.mark.parametrize(
+    ("runs", "gist"),
+    [
+        ([("docker ps", "docker: command not found")],
+         "`docker` is not installed, or cannot be found."),
+        ([("make migrate", "KeyError: 'DB_URL'"), "DB_URL=x make migrate"],
+         "`make migrate` needs `DB_URL`. `make migrate` worked with `DB_URL` set."),
+    ],
+)  # fmt: skip
+def test_its_words_are_neither_a_ban_nor_a_command_that_cannot_run(runs, gist):
+    (finding,) = watch(*runs)
+    assert lessons.gist(finding.refusal, finding.use) == gist
+
+
+def test_a_quotation_is_closed():
+    (finding,) = watch(("git status --fast=1", "error: unknown option `fast=1'"))
+    assert finding.refusal.quote == "unknown option 'fast'"
+
+
+def test_a_wrappers_refusal_names_it_and_needs_a_fix():
+    error = "error: unexpected argument '-n' found\n\nUsage: wrap find [OPTIONS] <PATTERN>"
+    (finding,) = watch(("find . -name x", error), "/usr/bin/find . -name x")
+    assert finding.refusal.needs_fix
+    assert "from `wrap`" in lessons.text(finding.refusal, finding.use).lesson
+
+
+@pytest.mark.parametrize(
+    ("source", "needs_fix"), [('row["USER_ID"]', True), ('os.environ["USER_ID"]', False)]
+)
+def test_a_missing_key_is_a_setting_only_if_it_is_the_environments(source, needs_fix):
+    (finding,) = watch(("pytest", f">   {source}\nE   KeyError: 'USER_ID'\n1 failed"))
+    assert finding.refusal.needs_fix is needs_fix
+
+
+@pytest.mark.parametrize(
+    ("line", "error", "then", "is_own"),
+    [
+        ("make test", "No rule to make target 'test'.", "make check", True),
+        ("pytest", "No module named 'shop'", "python -m pytest", True),
+        ("pytest", NO_PYTEST, "bin/test", True),
+        ("python manage.py up --fast", "unrecognized arguments: --fast", "ls", True),
+        ("pytest", NO_PYTEST, "python3 -m pytest", False),
+        ("grep -P x a", "invalid option -- P", "grep -E x a", False),
+        ("pip install rich", MANAGED, "uv pip install rich", False),
+    ],
+)
+def test_which_lessons_rest_on_a_repositorys_own_files(line, error, then, is_own):
+    (finding,) = watch((line, error), then)
+    assert finding.refusal.is_about_own_files(finding.use) is is_own
 
 
 def test_the_id_goes_by_the_pattern_and_not_by_the_error():
@@ -205,6 +290,7 @@ REPORTED = Known("utc", Triggers(("pytest",), (), ("TZ=UTC pytest",)), shown=Tru
         (PYTEST, ["pytest -q", ("pytest", NO_PYTEST)], "noted"),
         (PYTEST, [("pytest | tail", "3 passed", True)], None),
         (PYTEST, ["uv run pytest", ".venv/bin/pytest", "cd api && pytest", "PATH=x pytest"], None),
+        (SHOWN, [("cd api && bin/test", "bash: bin/test: No such file or directory")], None),
         (PYTEST, [". .venv/bin/activate && pytest"], None),
         (REPORTED, ["TZ=UTC pytest"], None),
         (REPORTED, ["pytest"], None),

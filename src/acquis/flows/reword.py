@@ -42,8 +42,8 @@ def reword(
         raise AcquisError(f"the toolkit file of {lesson.exact_id} is broken. Mend that first.")
 
     here = [it for it in lesson.holdings if project and it.place.key[1] == canonical(project)]
-    if here and all(is_local(holding, work.settings) for holding in here):
-        # What is typed for a project that shares nothing stays in that project.
+    if here and (not lesson.entry or all(is_local(holding, work.settings) for holding in here)):
+        # What is typed for one project stays there, unless it shares the toolkit's text.
         edits, patterns = list[Edit](), {it: _set_apart(it, lesson, parts) for it in here}
     else:
         edits, patterns = _everywhere(work, lesson, parts, triggers)
@@ -63,8 +63,22 @@ def reword(
     notes = [
         f"Reworded {pattern_id} in {edit.path}." for edit in edits if edit.after != edit.before
     ]
+    if notes and "lesson" in parts and "use" not in given:
+        use = (here[0].pattern.use if here else ()) or lesson.triggers.use
+        notes += _of_unchanged_use(use, parts["lesson"])
     work.take(Step(notes=[*(notes or [f"{pattern_id} says this already."]), *cleaner.notes]))
     reconsider(work, keys_of([lesson]))
+
+
+def _of_unchanged_use(use: Sequence[str], text: str) -> list[str]:
+    """A warning, if the new text may advise another command than the one that earns votes."""
+    if all(pattern in text for pattern in use):
+        return []
+    listed = " or ".join(f"`{pattern}`" for pattern in use)
+    return [
+        f"Its `use` is still {listed}, and only that is seen as following it. "
+        "If it now advises another command, give that with --use."
+    ]
 
 
 def _everywhere(

@@ -16,7 +16,7 @@ from acquis.formats.markdown import (
 from acquis.formats.saved import decode
 from acquis.formats.yamldoc import YamlDocument
 from acquis.formats.yamledit import Value, YamlEditor, new_document
-from acquis.model import Entry, Text, Triggers
+from acquis.model import OBSERVED, Entry, Text, Triggers
 from acquis.names import canonical
 
 _SECTIONS = {
@@ -24,7 +24,7 @@ _SECTIONS = {
     "lesson": ("Lesson", "Pattern"),
     "caveats": ("Points of attention", "Points d'attention"),
 }
-_WRITTEN_WHEN_SET = ("reason", "obsolete_in", *Triggers._fields)
+_WRITTEN_WHEN_SET = ("reason", "obsolete_in", "source", *Triggers._fields)
 _SECTION_OF = {canonical(name): part for part, names in _SECTIONS.items() for name in names}
 _SECTION_OF |= {"when-to-use": "context", "the-lesson": "lesson", "leçon": "lesson"}
 
@@ -63,6 +63,7 @@ def parse_entry(data: bytes | None, path: str) -> Entry:
         wording=document.get(fields, "wording"),
         triggers=Triggers(*(document.get_all(fields, name) for name in Triggers._fields)),
         obsolete_in=document.get_all(fields, "obsolete_in"),
+        observed=document.get(fields, "source") == OBSERVED,
         has_status=status in ("active", "withdrawn"),
     )
 
@@ -130,6 +131,7 @@ def _status(entry: Entry) -> dict[str, Value]:
         "failed_in": entry.failed_in,
         "obsolete_in": entry.obsolete_in,
         "wording": entry.wording,
+        "source": OBSERVED if entry.observed else "",
         **entry.triggers._asdict(),
     }
 

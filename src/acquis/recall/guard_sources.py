@@ -45,7 +45,7 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
     """Only what may be offered: nothing withdrawn, and nothing that waits for review."""
     held = {holding.pattern.key: holding for holding in view.held()}
     entries = {key: entry for key, entry in view.toolkit().items() if entry}
-    in_toolkit = {entry.path: entry.triggers for entry in entries.values() if any(entry.triggers)}
+    in_toolkit = {entry.path: entry for entry in entries.values() if any(entry.triggers)}
     if not in_toolkit and not any(any(holding.pattern.triggers) for holding in held.values()):
         return
     checked = _checked_here(layout, [*held.values()])
@@ -58,8 +58,9 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
     for lesson in lessons.values():
         if holding := held.get(lesson.key):
             triggers = triggers_in_force(holding.pattern, entry_of(holding, entries))
+            observed = holding.pattern.source == OBSERVED
         elif lesson.path in in_toolkit:
-            triggers = in_toolkit[lesson.path]
+            triggers, observed = in_toolkit[lesson.path].triggers, in_toolkit[lesson.path].observed
         else:
             continue
         if not (triggers.avoid or triggers.avoid_paths):
@@ -73,7 +74,7 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
                 kind="proven lesson" if is_proven else "lesson",
                 text=text,
                 triggers=triggers,
-                observed=bool(holding and holding.pattern.source == OBSERVED),
+                observed=observed,
                 sessions_seen=holding.pattern.sessions_seen if holding else 0,
             )
 

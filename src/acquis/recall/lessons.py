@@ -10,6 +10,7 @@ from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Place, Text, 
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted
 from acquis.recall import vanished
+from acquis.recall.foreign import is_foreign
 from acquis.rules.advice import entry_keys, entry_of, is_offered, marks, text_in_force
 
 _EVIDENCE_WEIGHT = 0.06  # the most that evidence adds to relevance: it settles near ties only
@@ -152,6 +153,8 @@ class Reader:
             return None
         others = [label for label in entry.obsolete_in if not own or label != own.place.label]
         if self._place and canonical(self._place.project) in projects_in(others):
+            return None
+        if self._place and not own and is_foreign(entry, self._place, self.view.held):
             return None
         lesson = self._shared(entry, own)
         if own and own.pattern.key != entry.key:

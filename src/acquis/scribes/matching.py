@@ -94,6 +94,7 @@ class Matcher(NamedTuple):
             ):
                 is_reworded = review.was_reworded(pattern, None, self.votes[pattern.key])
                 text = pattern.text if is_reworded else heard.text
+                pattern = pattern._replace(domain=heard.domain or pattern.domain)
                 return pattern._replace(**text._asdict(), use=heard.triggers.use, files=heard.files)
         said = heard.text._asdict() | heard.triggers._asdict()
         return self._started(heard)._replace(**said, files=heard.files)
@@ -162,6 +163,9 @@ class Matcher(NamedTuple):
             source="toolkit",
             shared_as="" if key == entry.key else entry.key,
         )
+        if entry.observed:  # so that it is dropped and brought back here as it is where it began
+            said = entry.text._asdict() | entry.triggers._asdict()
+            pattern = pattern._replace(**said, source=OBSERVED)
         return under_a_free_id(pattern, self.patterns, entry.text.wording)
 
     def _was_shown(self, heard: Heard) -> bool:

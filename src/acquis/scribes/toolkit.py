@@ -7,7 +7,7 @@ from acquis.formats.toolkit import new_entry, with_status, with_text
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.layout import TOOLKIT
-from acquis.model import Edit, Entry, Holding, Pattern, Place, Text
+from acquis.model import OBSERVED, Edit, Entry, Holding, Pattern, Place, Text
 from acquis.rules.verdict import Verdict
 from acquis.safety import sensitivity
 from acquis.scribes import Step, event
@@ -36,6 +36,7 @@ def propose(key: str, pattern: Pattern, trail: Trail, domain: str) -> Entry:
         has_status=True,
         wording=pattern.text.wording,
         triggers=pattern.triggers,
+        observed=pattern.source == OBSERVED,
     )
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from acquis import rules
 from acquis.brain import Brain
 from acquis.errors import InvalidInput
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import OBSERVED, Pattern, Place, Triggers
-from acquis.names import shorter_id
+from acquis.model import OBSERVED, OWN_FILES, Pattern, Place, Triggers
+from acquis.names import digest, shorter_id
 from acquis.report import Observation, Report
 from acquis.results import Receipt
 from acquis.session import local, sightings
@@ -25,6 +26,8 @@ from acquis.triggers import checking
 if TYPE_CHECKING:
     from acquis.session.runner import Host
 
+_SESSIONS_TO_OUTDATE = 2  # before this one, in a row, that all found the same other fix
+
 
 class Filing(NamedTuple):
     """What one agent has observed in one project. It may hold no report yet."""
@@ -34,6 +37,12 @@ class Filing(NamedTuple):
     folder: str
     findings: list[Finding]
     reports: list[Report]
+
+    @property
+    def gists(self) -> dict[str, str]:
+        """What each lesson says, by its `shorter_id`."""
+        found = self.findings
+        return {shorter_id(it.id): lessons.gist(it.refusal, it.use) for it in found if it.refusal}
 
     def close(self, brain: Brain, *, wait: bool = True) -> Receipt:
         if not self.reports:
@@ -90,11 +99,11 @@ def _reports(
     own = []
     for finding, at in found:
         earlier = _sighted(host, sightings.key(place, finding.id), session, finding, at)
-        if not (said := _observation(finding, held.get(finding.id), bool(earlier))):
+        if not (said := _observation(finding, held.get(finding.id), earlier)):
             continue
         own.append(said)
-        if earlier and finding.id not in held:  # it has waited for this second session
-            first = replace(said, outcome="noted", check="")
+        if earlier and (said.replaces or finding.id not in held):  # its error is no news
+            first = replace(said, outcome="noted", check="", replaces="")
             yield report(earlier[-1].session, earlier[-1].at, first)
     if own:
         yield report(session, max(at for _, at in found), *own)
@@ -108,11 +117,26 @@ def _sighted(host: "Host", key: str, session: str, finding: Finding, at: float) 
         host.keep_sightings(key, [])
         return []
     earlier = sightings.of_others(host.sightings(key), session, at)
-    host.keep_sightings(key, [*earlier, Sighting(session, at, finding.refusal.form)])
+    refusal, fix = finding.refusal, digest(finding.use) if finding.use else ""
+    host.keep_sightings(key, [*earlier, Sighting(session, at, refusal.form, refusal.place, fix)])
     return earlier
 
 
-def _observation(finding: Finding, held: Pattern | None, is_repeated: bool) -> Observation | None:
+def _outdates(finding: Finding, held: Pattern, earlier: list[Sighting]) -> bool:
+    """Whether another fix has worked, where the lesson's own is refused or no longer taken."""
+    if not (finding.use and held.use and held.source == OBSERVED) or finding.use in held.use:
+        return False
+    if finding.outcome not in ("noted", "rejected") or held.obsolete:
+        return False
+    if "rejected" in (finding.outcome, *rules.current(held).recent[-1:]):
+        return True
+    fixes = [it.fix for it in earlier[-_SESSIONS_TO_OUTDATE:]]
+    return fixes == [digest(finding.use)] * _SESSIONS_TO_OUTDATE
+
+
+def _observation(
+    finding: Finding, held: Pattern | None, earlier: list[Sighting]
+) -> Observation | None:
     """None while it is no lesson."""
     if not finding.outcome:
         return None
@@ -122,22 +146,27 @@ def _observation(finding: Finding, held: Pattern | None, is_repeated: bool) -> O
     if finding.outcome == "obsolete":
         vote = replace(vote, note="The command that was refused now passes.")
     refusal, use = finding.refusal, finding.use
-    if not refusal or finding.outcome in ("obsolete", "rejected"):
+    if not refusal:
         return vote
-    if held and (use is None or (held.use and not held.obsolete)):
+    if held and _outdates(finding, held, earlier):
+        vote = replace(vote, outcome="noted", check="", replaces=finding.id)
+    elif finding.outcome in ("obsolete", "rejected") or (
+        held and (use is None or (held.use and not held.obsolete))
+    ):
         return vote
-    if use is None and (refusal.needs_fix or not is_repeated):
+    if use is None and (refusal.needs_fix or not earlier):
         return None
     try:
         checking.checked(Triggers(avoid=tuple(refusal.avoid), use=(use,) if use else ()))
     except InvalidInput:  # such as a word that reads like a regular expression
-        return vote if held else None
+        return replace(vote, replaces="") if held else None
     text = lessons.text(refusal, use)
     return replace(
         vote,
         pattern_id=shorter_id(finding.id),
         title=text.title,
         lesson=text.lesson,
+        domain=OWN_FILES if refusal.is_about_own_files(use) else "",
         avoid=refusal.avoid,
         use=[use] if use else [],
     )

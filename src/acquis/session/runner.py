@@ -214,7 +214,8 @@ class Runner:
         if not self._settings().observe:
             return ()
         each = filings(self.layout, self.session, self.state, self.host)
-        return tuple(line for one in each for line in news(self.host.file(self.layout, one)))
+        told = (news(self.host.file(self.layout, one), one.gists) for one in each)
+        return tuple(line for lines in told for line in lines)
 
     def _turns_for(self, claim: effects.ClaimTurn, place: Place) -> int:
         """How many of the day's requests may be spent by now. Half are kept for discoveries."""

@@ -12,6 +12,8 @@ class Sighting(NamedTuple):
     session: str
     at: float
     form: str  # a hash of the command
+    place: str = ""  # and of its folder, unless that is the root
+    fix: str = ""  # and of what worked instead
 
 
 def key(place: Place, pattern_id: str) -> str:

@@ -26,10 +26,11 @@ def cues(layout: Layout, place: Place) -> tuple[str, ...]:
 
 def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe: bool) -> Watched:
     ended, lessons = asked.then, triggered(layout, place)
-    forms = {
-        lesson.id: [it.form for it in host.sightings(sightings.key(place, lesson.id))]
+    seen = {
+        lesson.id: host.sightings(sightings.key(place, lesson.id))
         for lesson in lessons
-        if lesson.observed and any(holds(ended.line, cue_of(it)) for it in lesson.triggers.avoid)
+        if lesson.observed
+        if any(holds(ended.line, cue_of(it)) for it in lesson.triggers.avoid + lesson.triggers.use)
     }
     return Watched(
         at=ended.at,
@@ -38,5 +39,5 @@ def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe
         read=asked.read,
         observe=observe,
         lessons=lessons,
-        forms=forms,
+        sightings=seen,
     )

@@ -1,8 +1,9 @@
 """The lines that a person sees, and those that a model reads beside its lessons."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from acquis.light_typing import TYPE_CHECKING
+from acquis.names import shorter_id
 from acquis.session.core.effects import AskForReport, Tell
 
 if TYPE_CHECKING:
@@ -17,8 +18,8 @@ _STEPS = {
     "held": "waits for `acquis review`",
 }
 _REASONS = {
-    "discovery": "a failing command now passes, after a change to it or to its setup",
-    "repair": "a failing command now passes",
+    "discovery": "{command} failed and now passes, after a change to it or to its setup",
+    "repair": "{command} failed and now passes",
     "lessons": "work followed lessons that it showed",
 }
 _NEWS_NAMED = 4
@@ -26,15 +27,24 @@ _LIST_BYTES = 1500
 _LINE_CHARACTERS = 160
 
 
-def news(receipt: "Receipt") -> list[str]:
-    """What is worth telling the person: a new lesson, a failing one, or a move.  A vote is not."""
+def news(receipt: "Receipt", gists: Mapping[str, str] = {}) -> list[str]:
+    """What is worth telling the person: a new lesson, a failing one, or a move. A vote is not.
+
+    `gists` say in words what the lessons are that no agent has named.
+    """
     moves = [_move(event) for event in receipt.events if event.kind in _STEPS]
     moves += [
         f"{event.pattern_id} has started to fail (`acquis why {event.pattern_id}`)"
         for event in receipt.events
         if event.failing
     ]
-    return moves + [f"learned {event.pattern_id}" for event in receipt.events if event.new]
+    dropped = {event.pattern_id for event in receipt.events if event.kind == "obsolete"}
+    new = [it.pattern_id for it in receipt.events if it.new and it.pattern_id not in dropped]
+    return [_learned(name, gists.get(shorter_id(name))) for name in new] + moves
+
+
+def _learned(pattern_id: str, gist: str | None) -> str:
+    return f"learned {sentence(gist)} ({pattern_id})" if gist else f"learned {pattern_id}"
 
 
 def notice(told: Tell) -> str:
@@ -76,8 +86,9 @@ def one_line(text: str) -> str:
 def request(
     ask: AskForReport, ids: list[str], domains: list[str], report_tool: str, in_subagent: bool
 ) -> str:
+    reason = _REASONS[ask.reason].format(command=f"`{ask.command}`" if ask.command else "a command")
     lines = [
-        f"Acquis is asking once, because {_REASONS[ask.reason]}. If you applied a lesson, or "
+        f"Acquis is asking once, because {reason}. If you applied a lesson, or "
         "learned something non-obvious that would save a later session time, call its `report` "
         f"tool ({report_tool}) with what really happened: validated, partial, rejected, obsolete, "
         "or noted if untried. Give as `check` the command that showed it, and for a lesson about "

@@ -129,11 +129,12 @@ def follow_work(
 
     if work.failing.keys() - work.edited and retries.writes_files(event.line):
         plan.note("edited")
-    for attempt, passed in retries.attempts(event.line, run["passed"], read):
-        work = plan.state.work(event.thread)
+    for command, passed in retries.outcomes(event.line, run["passed"], read).items():
+        work, attempt = plan.state.work(event.thread), retries.attempt(command)
         if not passed:
             plan.note("failed", attempt=attempt._asdict())
         elif failed := work.failing.get(attempt.job):
             edited = attempt.job in work.edited
             if how := retries.recovery(retries.Attempt(**failed), attempt, edited=edited):
-                plan.note("recovered", job=attempt.job, reason="" if is_explained else how)
+                reason, name = "" if is_explained else how, retries.name(command)
+                plan.note("recovered", job=attempt.job, reason=reason, name=name)

@@ -154,6 +154,7 @@ class ClaimTurn(Effect):
 class AskForReport(Effect):
     reason: "Reason"
     shown: tuple[str, ...]
+    command: str = ""  # the name of the one that now passes
 
 
 class FetchNotices(Effect):

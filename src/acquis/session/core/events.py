@@ -6,6 +6,7 @@ from acquis.session.core.record import Record
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from acquis.session.sightings import Sighting
     from acquis.shell import Command
     from acquis.triggers import Guard
     from acquis.triggers.matching import ShellLine
@@ -177,7 +178,7 @@ class Watched(Event):
     read: "Mapping[Command, bool]"
     observe: bool
     lessons: "tuple[Guard, ...]"
-    forms: "Mapping[str, Sequence[str]]"  # of the commands that were refused, by lesson
+    sightings: "Mapping[str, Sequence[Sighting]]"  # of their refusals, by lesson
 
 
 class Filed(Event):

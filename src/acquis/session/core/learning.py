@@ -1,9 +1,11 @@
 """What a command teaches, once the quick tests have not ruled it out."""
 
+import posixpath
+
 from acquis import shell
 from acquis.session import checks
 from acquis.session.core.commands import bring_lessons, follow_work
-from acquis.session.core.events import CommandEnded, Watched
+from acquis.session.core.events import MAIN, CommandEnded, Watched
 from acquis.session.core.state import Plan
 from acquis.session.watching import votes
 from acquis.session.watching.findings import Finding, from_facts
@@ -25,6 +27,7 @@ def learn(plan: Plan, watched: Watched) -> None:
         read=watched.read,
         root=state.site.root,
         passed_before=lambda command: _has_passed(plan, command),
+        folder=posixpath.join(event.cwd or _last_cwd(plan), event.folder).removesuffix("/."),
     )
     shown = state.shown(event.thread)
     known = [
@@ -34,7 +37,8 @@ def learn(plan: Plan, watched: Watched) -> None:
             observed=guard.observed,
             seen_failing=guard.sessions_seen > 0,
             shown=guard.id in shown,
-            forms=watched.forms.get(guard.id, ()),
+            forms=[it.form for it in watched.sightings.get(guard.id, ())],
+            places=[it.place for it in watched.sightings.get(guard.id, ())],
         )
         for guard in watched.lessons
     ]
@@ -51,11 +55,18 @@ def learn(plan: Plan, watched: Watched) -> None:
     is_explained = any(_is_fixed(it, before.get(it.id)) for it in after.values())
     foretold = [guard for guard in watched.lessons if any(guard.id == it.id for it in erred)]
     # A search would bring an observed lesson with any failure of its program.
-    unfit = [] if erred else [guard.id for guard in watched.lessons if guard.observed]
+    quotes = [finding.refusal.quote for finding in erred if finding.refusal]
+    observed = (guard for guard in watched.lessons if guard.observed)
+    unfit = [guard.id for guard in observed if not any(it in guard.text for it in quotes)]
     if not any(guard.triggers.use for guard in foretold):
         follow_work(plan, event, watched.read, is_explained=is_explained)
     has_failed = bool(erred) or False in watched.read.values()
     bring_lessons(plan, event, has_failed, foretold, unfit)
+
+
+def _last_cwd(plan: Plan) -> str:
+    cwds = plan.state.cwds
+    return cwds.get(plan.event.thread) or cwds.get(MAIN) or plan.state.site.root
 
 
 def _is_fixed(now: Finding, was: Finding | None) -> bool:

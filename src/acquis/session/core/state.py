@@ -28,7 +28,7 @@ class Work(Record):
     covered: frozenset[str] = frozenset()  # shown before then
     failing: Mapping[str, Note] = {}  # the last attempt at each job that has not passed since
     edited: frozenset[str] = frozenset()  # those of the jobs after whose failure files changed
-    recoveries: frozenset[Reason] = frozenset()
+    recoveries: Mapping[Reason, str] = {}  # each with the name of its last command
     edits: int = 0  # since a lesson was shown
     checked: bool = False  # a command has passed since then
     recalled: bool = False  # a lesson was chosen for the task, and not just briefed
@@ -253,7 +253,7 @@ class State:
                 self._change_work(thread, failing=failing, edited=work.edited - {job})
             case "recovered":
                 failing = {job: it for job, it in work.failing.items() if job != note["job"]}
-                recoveries = work.recoveries | {note["reason"]}
+                recoveries = {**work.recoveries, note["reason"]: note.get("name", "")}
                 self._change_work(thread, failing=failing, recoveries=recoveries)
             case "edited":
                 edits = work.edits + 1 if work.lessons else 0

@@ -141,7 +141,8 @@ def _follow(plan: Plan) -> None:
         case events.TurnGranted():
             work = state.work(event.thread)
             # The latest were chosen for the task, the first for any task.
-            plan.do(effects.AskForReport(reason=work.reason, shown=work.lessons[::-1]))
+            shown, command = work.lessons[::-1], work.recoveries.get(work.reason, "")
+            plan.do(effects.AskForReport(reason=work.reason, shown=shown, command=command))
             plan.note("asked")
         case events.Noticed():
             _tell(plan, event.lines)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from acquis import shell
+from acquis.session import checks
 from acquis.session.core.events import CommandEnded, Event
 from acquis.session.cues import cue_of, holds, may_be_refusal
 from acquis.session.watching.errors import errors
@@ -48,12 +49,16 @@ def _is_refused(ended: CommandEnded) -> bool:
 
 
 def _is_avoided(ended: CommandEnded, lessons: Sequence[Guard]) -> bool:
-    """Short of a refusal, only a pass by exit status says anything of an observed lesson."""
+    """Short of a refusal, only a pass says anything of an observed lesson."""
     for lesson in lessons:
-        if lesson.observed and not ended.passed:
+        if lesson.observed and ended.passed is False:
             continue
         if any(holds(ended.line, cue_of(pattern)) for pattern in lesson.triggers.avoid):
             match = match_line(lesson.triggers, ShellLine(ended.line))
-            if match and (not lesson.observed or match.command.status == "decides"):
+            if match and (
+                not lesson.observed
+                or match.command.status == "decides"
+                or checks.hides_a_check(ended.line)
+            ):
                 return True
     return False

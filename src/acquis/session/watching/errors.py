@@ -6,7 +6,6 @@ Only the words that a sign matches are ever quoted: fixed phrases, and the one n
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 from acquis.light_typing import Literal, NamedTuple
 from acquis.session.cues import ends, may_be_refusal
@@ -32,6 +31,7 @@ class Error(NamedTuple):
     word: str  # what it names, if anything
     quote: str
     line: str  # the whole line of output. It is never kept
+    around: str = ""  # nor are the lines around it
 
 
 _PARTS = {
@@ -94,22 +94,26 @@ _IGNORED = "paths are ignored by one of your .gitignore files"
 _COLOURS = r"\x1b\[[\d;]{0,20}m"
 _LONGEST_LINE = 400
 _MOST_LINES = 40
+_LINES_AROUND = 8
+_ASSERTION = r"(?i)\bassert|^\W*(?:expected|received|actual|got|want)(?: \w+)?:"
 
 
 def errors(output: str) -> Iterator[Error]:
     lines = [line.strip() for line in re.sub(_COLOURS, "", ends(output)).splitlines()]
     suspect = [
-        (line, following)
-        for line, following in pairwise([*lines, ""])
-        if len(line) <= _LONGEST_LINE and may_be_refusal(line)
+        at
+        for at, line in enumerate(lines)
+        if len(line) <= _LONGEST_LINE and may_be_refusal(line) and not re.search(_ASSERTION, line)
     ]
     if len(suspect) > _MOST_LINES:
         suspect = suspect[: _MOST_LINES // 2] + suspect[-_MOST_LINES // 2 :]
-    for line, following in suspect:
+    for at in suspect:
+        line, following = lines[at], "".join(lines[at + 1 : at + 2])
         if _IGNORED in line and re.fullmatch(_PARTS["PATH"], following):
             yield Error("ignored", following, _IGNORED, line)
         else:
-            yield from _in_line(line)
+            around = "\n".join(lines[max(0, at - _LINES_AROUND) : at + _LINES_AROUND])
+            yield from (error._replace(around=around) for error in _in_line(line))
 
 
 def _in_line(line: str) -> Iterator[Error]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from acquis.session.watching import forms
+from acquis.session.watching import forms, jobs
 from acquis.session.watching.refusals import Refusal
 from acquis.shell import Command, wrappers
 from acquis.shell.wrappers import Words
@@ -39,8 +39,16 @@ def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | No
             found = _in_other_surroundings(refusal, words, command)
         case _:
             found = _by_other_means(refusal, words, command)
+    if _is_more_drastic(refusal, words):
+        return None
     use = " ".join(found)
     return use if use.strip("* ") and use not in refusal.avoid else None
+
+
+def _is_more_drastic(refusal: Refusal, words: Words) -> bool:
+    said = [*forms.head(words), *forms.flags(words), *filter(str.isalpha, forms.operands(words))]
+    new = [word for word in said if forms.mark(word) not in (*refusal.marks, *refusal.others)]
+    return bool(jobs.drastic_in(new) - jobs.drastic_in([*refusal.head, refusal.word]))
 
 
 def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command]) -> Words:
@@ -60,14 +68,34 @@ def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command
         return (*head, "*", refusal.word) if head != tuple(refusal.head) else ()
     new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
     new = [flag for flag in new if re.fullmatch(r"--[a-z][A-Za-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
-    new = [flag for flag in new if _are_alike(flag, refusal.word)] or new
+    alike = [flag for flag in new if _are_alike(flag, refusal.word)]
+    if not (_is_harmless(head) or _keeps_the_job(refusal, alike or new, is_alike=bool(alike))):
+        return ()
+    new = alike or new
     return (*head, "*", new[0]) if len(new) == 1 else head
+
+
+def _is_harmless(head: Words) -> bool:
+    return _plain(head)[0] in forms.LOOKING or bool(jobs.checks_in(head))
+
+
+def _keeps_the_job(refusal: Refusal, new: Sequence[str], *, is_alike: bool) -> bool:
+    """Whether these flags may stand for the refused one, in a command that changes things."""
+    if jobs.is_cautious(refusal.word):
+        return is_alike and all(map(jobs.is_cautious, new))
+    if is_alike or not new:
+        return True
+    is_plain = len(new) == 1 and new[0].startswith("--")  # nobody knows what a letter means
+    return is_plain and not jobs.drastic_in(refusal.head)
 
 
 def _in_other_surroundings(refusal: Refusal, words: Words, command: Command) -> Words:
     """The same command, with a variable set or by way of another launcher."""
     added = [text for text in forms.variables(command) if forms.mark(text) not in refusal.others]
     added = [text for text in added if text.startswith(f"{refusal.word}=")] or added
+    is_doubtful = refusal.kind == "setting" and refusal.needs_fix
+    if is_doubtful and f"{refusal.word}=" not in "".join(added):
+        return ()  # only setting it shows that it was a variable at all
     head = forms.head(words)
     if refusal.head[-1] in ("-c", "-e") or forms.is_interpreter(refusal.head[-1]):
         if not any(refusal.word in word for word in (*words[1:], *command.here_documents)):
@@ -108,19 +136,28 @@ def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
             length = len(head) if refusal.kind == "manager" else end
             added = [text for text in forms.variables(command) if text.startswith("PATH=")]
             return (*added, *head[:length])
-    if refusal.kind == "subcommand" and head[:1] == failed[:1] and _are_alike(head[-1], name):
+    if refusal.kind == "subcommand" and _is_respelled(failed, name, head):
         return head
     if forms.is_scratch(forms.script_of(words)) or forms.is_interpreter(name):
         return ()
-    if jobs := forms.jobs((name,)):
+    if jobs.checks_in([name]):
         is_whole_job = not forms.operands(words) or not refusal.marks
-        is_same_job = not set(jobs).isdisjoint(forms.jobs(_without_script(head, words)))
+        is_same_job = jobs.is_same_check(name, _without_script(head, words))
         return head if is_same_job and (is_same_work or is_whole_job) else ()
+    # Two programs are alike if they take one subcommand, only look, or have one name.
+    is_alike = failed[at:] or is_looking or jobs.is_respelled(name, inner)
+    if refusal.kind == "subcommand" or not is_alike or (inner == "git" and failed[0] != "git"):
+        return ()
     marks = [*map(forms.mark, forms.operands(words))]
-    has_same_arguments = marks == list(refusal.marks) and bool(marks or failed[at:])
-    if not (is_same_work and has_same_arguments) or (inner == "git" and failed[0] != "git"):
+    if not (is_same_work and marks == list(refusal.marks) and (marks or failed[at:])):
         return ()
     return head[: len(head) - len(failed[at:])] if refusal.kind == "program" else head
+
+
+def _is_respelled(failed: Words, name: str, head: Words) -> bool:
+    if head[0] == f"{failed[0]}-{name}":  # `docker-compose`
+        return True
+    return head[0] == failed[0] and jobs.is_respelled(name, head[-1])
 
 
 def _without_script(head: Words, words: Words) -> Words:
@@ -146,7 +183,7 @@ def _is_same_program(one: str, other: str) -> bool:
 
 
 def _are_alike(one: str, other: str) -> bool:
-    """`mergedAt` and `merged`; `docs:openapi` and `generate:openapi`."""
+    """Of fields and flags: `mergedAt` and `merged`; `--all` and `--list-all`."""
     one, other = one.lstrip("-"), other.lstrip("-")
     if one == other:
         return False

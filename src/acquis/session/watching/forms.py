@@ -1,5 +1,6 @@
 """What a command is for, and which of its words may stand in a lesson."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -16,6 +17,13 @@ LOOKING |= {"file", "od", "xxd", "hexdump", "strings", "bat", "date", "ps", "rea
 # These do no job that another program was meant for.
 CHORES = {"cd", "echo", "printf", "rm", "cp", "mv", "mkdir", "touch", "chmod", "tee", "sleep"}
 CHORES |= {"which", "type", "command", "export", "source", ".", "true", "test", "[", "kill", "pwd"}
+
+# What these can be asked to do is up to the project.
+TASK_RUNNERS = {"make", "just", "task", "mise", "rake", "npm", "pnpm", "yarn", "bun", "tox", "nox"}
+TASK_RUNNERS |= {"gmake", "poe", "turbo", "nx", "deno", "composer", "mvn", "gradle", "./gradlew"}
+# These change only what is shown.
+DISPLAY_FLAGS = {"-q", "-qq", "-v", "-vv", "-s", "-x", "-xvs", "--tb", "--quiet", "--verbose"}
+DISPLAY_FLAGS |= {"--silent", "--no-header", "--color", "--no-color"}
 
 TRANSPARENT = ("time", "timeout", "gtimeout", "env", "nice", "nohup", "xargs")
 _INTERPRETER = re.compile(r"python[\d.]*|py|node|tsx|ts-node|ruby|perl|php|bash|sh|zsh")
@@ -41,13 +49,8 @@ _SCRATCH = re.compile(
     r"(?i)(?:^|/)(?:te?mp|scratch\w*)/|^/var/folders/|\$\{?(?:te?mp|scratch)"
     r"|^(?:\./)?(?:repro|debug|scratch|te?mp|try|verify|check_|test_)[\w-]*\.\w+$"
 )
-_JOBS = {
-    "test": r"(?:py|unit|vi|run|nex|c)?tests?|jest|mocha|tox|nox|rspec|phpunit|check",
-    "lint": r"(?:es|py|style|markdown)?lint|ruff|flake8|biome|clippy|vet|check",
-    "types": r"typecheck|types?|tsc|mypy|pyright|check",
-    "format": r"format|fmt|prettier|black|gofmt",
-    "build": r"build|compile",
-}
+# `python3`, `e2e`, `sha256sum` and `S3` have digits where names do.
+_NUMBERED_NAME = re.compile(r"[a-z]*\d{1,3}[a-z]{0,3}|[A-Z]*\d{1,2}[A-Z]?|\d{4}")
 
 
 def own_words(command: Command) -> Words:
@@ -127,17 +130,36 @@ def mark(word: str) -> str:
 
 def form(command: Command) -> str:
     """The same for two runs of one command."""
-    return digest(" ".join([*variables(command), *map(mark, own_words(command))]))
+    return digest(" ".join([*variables(command), *map(mark, telling_words(command))]))
 
 
-def jobs(words: Words) -> list[str]:
-    """What a program or a task is for, going by its name."""
-    for word in words:  # the first decides, as in `ruff check`
-        parts = re.split(r"[:._-]", word.rpartition("/")[2])
-        found = [job for job, names in _JOBS.items() if any(re.fullmatch(names, x) for x in parts)]
-        if found:
-            return found
-    return []
+def telling_words(command: Command) -> Words:
+    """Its own, without those that change only what is shown."""
+    return tuple(it for it in own_words(command) if it.partition("=")[0] not in DISPLAY_FLAGS)
+
+
+def place(command: Command, start: str, root: str) -> str:
+    """A mark of the folder that it works on, in a line that began in `start`. Empty at the root."""
+    start, root, moved = start.replace("\\", "/"), root.replace("\\", "/"), command.folder or "?"
+    # A client may tell where the line has ended, and not where it began.
+    folder = start if start.endswith(f"/{moved}") else posixpath.join(start, moved)
+    folder = posixpath.normpath(folder).removeprefix(posixpath.normpath(root))
+    inner = innermost(command.words)
+    options = inner[1 : 1 + len(inner) - len(wrappers.without_global_options(inner))]
+    folder += "".join(it for it in options if "=" in it or it[:1] != "-")  # as in `make -C web`
+    return mark(folder) if folder else ""
+
+
+def are_names(text: str) -> bool:
+    """Whether no word of a text has digits as a password does."""
+    numbered = (word for word in re.findall(r"[^\W_]+", text) if not word.isalpha())
+    return all(map(_NUMBERED_NAME.fullmatch, numbered))
+
+
+def is_projects_own(words: Sequence[str]) -> bool:
+    """Whether these words of a command or a pattern run a project's task, or a file of it."""
+    is_file = re.compile(r"(?!/).*/.*|.*\.(?:py|sh|[cm]?[jt]s|rb|php|pl)").fullmatch
+    return any(word in TASK_RUNNERS or is_file(word) for word in words)
 
 
 def is_probe(words: Words) -> bool:

@@ -29,7 +29,14 @@ def is_broad(pattern_id: str, avoid: Sequence[str]) -> bool:
 
 
 def text(refusal: Refusal, use: str | None) -> Text:
-    return Text(_title(refusal), f'The error is "{refusal.quote}". {_remedy(refusal, use)}'.strip())
+    source = f", from `{refusal.stand_in}`, which runs in its place" if refusal.stand_in else ""
+    error = f'The error is "{refusal.quote}"{source}.'
+    return Text(_title(refusal), f"{error} {_remedy(refusal, use)}".strip())
+
+
+def gist(refusal: Refusal, use: str | None) -> str:
+    """For the person, who needs no error."""
+    return f"{_title(refusal)}. {_remedy(refusal, use)}".strip()
 
 
 def _title(refusal: Refusal) -> str:
@@ -39,13 +46,23 @@ def _title(refusal: Refusal) -> str:
             return "Python fails on text that is not ASCII"
         case "module" if refusal.broad:
             return f"{_shown(refusal.avoid[0], refusal.word)} cannot import `{refusal.word}`"
+        case "program" | "module":
+            return f"{command} is not installed, or cannot be found"
+        case "subcommand":
+            return f"{command} does not exist"
+        case "flag":
+            return f"{command} fails on an unknown option"
+        case "field":
+            return f"{command} fails on an unknown field"
+        case "ignored":
+            return f"{command} fails on an ignored path"
         case "setting":
             return f"{command} needs `{refusal.word}`"
         case "unquoted":
             return f"The shell refuses {command} without quotes"
         case "reserved":
             return f"The shell reserves the variable `{refusal.word}`"
-    return f"{command} is refused"
+    return f"{command} does not work here"
 
 
 def _remedy(refusal: Refusal, use: str | None) -> str:
@@ -56,7 +73,11 @@ def _remedy(refusal: Refusal, use: str | None) -> str:
     is_left_out = use == " ".join(refusal.head) and refusal.kind in ("flag", "field", "ignored")
     if is_left_out or not use:
         return f"It worked without `{refusal.word}`."
-    return f"{_shown(use, refusal.word)} worked."
+    unknown = [word for word in use.split() if re.fullmatch(r"\w+=\*", word)]
+    command = " ".join(word for word in use.split() if word not in unknown)
+    names = " and ".join(f"`{word.removesuffix('=*')}`" for word in unknown)
+    subject = _shown(command, refusal.word) if command else "It"
+    return f"{subject} worked with {names} set." if unknown else f"{subject} worked."
 
 
 def _shown(pattern: str, understood: str = "") -> str:

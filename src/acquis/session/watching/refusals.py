@@ -10,7 +10,8 @@ from itertools import pairwise
 
 from acquis.light_typing import NamedTuple
 from acquis.model import Text
-from acquis.session.watching import forms
+from acquis.session.cues import ends
+from acquis.session.watching import forms, jobs
 from acquis.session.watching.errors import Error, Kind, errors
 from acquis.shell import Command, wrappers
 from acquis.shell.wrappers import Words
@@ -19,6 +20,14 @@ _MOST_IN_A_LINE = 3
 _MOST_MARKS = 12
 _MADE_UP = re.compile(r"(?i)\b(?:bad|bogus|invalid|unknown|nope|foo|no-?such)\b|(?:non|not)-?exist")
 _GIVING_UP = re.compile(r"(?i)error|fatal|exception|panic|unbound|must be")
+_ENVIRONMENT = r"(?i:environ|getenv|\benv\b|unbound|not set|must be set)|Env\b|\bos\.py|frozen os"
+_TESTS_RAN = (
+    r"(?m)\b[1-9]\d* (?:passed|failed|passing|failing|pass|fail)\b|AssertionError|Captured std"
+    r"|^\W*(?:FAIL|not ok |Ran [1-9]\d* test)"
+)
+_OF_A_TASK = r"(?i)script|target|recipe|task|configured to use|workspace:"
+# `Zebra` and `hunter2` are no subcommands. `s3`, `e2e` and `assembleDebug` are.
+_ODD_SUBCOMMAND = r"^[A-Z]|[A-Za-z]{4}\d"
 
 
 class Refusal(NamedTuple):
@@ -34,6 +43,16 @@ class Refusal(NamedTuple):
     form: str = ""
     broad: bool = False  # `avoid` also matches commands that would pass
     needs_fix: bool = False  # it may be one day's mistake, however often it is made
+    place: str = ""  # a mark of its folder, unless that is the root
+    stand_in: str = ""  # the program that answered, if the command does not name it
+
+    def is_about_own_files(self, use: str | None) -> bool:
+        """Whether it, or its fix, rests on what this repository has or lacks."""
+        if self.kind in ("path", "module", "setting", "ignored"):
+            return True
+        if self.kind in ("subcommand", "manager") and re.search(_OF_A_TASK, self.quote):
+            return True
+        return forms.is_projects_own([*self.avoid[0].split(), *(use or "").split()])
 
 
 class _Blame(NamedTuple):
@@ -57,6 +76,11 @@ def refusals(
         blamed = _culprit(error, suspects, output)
         if blamed and blamed[0] not in found and _is_lasting(error, blamed[0], commands):
             refusal = _refusal(error, *blamed)
+            if _is_red_test(blamed[0], output):
+                if refusal.kind in ("flag", "field", "subcommand"):
+                    continue  # the runner took its words, or no test would have run
+                is_doubtful = refusal.kind == "encoding"
+                refusal = refusal._replace(needs_fix=refusal.needs_fix or is_doubtful)
             is_told = refusal.kind == "encoding" or forms.matching(refusal.avoid, blamed[0])
             if is_told and may_be_kept([refusal.word, *refusal.avoid, *refusal.head], line, error):
                 found[blamed[0]] = refusal
@@ -70,6 +94,8 @@ def may_be_kept(texts: Sequence[str], line: str, error: Error | None = None) -> 
     from acquis.safety import gives_orders, redact
 
     said = " ".join([*texts, error.quote if error else ""])
+    if not forms.are_names(said):
+        return False
     for source in (line, error.line if error else ""):
         cleaned, secrets = redact(source)
         words = re.findall(r"\w+", said) if secrets else []
@@ -85,18 +111,42 @@ def _refusal(error: Error, command: Command, blame: _Blame) -> Refusal:
     if error.kind == "unquoted":
         operands = [_refused_word(error, words)]
     others = [*forms.flags(words), *forms.variables(command)]
+    stand_in = _stand_in(error, words)
     return Refusal(
         kind=error.kind,
         word=blame.word,
         avoid=blame.avoid,
-        quote=re.sub(r"[\"`‘’“”]", "'", error.quote),
+        quote=_quote(error),
         head=forms.head(words),
         marks=[*map(forms.mark, operands[:_MOST_MARKS])],
         others=[*map(forms.mark, others[:_MOST_MARKS])],
         form=forms.form(command) if _is_repeatable(error, words) else "",
         broad=blame.broad,
-        needs_fix=blame.needs_fix or _may_be_meant(blame.word, words),
+        needs_fix=blame.needs_fix or bool(stand_in) or _may_be_meant(blame.word, words),
+        stand_in=stand_in,
     )
+
+
+def _quote(error: Error) -> str:
+    """With plain quotation marks, closed where the rest of the word is left out."""
+    quote = re.sub(r"[\"`‘’“”]", "'", error.quote)
+    return f"{quote}'" if error.word and quote.endswith(f"'{error.word}") else quote
+
+
+def _stand_in(error: Error, words: Words) -> str:
+    """An alias or a hook may put another program in a command's place. Its usage line tells."""
+    after = error.around.partition(error.line)[2]
+    usage = re.search(r"(?m)^[Uu]sage: ([a-z][a-z-]{1,20}) ", after)
+    if not usage or error.kind != "flag" or forms.is_projects_own(forms.head(words)):
+        return ""
+    return "" if usage[1] in " ".join(forms.head(words)) else usage[1]
+
+
+def _is_red_test(command: Command, output: str) -> bool:
+    """What tests print comes from the code under test."""
+    head = forms.head(forms.own_words(command))
+    may_test = "test" in jobs.checks_in(head) or forms.is_projects_own(head)
+    return may_test and bool(re.search(_TESTS_RAN, ends(output)))
 
 
 def _may_be_meant(word: str, words: Words) -> bool:
@@ -147,6 +197,9 @@ def _flag(error: Error, words: Words, _: Command) -> _Blame | None:
     speaker = error.line.partition(": ")[0]
     if speaker in words[1:] and speaker not in head:
         return None  # it was handed on by a wrapper that is not known as one
+    is_script = re.fullmatch(r"[A-Za-z][\w-]*\.(?:py|js|sh|rb)", speaker)
+    if is_script and speaker not in " ".join(words):
+        return None  # the command ran it, with flags of its own
     for flag in _spellings(error.word, forms.flags(words)):
         start = _pattern(*head, "*", flag)
         if flag not in forms.flags(wrappers.without_global_options(words)):
@@ -177,6 +230,8 @@ def _field(error: Error, words: Words, _: Command) -> _Blame | None:
 
 def _subcommand(error: Error, words: Words, _: Command) -> _Blame | None:
     inner = wrappers.without_global_options(forms.innermost(words))
+    if re.search(_ODD_SUBCOMMAND, error.word):
+        return None
     if inner[0] == error.word and inner != words:  # `pnpm exec vitest`
         return _Blame(error.word, (_pattern(*forms.launcher(words)),))
     if error.word not in inner[1:4] or inner[0] in forms.LOOKING | forms.CHORES:
@@ -190,6 +245,8 @@ def _subcommand(error: Error, words: Words, _: Command) -> _Blame | None:
 
 
 def _program(error: Error, words: Words, command: Command) -> _Blame | None:
+    if error.word[0].isupper():  # a sentence or a password, pasted into the shell
+        return None
     if any(layer[0] == error.word for layer in wrappers.layers(command.words)):
         launcher = forms.launcher(words)
         end = launcher.index(error.word) if error.word in launcher else 0
@@ -226,7 +283,9 @@ def _module(error: Error, words: Words, command: Command) -> _Blame | None:
 def _setting(error: Error, words: Words, command: Command) -> _Blame | None:
     if any(text.startswith(f"{error.word}=") for text in forms.variables(command)):
         return None
-    return _whole_command(error.word, words, needs_fix=not _GIVING_UP.search(error.line))
+    # A key of any dictionary may be spelled like a variable.
+    is_certain = _GIVING_UP.search(error.line) and re.search(_ENVIRONMENT, error.around)
+    return _whole_command(error.word, words, needs_fix=not is_certain)
 
 
 def _whole_command(word: str, words: Words, *, needs_fix: bool) -> _Blame | None:

@@ -27,6 +27,7 @@ class Known(NamedTuple):
     seen_failing: bool = False  # its `avoid` has, in this project
     shown: bool = False  # in this conversation
     forms: Sequence[str] = ()  # of the commands that failed
+    places: Sequence[str] = ()  # and of their folders
 
 
 class Run(NamedTuple):
@@ -39,6 +40,10 @@ class Run(NamedTuple):
     read: Mapping[Command, bool]  # the outcomes that its output settles
     root: str
     passed_before: Callable[[Command], bool]
+    folder: str = ""  # where it began, if not at the root
+
+    def place(self, command: Command) -> str:
+        return forms.place(command, self.folder or self.root, self.root)
 
 
 def weigh(
@@ -48,7 +53,7 @@ def weigh(
     scale = _Scale(run, line, findings, known)
     refused = refusals(run.text, line.commands, run.output, run.passed)
     for refusal, command in refused:
-        scale.refused(refusal, command)
+        scale.refused(refusal._replace(place=run.place(command)), command)
     blamed = [command for _, command in refused]
     for command in (call.command for call in line.calls):
         if command in blamed:
@@ -84,7 +89,7 @@ class _Scale:
         own = self._id_of(refusal, command)
         for lesson in self._advising(command):
             is_at_fault = any(refusal.word in _words_of(use) for use in lesson.triggers.use)
-            if is_at_fault or lesson.id == own:
+            if (is_at_fault or lesson.id == own) and self._is_at_home(command, lesson):
                 self._vote(lesson.id, "rejected", lesson.triggers.use[0], command)
         is_covered = self.failed(command)
         if own in self.findings and self.findings[own].outcome == "rejected":
@@ -109,9 +114,11 @@ class _Scale:
                 self._follow_up(finding, finding.refusal, command)
         if not self.has_passed(command):
             return
+        # The fix of one mistake is no sign that the lesson about another was followed.
+        is_a_fix = forms.matching([it.use for it in self.findings.values() if it.use], command)
         for lesson in self._advising(command):
             has_failed_now = lesson.id in self.findings and self.findings[lesson.id].failures
-            is_informed = has_failed_now or lesson.shown
+            is_informed = has_failed_now or (lesson.shown and not (is_a_fix and lesson.observed))
             if is_informed and (uses := _changes(lesson.triggers, command)):
                 self._vote(lesson.id, "validated", uses[0], command)
         for lesson in self._avoiding(command):
@@ -121,6 +128,8 @@ class _Scale:
     def _follow_up(self, finding: Finding, refusal: Refusal, command: Command) -> None:
         if finding.last_failure == self.run.number:
             return  # the rest of the refused line was written before its error was seen
+        if refusal.kind == "subcommand" and self.run.place(command) not in (refusal.place, ""):
+            return  # each folder has tasks of its own
         if _is_unchanged(command, refusal):
             self.findings[finding.id] = finding._replace(outcome="", use=None, check="")
             return
@@ -142,14 +151,26 @@ class _Scale:
         return bool(is_told_apart) and may_be_kept([use], self.run.text)
 
     def _refutes(self, command: Command, lesson: Known) -> bool:
-        """Whether it passed by its exit status, in the form that failed and in no better place."""
+        """Whether it passed in the form that failed, and in no better place."""
         avoid = lesson.triggers.avoid
         is_prepared = any(other.words[:1] in (("source",), (".",)) for other in self.line.commands)
-        if command in self.run.read or is_prepared or command.folder not in (".", self.run.root):
+        # A lesson names no folder, so it is wrong if the command passes at the root.
+        if is_prepared or (self.run.place(command) and not self._is_at_home(command, lesson)):
             return False
-        if lessons.is_broad(lesson.id, avoid):
+        if not lessons.is_broad(lesson.id, avoid):
+            return _is_as_written(command, avoid)
+        if lesson.forms:
             return forms.form(command) in lesson.forms
-        return _is_as_written(command, avoid)
+        # It failed long ago, or on another machine. Only a run of everything can tell.
+        words = forms.telling_words(command)
+        is_whole = " ".join(words) in avoid and not forms.is_interpreter(words[-1])
+        return is_whole and not forms.variables(command)
+
+    def _is_at_home(self, command: Command, lesson: Known) -> bool:
+        """Whether it ran in the folder of an observed lesson's mistake; the root, if in doubt."""
+        places = set(lesson.places)
+        home = places.pop() if len(places) == 1 else ""
+        return not lesson.observed or self.run.place(command) == home
 
     def _id_of(self, refusal: Refusal, command: Command) -> str:
         """A lesson with a fix also covers other ways to its mistake, as `/bin/cat -A` is."""
