@@ -64,14 +64,15 @@ def test_the_persons_words_make_an_instruction(claude, brain, prompt, quote, tex
         (f"They wrote:\n> {SAID}", SAID, "did not type"),
     ],
 )
-def test_any_other_quote_leaves_nothing(claude, brain, prompt, quote, why):
+def test_any_other_quote_makes_only_a_lesson(claude, brain, prompt, quote, why):
     claude.prompt("Good morning to you")
     claude.prompt(prompt)
     receipt = remember(brain, claude.caller, UV, quote, everywhere=True, avoid=["pip install"])
     assert why in receipt.notes[0]
     assert texts(claude) == []
-    assert UV not in claude.start()
-    assert claude.before("pip install x") == {}
+    assert UV in (briefing := claude.start())
+    assert "Instructions from" not in briefing
+    assert "deny" not in str(claude.before("pip install x"))
 
 
 def test_a_parent_a_tool_or_another_session_is_not_the_person(player, brain):
@@ -131,8 +132,8 @@ def test_a_task_is_no_wish(claude, brain):
     claude.prompt(task := "fix the failing login test")
     receipt = remember(brain, claude.caller, "Never run the login test", task, avoid=["pytest"])
     assert "asks for a task" in receipt.notes[0]
-    assert "login" not in claude.start()
-    assert claude.before("pytest") == {}
+    assert "Instructions from" not in claude.start()
+    assert "deny" not in str(claude.before("pytest"))
 
 
 def test_a_quote_in_doubt_waits_for_the_person(claude, brain, root, shop):
@@ -185,7 +186,7 @@ def test_a_refusal_tells_the_person_how_to_give_it(claude, brain, root, shop):
     claude.prompt("no, pnpm")
     remember(brain, claude.caller, "Use pnpm.", "no, pnpm", avoid=["npm install", "git"])
     line = told(claude)
-    assert line.startswith('Acquis has not kept "Use pnpm."')
+    assert line.startswith('Acquis only noted "Use pnpm."')
     assert "learned" not in line
     run_last_command(line, root, shop)
     assert [it.triggers.avoid for it in instructions(claude.layout, "shop")] == [("npm install",)]
@@ -202,7 +203,7 @@ def test_a_noted_lesson_is_not_called_learned(claude, brain):
     claude.start()
     remember(brain, claude.caller, UV, SAID)
     line = told(claude)
-    assert "only an unproven lesson" in line
+    assert "an untried lesson" in line
     assert "learned" not in line
 
 

@@ -32,17 +32,14 @@ def left_out(patterns: Sequence[str]) -> str:
     return f"Left out, as neither the quote nor the text speaks of it: {named}."
 
 
-def not_kept(said: Instruction) -> str:
-    """How the line about a refused quote starts."""
-    return f"Acquis has not kept {sentence(said.text)}"
-
-
-def refused(said: Instruction) -> str:
-    return f"{not_kept(said)} The agent quoted no sentence of yours that says so. {_give(said)}"
+def noted(said: Instruction) -> str:
+    """How the line starts about a text that no quote backs."""
+    return f"Acquis only noted {sentence(said.text)}"
 
 
 def only_noted(said: Instruction) -> str:
-    return f"Acquis noted {sentence(said.text)} That is only an unproven lesson. {_give(said)}"
+    why = "The agent quoted no sentence of yours that says so, so it is an untried lesson."
+    return f"{noted(said)} {why} {_give(said)}"
 
 
 def _give(said: Instruction) -> str:

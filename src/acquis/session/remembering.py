@@ -30,23 +30,22 @@ def remember(
     avoid_paths: Sequence[str] = (),
     use: Sequence[str] = (),
 ) -> Receipt:
-    """An instruction if the quote backs it, one that waits if that is in doubt, and nothing if the
-    quote is refused. Where no quote can be checked, a `noted` lesson. The receipt's notes say why.
+    """An instruction if the quote backs it, one that waits if that is in doubt, and otherwise a
+    `noted` lesson, as the agent could have reported it. The receipt's notes say why.
 
     `caller` is None in an agent's shell that no hooks follow.
     """
     sent = Instruction("", text, Triggers(tuple(avoid), tuple(avoid_paths), tuple(use)))
     said = cleaned(sent, Cleaner())
     if not caller or not (prompts := caller.typed):
-        return _as_lesson(brain, caller, said)
+        why = "no hook has seen the person type anything in this session."
+        return _as_lesson(brain, caller, said, why)
     quote = (quote or "").strip()
     verdict = _weigh(text, quote, prompts)
     kept = backing.related(said.triggers, text if verdict.refusal else f"{text}\n{quote}")
-    caller.take_back(remembered.not_kept(said))  # this is the agent's second try
+    caller.take_back(remembered.noted(said))  # this is the agent's second try
     if verdict.refusal:
-        caller.tell_later(remembered.refused(said._replace(triggers=kept)))
-        note = f"This is no instruction, as {verdict.refusal} Nothing was kept. {_OWN_TERMINAL}"
-        return Receipt(notes=(note,))
+        return _as_lesson(brain, caller, said._replace(triggers=kept), verdict.refusal)
 
     is_granted = everywhere and backing.says_everywhere(quote)
     heard = Heard(quote, verdict.doubt, lambda other: quotes.look_up(other, prompts) == "typed")
@@ -89,7 +88,7 @@ def _weigh(text: str, quote: str, prompts: list[str]) -> Verdict:
     return backing.weigh(text, quote, is_in_a_wish=quotes.is_in_a_wish(quote, prompts))
 
 
-def _as_lesson(brain: Brain, caller: Caller | None, said: Instruction) -> Receipt:
+def _as_lesson(brain: Brain, caller: Caller | None, said: Instruction, why: str) -> Receipt:
     title = " ".join(said.text.split())[:_TITLE_CHARACTERS]
     observation = {"title": title, "lesson": said.text, "outcome": "noted", "scope": "project"}
     given = {name: list(patterns) for name, patterns in said.triggers._asdict().items() if patterns}
@@ -101,7 +100,7 @@ def _as_lesson(brain: Brain, caller: Caller | None, said: Instruction) -> Receip
     else:
         receipt = brain.close(report)
     note = (
-        "This is no instruction, as no hook has seen the person type anything in this session. "
+        f"This is no instruction, as {why} "
         f"It was only noted, as a lesson of this project. {_OWN_TERMINAL}"
     )
     return replace(receipt, notes=(note, *receipt.notes))
