@@ -11,7 +11,7 @@ import click
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
-from acquis.errors import AcquisError, InvalidInput
+from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.layout import Layout
 from acquis.phrases import counted
 
@@ -55,12 +55,16 @@ def learn(
         screen.complain("warning", message)
 
     sessions: Sequence[PastSession]
+    hint = ""
     if paths:
         sessions = transcripts.named(paths, warn)
     else:
         sessions = transcripts.on_this_machine(os.environ, warn)
         if not everything:
-            sessions = homes.of_project(Layout(shell.brain.path), sessions, project)
+            layout, found = Layout(shell.brain.path), sessions
+            sessions = homes.of_project(layout, found, project)
+            if project and not sessions:
+                hint = did_you_mean(project, homes.projects_of(layout, found))
     with shell.progress("Reading past sessions") as progress:
         learned = learning.learn(
             shell.brain,
@@ -71,7 +75,7 @@ def learn(
             progress=progress,
         )
     if not sessions and not shell.as_json:
-        screen.say("No past session of a coding agent was found.")
+        screen.say(f"No past session{f' of {project}' if project else ''} was found.", hint)
         if not everything:
             screen.say("--all looks for every project's, and a PATH names one that is elsewhere.")
     else:
@@ -91,7 +95,8 @@ def _show(learned: "Learned", shell: Shell) -> None:
     if learned.sessions and not learned.lessons:
         screen.say("No command was refused there in a way that makes a lesson.")
     if learned.private:
-        screen.heading("\nPrivate until you say otherwise", "to share one:")
+        state = "Would be private" if learned.dry_run else "Private"
+        screen.heading(f"\n{state} until you say otherwise", "to share one:")
         for project in learned.private:
             screen.indented(_command(shell, "project", "--shared", "--project", project))
     if learned.wishes:
@@ -116,9 +121,15 @@ def _show_mistake(lesson: "Mistake") -> None:
 
 
 def _show_wish(wish: "Wish", shell: Shell, here: str) -> None:
-    where = () if wish.project == here else ("--project", wish.project)
+    where = [] if wish.project == here else ["--project", wish.project]
+    if wish.everywhere:
+        where = ["--everywhere"]
     often = f"  # typed in {wish.sessions} sessions" if wish.sessions > 1 else ""
-    screen.say("  ", _command(shell, "remember", wish.text, *where), Styled(often, "dim"))
+    if wish.text.startswith("-"):  # it would be taken for an option
+        line = f"{_command(shell, 'remember', *where)} -- {shlex.quote(wish.text)}"
+    else:
+        line = _command(shell, "remember", wish.text, *where)
+    screen.say("  ", line, Styled(often, "dim"))
 
 
 def _command(shell: Shell, *words: str) -> str:

@@ -116,6 +116,11 @@ def of_project(
     ]
 
 
+def projects_of(layout: Layout, sessions: Sequence[PastSession]) -> set[str]:
+    homes = Homes(layout)
+    return {home.site.project for it in sessions if (home := homes.of(it.folder, it.remote))}
+
+
 def _could_be_a_path(text: str) -> bool:
     try:
         return bool(text) and b"\0" not in os.fsencode(text)

@@ -8,23 +8,41 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from acquis.model import Text
 from acquis.safety import redact, visible
+from acquis.safety.sensitive import instruction_sensitivity
 from acquis.session.typed import typed_by_the_person
 from acquis.session.wishes import is_for_the_moment, reads_like_a_wish
 
 _LONGEST_PROMPT = 1_500  # a longer one is mostly pasted
 _WORDS = range(3, 41)
 _SESSIONS_WITHOUT_A_CUE = 2
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
-_BULLET = re.compile(r"^(?:[-*•]+|\d+[.)])\s*")
-_OPENING = re.compile(r"[\w`'\"@(]")  # what starts otherwise is a drawing, or a command
+_FEWEST_WORDS_WITHOUT_A_CUE = 4
+_ALIKE = 0.85  # the share of their words that two wordings of one wish have in common
+_SENTENCE_END = re.compile(
+    r"""(?<=[.!?])(?<!\b\w\.\w\.)(?<!\betc\.)(?<!\bvs\.)(?<!\bex\.)\s++
+    (?!(?:unless|except|but\ not|only\ (?:if|when)|sauf|[àa]\ moins)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BULLET = re.compile(r"^(?:[-*•]+|\d+[.)])\s+")
+_OPENING = re.compile(r"[\w`'\"@(]|--?\w")  # what starts otherwise is a drawing, or a command
+_BEFORE_A_PASTE = re.compile(
+    r"\b(?:here(?:['’]s| is| are) the|says?|said|wrote|pasted?|output|voici l[ae]s?)\b.*:$",
+    re.IGNORECASE,
+)
+_MUSING = re.compile(
+    r"\b(?:ideally|maybe|perhaps|theoretically|probably|why|peut-[êe]tre)\b", re.IGNORECASE
+)
+# "never asserted" and "never gets" describe, where "never push" orders.
 _LASTS = re.compile(
     r"""
-    (?:^|[,;:(]\s*|\b(?:please|and|but|also|we|you|should|must|to|i)\s+)(?:never|always)(?![\w-])
-    |\b(?:from\ (?:now|here)\ on|going\ forward|in\ (?:the\ )?future|henceforth|(?:keep|bear)\ in\ mind
+    (?:^|[,;:(]\s*|\b(?:please|and|but|we|you|should|must|to|i)\s+)(?:also\ )?(?:never|always)
+        (?!\ \w+(?:[^e]ed|[^su]s)\b)(?![\w-])
+    |(?:^|[,;:]\s*)(?:in\ (?:the\ )?future|we\ only)
+    |\b(?:from\ (?:now|here)\ on|going\ forward|henceforth|(?:keep|bear)\ in\ mind
     |remember(?:\ that|\ to|:)|as\ a\ rule|our\ (?:convention|policy)|house\ rule|never\ again
     |without\ (?:my|asking)|(?:whenever|every\ time|each\ time)\ (?:you|we)|better\ not\ to
-    |we\ (?:only|use|prefer)|(?:don['’]?t|do\ not|only)\ (?:ever|use)|stop\ using|avoid\ using
+    |we\ (?:use|prefer)|(?:don['’]?t|do\ not|only)\ (?:ever|use)|stop\ using|avoid\ using
     |(?:every|all\ (?:my|our))\ (?:repo|project)s?|^(?:no[,.]?\ )?use\ \S+(?:\ here)?,?\ (?:not|instead)
     |toujours|jamais|d[ée]sormais|dor[ée]navant|[àa]\ partir\ de\ maintenant|[àa]\ l['’]avenir
     |retiens|on\ utilise|n['’]utilise|chaque\ fois\ que|sans\ (?:me\ demander|mon\ accord))(?!\w)
@@ -57,13 +75,26 @@ class Wishes:
         """The most often typed first, then the latest, without a project's instructions."""
         projects = {project for project, _ in self._heard}
         known = {(it, _words_of(text)) for it in projects for text in instructions(it)}
-        found = [
-            wish
-            for key, wish in reversed(self._heard.items())
-            if key not in known
-            if _LASTS.search(wish.text) or len(wish.sessions) >= _SESSIONS_WITHOUT_A_CUE
-        ]
+        found: list[Sentence] = []
+        for key, wish in reversed(self._heard.items()):
+            if key not in known and _is_lasting(wish) and not any(_alike(wish, it) for it in found):
+                found.append(wish)
         return sorted(found, key=lambda wish: -len(wish.sessions))
+
+
+def _is_lasting(wish: Sentence) -> bool:
+    """One that could do harm is not offered ready to run: it may have been pasted."""
+    if "[redacted]" in wish.text or _MUSING.search(wish.text):
+        return False
+    is_repeated = len(wish.sessions) >= _SESSIONS_WITHOUT_A_CUE
+    says_enough = len(wish.text.split()) >= _FEWEST_WORDS_WITHOUT_A_CUE
+    is_meant = bool(_LASTS.search(wish.text)) or (is_repeated and says_enough)
+    return is_meant and not instruction_sensitivity(wish.text, Text())
+
+
+def _alike(one: Sentence, other: Sentence) -> bool:
+    ours, theirs = (set(_words_of(it.text).split()) for it in (one, other))
+    return one.project == other.project and len(ours & theirs) >= _ALIKE * len(ours | theirs)
 
 
 def _words_of(text: str) -> str:
@@ -83,3 +114,5 @@ def _sentences(prompt: str) -> Iterator[str]:
             is_whole &= bool(_OPENING.match(sentence))
             if is_whole and not is_for_the_moment(sentence) and reads_like_a_wish(sentence):
                 yield " ".join(words)
+        if _BEFORE_A_PASTE.search(line.rstrip()[-200:]):
+            return

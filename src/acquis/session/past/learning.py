@@ -28,6 +28,7 @@ from acquis.layout import (
 from acquis.model import DEFAULT_AGENT, Place, Progress
 from acquis.recall import offer
 from acquis.recall.guards import guards
+from acquis.session.backing import says_everywhere
 from acquis.session.core import events
 from acquis.session.core.state import State
 from acquis.session.live import Live
@@ -35,7 +36,7 @@ from acquis.session.past import PastSession
 from acquis.session.past.bookmarks import Bookmarks, mark
 from acquis.session.past.homes import Home
 from acquis.session.past.host import Past, is_synced
-from acquis.session.past.lasting import Wishes
+from acquis.session.past.lasting import Sentence, Wishes
 from acquis.session.past.results import Learned, Mistake, Wish
 from acquis.session.past.sieve import if_it_may_teach
 from acquis.session.runner import Runner
@@ -112,9 +113,7 @@ class _Learning:
             commands=self._commands,
             skipped=dict(self._skipped),
             lessons=tuple(sorted(lessons, key=lambda it: (it.project, -it.failed_calls))),
-            wishes=tuple(
-                Wish(text=it.text, project=it.project, sessions=len(it.sessions)) for it in wishes
-            ),
+            wishes=tuple(map(self._offered, wishes)),
             private=tuple(self._host.made_private),
             notes=tuple(
                 f"{folder} was left out: it would be private, and so would the projects in it. "
@@ -122,6 +121,15 @@ class _Learning:
                 for project, folder in self._host.refused.items()
             ),
             dry_run=dry_run,
+        )
+
+    def _offered(self, wish: Sentence) -> Wish:
+        is_private = self._host.homes.settings.is_private(wish.project)
+        return Wish(
+            text=wish.text,
+            project=wish.project,
+            sessions=len(wish.sessions),
+            everywhere=says_everywhere(wish.text) and not is_private,
         )
 
     def _read(self, session: PastSession) -> None:

@@ -23,6 +23,7 @@ class Wish:
     text: str
     project: str
     sessions: int
+    everywhere: bool  # it speaks of all the person's projects
 
 
 @record
