@@ -55,7 +55,7 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
             screen.say("No pattern matches.", *hints)
         else:
             screen.say(f"The brain at {ladder.brain} has learned nothing yet.")
-            screen.say("`acquis install claude-code` lets an agent learn; `acquis demo` shows how.")
+            screen.say("`acquis install` lets your agents learn; `acquis demo` shows how.")
         for sentence in ladder.stopped:
             screen.say(Styled(sentence, "yellow"))
         if ladder.inbox and not ladder.stopped:

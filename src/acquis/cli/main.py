@@ -16,8 +16,8 @@ SECTIONS = {
     "Start": {
         "init": "start",
         "demo": "start",
-        "install": "clients",
-        "uninstall": "clients",
+        "install": "install",
+        "uninstall": "install",
         "doctor": "clients",
     },
     "Learn and remember": {

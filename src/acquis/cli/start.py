@@ -31,7 +31,7 @@ def init(shell: Shell, folder: str | None, source: str | None) -> None:
         if source:
             screen.say("`acquis sync` sends what it learns, and gets what others have learned.")
         named = shlex.quote(brain.path)
-        screen.say(f"To wire it into an agent: acquis install claude-code --brain {named}")
+        screen.say(f"To wire it into your agents: acquis install --brain {named}")
 
     shell.show({"brain": brain.path}, for_people)
 

@@ -58,7 +58,7 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
         except BrokenFile as error:
             problems.append(Finding(message=str(error), client=client))
     if not wired and not problems:
-        fix = f"Run `acquis install CLIENT`, with one of {', '.join(NAMES)}."
+        fix = "Run `acquis install`."
         problems.append(Finding(message="No client is wired.", fix=fix))
     brains = list(dict.fromkeys(item.brain for item in wired))
     if brain and brain not in brains:
@@ -203,7 +203,7 @@ class _Examination:
 
 def _brain_problems(layout: Layout) -> Iterator[Finding]:
     if not layout.exists():
-        fix = "Run `acquis install CLIENT --brain DIR` with the folder where it is now."
+        fix = "Run `acquis install --brain DIR` with the folder where it is now."
         yield Finding(message=f"There is no brain at {layout.root}.", fix=fix)
         return
     if not os.access(layout.root, os.W_OK):

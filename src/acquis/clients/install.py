@@ -1,7 +1,8 @@
 """`install` and `uninstall`. Every file is read and planned before the first is written."""
 
 import os
-from collections.abc import Iterator, Mapping
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import unified_diff
 
@@ -10,7 +11,7 @@ from acquis.brain import Brain
 from acquis.clients import InstallScope, wiring
 from acquis.clients.pinned import hooked_brains, server_pin
 from acquis.clients.setup import read
-from acquis.errors import AcquisError
+from acquis.errors import AcquisError, BrokenFile
 from acquis.exchange.discover import importable
 from acquis.layout import Layout, find_brain
 from acquis.phrases import counted
@@ -31,13 +32,31 @@ class Installed:
     notes: tuple[str, ...] = ()
 
 
-def brain_to_pin(client: str, scope: InstallScope, project: str, environ: Mapping[str, str]) -> str:
-    """When none is named: the one pinned already, so that no clone's can quietly take its place."""
-    setup = clients.setup_for(client)
-    path = setup.files(scope, project, environ).server
-    entry = setup.server(path, read(path).text)
-    if entry and Layout(pinned := server_pin(entry).brain).exists():
-        return pinned
+def on_this_machine(project: str, environ: Mapping[str, str]) -> list[str]:
+    """The clients whose program is on the PATH, or that have kept a file for this user."""
+    found = []
+    for client in clients.NAMES:
+        setup, path = clients.setup_for(client), environ.get("PATH", "")
+        has_program = any(shutil.which(name, path=path) for name in setup.programs or (client,))
+        folder = os.path.dirname(setup.files("user", project, environ).server)
+        if folder == os.path.expanduser("~"):
+            folder = os.path.dirname(setup.files("user", project, environ).hooks)
+        if has_program or os.path.isdir(folder):
+            found.append(client)
+    return found
+
+
+def brain_to_pin(
+    names: Sequence[str], scope: InstallScope, project: str, environ: Mapping[str, str]
+) -> str:
+    """When none is named: the first that one of these clients has pinned already, so that no
+    clone's can quietly take its place."""
+    for setup in map(clients.setup_for, names):
+        path = setup.files(scope, project, environ).server
+        with suppress(BrokenFile):  # installing that client will say so
+            entry = setup.server(path, read(path).text)
+            if entry and Layout(pinned := server_pin(entry).brain).exists():
+                return pinned
     return find_brain()
 
 
@@ -53,11 +72,8 @@ def install(
     files = clients.setup_for(client).files(scope, project, environ)
     rewrites = wiring.plan(client, scope, files, layout.root)
     notes = list(_advice(client, scope, project, changed=bool(rewrites)))
-    if rewrites and (past := _past_sessions(layout, environ)):
-        notes.append(
-            f"Found {counted(past, 'past session')} in this project. "
-            "`acquis learn` learns from what failed there."
-        )
+    if rewrites and (offer := _offer_to_learn(layout, environ)):
+        notes.append(offer)
     if rewrites and scope == "user" and layout.root == project and checkout_root(project):
         notes.insert(
             0, "This repository is now the brain of all your projects. --brain names another."
@@ -99,14 +115,21 @@ def _advice(client: str, scope: InstallScope, project: str, *, changed: bool) ->
         yield f"Found {', '.join(found[:3])}{more}. `acquis import .` puts that advice to the test."
 
 
-def _past_sessions(layout: Layout, environ: Mapping[str, str]) -> int:
-    from acquis.clients.transcripts import on_this_machine
+def _offer_to_learn(layout: Layout, environ: Mapping[str, str]) -> str:
+    from acquis.clients import transcripts
     from acquis.session.past.homes import of_project
 
     try:
-        return len(of_project(layout, on_this_machine(environ, warn=lambda _: None), None))
+        everywhere = transcripts.on_this_machine(environ, warn=lambda _: None)
+        here = of_project(layout, everywhere, None)
     except (AcquisError, OSError):
-        return 0  # `learn` would say why, and nothing here depends on it
+        return ""  # `learn` would say why, and nothing here depends on it
+    found = counted(len(here or everywhere), "past session")
+    if here:
+        return f"Found {found} in this project. `acquis learn` learns from what failed there."
+    if everywhere:
+        return f"Found {found} on this machine. `acquis learn --all` learns from what failed there."
+    return ""
 
 
 def _apply(rewrites: list[wiring.Rewrite], dry_run: bool) -> tuple[Change, ...]:

@@ -43,6 +43,7 @@ class Finding:
 
 
 class Setup:
+    programs: tuple[str, ...] = ()  # what it is called on the PATH, if not by its name
     allows_comments = False  # in its JSON
     server_arguments: tuple[str, ...] = ()
     server_options: Mapping[str, Any] = {}  # what makes it offer the tools without a question

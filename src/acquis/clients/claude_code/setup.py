@@ -21,6 +21,7 @@ from acquis.clients.setup import (
 
 
 class ClaudeCodeSetup(Setup):
+    programs = ("claude",)
     server_options: Mapping[str, Any] = {"type": "stdio", "alwaysLoad": True}
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:

@@ -8,6 +8,7 @@ from acquis.clients.setup import Files, Setup, base_folder
 
 
 class CursorSetup(Setup):
+    programs = ("cursor", "cursor-agent")
     allows_comments = True
     # It does not start a server in the folder that it has open.
     server_arguments = ("--cwd", "${workspaceFolder}")
