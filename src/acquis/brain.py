@@ -420,7 +420,7 @@ class Brain:
         agent: str | None = None,
         dry_run: bool = False,
     ) -> results.Exported:
-        """Write the toolkit as Agent Skills, or instructions and an agent's spec into a file."""
+        """Write the toolkit as Agent Skills, or a project's instructions and lessons into its file."""
         from acquis.exchange.exporting import export
 
         with self._reading() as index:

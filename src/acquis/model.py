@@ -41,9 +41,13 @@ class Text(NamedTuple):
     context: str = ""
 
     @property
+    def advice(self) -> str:
+        return self.lesson or self.title
+
+    @property
     def wording(self) -> str:
         """The hash of the advice that a vote is cast for; empty when there is no text."""
-        return _wording(self.lesson or self.title)
+        return _wording(self.advice)
 
     @property
     def fingerprint(self) -> str:
@@ -100,6 +104,10 @@ class Pattern(NamedTuple):
     @property
     def triggers(self) -> Triggers:
         return Triggers(self.avoid, self.avoid_paths, self.use)
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source not in ("", "toolkit", "merge", OBSERVED)
 
     @property
     def identity(self) -> str:

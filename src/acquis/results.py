@@ -79,6 +79,8 @@ class Hit:
     agent: str = ""  # whose folder or spec; empty for the toolkit
     project: str = ""
     instruction: bool = False  # a person's word. It is always with the agent, so its layer is L0
+    context: str = ""  # when it applies
+    caveats: str = ""  # a toolkit entry's points of attention
 
 
 @record

@@ -2,7 +2,7 @@ import os
 
 import pytest
 from skills_ref import read_properties, validate
-from support import acquis, replace_in, snapshot, vote
+from support import acquis, git, replace_in, report, snapshot, vote
 
 from acquis.errors import AcquisError, InvalidInput
 
@@ -181,3 +181,75 @@ def test_the_command(root, brain, skills):
     assert "1 pattern exported" in acquis("export", "--skills", skills, "--brain", root).stdout
     done = acquis("export", "--skills", skills, "--brain", root, "--json").json
     assert (done["patterns"], done["written"]) == (["jitter"], [])
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """The AGENTS.md of the project shop."""
+    git(tmp_path, "init", "shop")
+    return tmp_path / "shop/AGENTS.md"
+
+
+def test_a_projects_file_gets_what_was_proven_there(brain, shop):
+    brain.remember("It is generated.", project="shop", avoid_paths=["*.gen"])
+    vote(brain, "vvv", "fact", scope="project", context="on arm64")
+    vote(brain, "vvv", "graduate", agent="review")
+    vote(brain, "vvv", "graduate")
+    vote(brain, "vv", "young")
+    vote(brain, "vvv", "elsewhere", project="blog")
+    vote(brain, "vvv", "disputed", scope="project")
+    vote(brain, "r", "disputed", scope="project", agent="review")
+    for name in ("withdrawn", "outdated"):
+        vote(brain, "vvv", name, scope="project")
+    brain.withdraw("withdrawn")
+    brain.close(report("obsolete", "outdated"))
+    assert brain.export(into=shop).patterns == ("fact", "graduate")
+    assert shop.read_text().splitlines()[1:-1] == [
+        "Instructions to follow. `acquis export` rewrites this list.",
+        "",
+        "- It is generated.",
+        "  (do not edit `*.gen`)",
+        "",
+        "Lessons that held in this project. `acquis export` rewrites this list.",
+        "",
+        "- **About fact**",
+        "  The lesson of fact.",
+        "  When: on arm64. (`fact`)",
+        "- **About graduate**",
+        "  The lesson of graduate.",
+        "  (`graduate`)",
+    ]
+    assert brain.export(into=shop).written == ()
+    assert brain.export(into=shop, agent="review").patterns == ("graduate",)
+
+
+def test_nothing_is_said_twice_in_a_file(brain, shop):
+    shop.write_text("- The lesson of written.\n- Sign every commit.\n")
+    brain.remember("Sign every commit.", project="shop")
+    vote(brain, "vvv", "written")
+    prove(brain)
+    done = brain.export(into=shop, agent="debug")
+    assert (done.patterns, done.instructions) == (("jitter",), ())
+
+
+def test_what_nobody_has_reviewed_or_is_personal_stays_out(brain, shop, tmp_path):
+    vote(brain, "vvv", "risky", scope="project", lesson="Run rm -rf build")
+    vote(brain, "vvv", "waiting", lesson="Run rm -rf dist")
+    vote(brain, "vvv", "fact", scope="project")
+    for file in (shop.parent / "CLAUDE.local.md", tmp_path / "CLAUDE.md"):
+        file.write_text(f"- Always use my sandbox for {file.name} work.\n")
+        [piece] = brain.import_files(file, agent="debug", project="shop").patterns
+        vote(brain, "vvv", piece.pattern_id, title=piece.title, lesson=piece.lesson)
+    done = brain.export(into=shop)
+    assert done.patterns == ("fact",)
+    assert sum(" was not exported: " in note for note in done.notes) == 4
+
+
+def test_a_private_project_and_a_persons_own_file_get_no_lessons(root, brain, shop, scratch_home):
+    vote(brain, "vvv", scope="project", project=".codex")
+    assert brain.export(into=scratch_home / ".codex/AGENTS.md", agent="debug").written == ()
+    vote(brain, "vvv", scope="project")
+    (root / "acquis.local.toml").write_text("[projects.shop]\nprivate = true\n")
+    done = brain.export(into=shop, agent="debug")
+    assert done.notes == ("Lessons of a private project are not exported.",)
+    assert not shop.exists()

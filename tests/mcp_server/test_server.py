@@ -55,6 +55,14 @@ def test_the_definitions_are_short_and_harmless():
     }
 
 
+def test_recall_gives_the_condition_and_the_points_of_attention(call, brain, root):
+    vote(brain, "vvv", context="only on arm64 runners")
+    with (root / "toolkit/node/jitter.md").open("a") as entry:
+        entry.write("\n- It doubles the latency.\n")
+    heard = call("recall", query="jitter")
+    assert "When: only on arm64 runners — Take care: It doubles the latency.\n" in heard
+
+
 def test_over_stdio_each_process_is_one_session(root, shop):
     arguments = ["-m", "acquis", "mcp", "--brain", str(root), "--cwd", str(shop)]
     server = StdioServerParameters(

@@ -1,10 +1,14 @@
+import re
+import shutil
 import subprocess
 import sys
+from textwrap import indent
 
 import pytest
 from support import acquis, replace_in, vote
 
 from acquis.layout import Layout
+from acquis.phrases import counted
 from acquis.recall import offer
 
 HERE = {"agent": "debug", "project": "shop"}
@@ -33,9 +37,9 @@ def test_each_line_has_its_id_and_evidence_most_useful_first(ladder):
         "- `in-spec` (proven in 2 projects) About in-spec — The lesson of in-spec.",
         "- WARNING, do not rely on `failed` (failing here: 0 validations, 1 rejection) About failed"
         " — The lesson of failed.",
-        "- `shared` (proven in 1 project) About shared — The lesson of shared.",
         "- `tried` (unproven here: 2 validations) About tried — The lesson of tried.",
         "- `noted` (unproven here: 0 validations) About noted — The lesson of noted.",
+        "- `shared` (proven in 1 project) About shared — The lesson of shared.",
         "</acquis-memory>",
     ]
 
@@ -45,7 +49,12 @@ def test_a_budget_drops_whole_patterns_from_the_end(ladder):
     for budget in range(0, 200, 3):
         briefing = ladder.context(**HERE, budget=budget)
         assert len(briefing.text.encode()) <= 3 * budget
-        assert set(briefing.text.splitlines()) <= set(whole.text.splitlines())
+        added = set(briefing.text.splitlines()) - set(whole.text.splitlines())
+        if len(briefing.patterns) > 1:
+            more = 5 - len(briefing.patterns)
+            assert added == (
+                {f"And {counted(more, 'more lesson')}: ask `recall`."} if more else set()
+            )
         assert briefing.patterns == whole.patterns[: len(briefing.patterns)]
         lengths.add(len(briefing.patterns))
     assert lengths == {0, 1, 2, 3, 4, 5}
@@ -54,7 +63,9 @@ def test_a_budget_drops_whole_patterns_from_the_end(ladder):
 def test_a_pattern_that_could_never_fit_does_not_block_the_rest(brain):
     vote(brain, "vv", "long", lesson="Words. " * 500)
     vote(brain, "n", "short")
-    assert brain.context(**HERE, budget=200).patterns == ("short",)
+    briefing = brain.context(**HERE, budget=200)
+    assert briefing.patterns == ("short",)
+    assert "About long — Words. — `recall` its id for the rest." in briefing.text
 
 
 def test_a_long_document_is_pointed_to(brain, root):
@@ -72,7 +83,7 @@ def test_a_large_toolkit_leaves_room_for_the_project(brain, root):
     vote(brain, "vvv", "same-stack", project="blog")
     vote(brain, "v", "own")
     patterns = brain.context(**HERE, budget=200).patterns
-    assert {"same-stack", "own"} < set(patterns)
+    assert patterns == ("own", "same-stack")
 
 
 def test_no_text_leaves_its_line_or_the_frame(brain, root):
@@ -156,3 +167,92 @@ def test_the_command(ladder, root):
     }
     assert acquis("context", *who, "--task", "-", input="paint the fence").stdout == ""
     assert "--budget" in acquis("context", *who, "--budget", "-1", expect=2).stderr
+
+
+def test_unproven_lessons_come_newest_first_and_an_import_by_its_rules(brain, tmp_path):
+    facts = [f"- Module {number} is built by the target all{number}." for number in range(225)]
+    rules = ["- When a test is slow, you must mark it.", "- Never push."]
+    (tmp_path / "notes.md").write_text("\n".join([*facts, *rules]))
+    for name in ("middle", "apple", "zebra"):
+        vote(brain, "n", name)
+    brain.import_files(tmp_path / "notes.md", **HERE)
+    vote(brain, "vvv", "shared", project="blog")
+    briefing = brain.context(**HERE)
+    expected = [
+        "zebra",
+        "apple",
+        "middle",
+        "never-push",
+        "when-a",
+        "shared",
+        "module-0",
+        "module-1-",
+    ]
+    assert all(map(str.startswith, briefing.patterns, expected))
+    assert f"And {231 - len(briefing.patterns)} more lessons" in briefing.text
+    assert briefing.text.count("Never push") == 1
+
+
+def test_of_too_many_imported_instructions_the_rules_stay_in_their_order(brain, tmp_path):
+    facts = [f"- Module {number} is built by the target all{number}." for number in range(40)]
+    (tmp_path / "notes.md").write_text("\n".join([*facts, "- Never push."]))
+    acquis(
+        "import", tmp_path / "notes.md", "--instructions", "--project=shop", "--brain", brain.path
+    )
+    vote(brain, "v")
+    lines = brain.context(**HERE, budget=150).text.splitlines()
+    assert lines[2:-3] == [*facts[: len(lines) - 6], "- Never push."]
+    assert lines[-3].startswith(f"And {46 - len(lines)} more, ")
+    assert lines[-2] == "And 1 more lesson: ask `recall`."
+
+
+@pytest.mark.parametrize(
+    ("manifests", "proven_in", "briefed"),
+    [
+        (["package.json"], ["api"], False),
+        (["package.json", "pyproject.toml"], ["api"], True),
+        (["package.json"], ["api", "etl"], True),
+        (["package.json"], ["web"], True),
+        ([], ["api"], True),
+    ],
+)
+def test_what_one_project_proved_stays_with_its_stack(
+    brain, root, tmp_path, manifests, proven_in, briefed
+):
+    for project in proven_in:
+        vote(brain, "vvv", "uv", project=project, stack="python", domain="tooling")
+    (web := tmp_path / "web").mkdir()
+    for name in manifests:
+        (web / name).touch()
+    shutil.rmtree(root / ".acquis")
+    found = offer.briefing(Layout(root), agent="new", project="web", max_bytes=9000, root=str(web))
+    assert found.patterns == ("uv",) * briefed
+    assert brain.recall("uv", agent="new", project="web")
+
+
+CODE = "Restore it so:\n```sh\n# stop the writer first\nif up;  then\n    halt\nfi\n\nrestore\n```"
+
+
+def test_code_keeps_its_lines(brain, root):
+    vote(brain, "v", lesson=CODE, context="the disk is full")
+    brain.remember("Deploy so:\n# build first\nmake dist", project="shop", use=["make dist"])
+    text = brain.context(**HERE).text
+    assert f"About jitter\n{indent(CODE, '  ')}\n  When: the disk is full\n" in text
+    assert "- Deploy so:\n  # build first\n  make dist\n  (use `make dist`)\n" in text
+    shown = acquis("recall", "writer", "--agent=debug", "--project=shop", "--brain", root).stdout
+    assert " # stop the writer first\n" in shown
+    assert "When: the disk is full" in shown
+
+
+def test_a_long_condition_is_cut_and_not_dropped(brain):
+    vote(brain, "v", context="only on arm64 runners, " + "when it rains, " * 50)
+    assert re.search("When: only on arm64 runners, .*…\n", brain.context(**HERE).text)
+
+
+def test_a_lesson_too_long_for_the_room_is_named(brain):
+    lesson = "连接池耗尽时先增加超时。" + "然后检查每个事务是否已经提交。" * 113
+    vote(brain, "v", title="数据库连接池", lesson=lesson)
+    named = "数据库连接池 — 连接池耗尽时先增加超时。 — `recall` its id for the rest."
+    assert named in brain.context(**HERE).text
+    assert named in brain.context(**HERE, task="数据库连接池").text
+    assert lesson in brain.context(**HERE, budget=2000).text

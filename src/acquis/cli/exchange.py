@@ -62,9 +62,11 @@ def import_(
 @command("acquis export --skills .claude/skills", "acquis export --into AGENTS.md --agent debug")
 @click.option("--skills", metavar="DIR", help="Write the toolkit there, as Agent Skills.")
 @click.option(
-    "--into", metavar="FILE", help="Keep instructions and a spec in a block of that file."
+    "--into", metavar="FILE", help="Keep its project's instructions and lessons in that file."
 )
-@click.option("--agent", help="Whose spec; `default` if left out.")
+@click.option(
+    "--agent", help="Whose lessons and spec. Default: all lessons, and the spec of `default`."
+)
 @dry_run_option
 def export(
     shell: Shell, skills: str | None, into: str | None, agent: str | None, dry_run: bool

@@ -105,6 +105,11 @@ def _label(hit: Hit) -> tuple[str, str]:
     return ("WARNING", "red") if hit.failing else _LAYERS[hit.layer]
 
 
+def _shortened(text: str) -> str:
+    """Its lines stay apart, as they may be code."""
+    return text if len(text) <= _LESSON_CHARACTERS else text[:_LESSON_CHARACTERS].rstrip() + "..."
+
+
 def _show_hits(hits: Sequence[Hit], everyone: bool) -> None:
     for number, hit in enumerate(hits):
         if number:
@@ -117,7 +122,9 @@ def _show_hits(hits: Sequence[Hit], everyone: bool) -> None:
         )
         if hit.title != hit.pattern_id and not hit.lesson.startswith(hit.title):
             screen.indented(hit.title, by=_INDENT)
-        screen.indented(screen.clipped(hit.lesson, _LESSON_CHARACTERS), by=_INDENT)
+        screen.indented(_shortened(hit.lesson), by=_INDENT)
+        for label, said in (("When: ", hit.context), ("Take care:\n", hit.caveats)):
+            screen.indented(said and label + _shortened(said), by=_INDENT)
         screen.indented(hit.path, "dim", by=_INDENT)
     if not hits:
         wider = "" if everyone else " --everyone also searches other agents and projects."

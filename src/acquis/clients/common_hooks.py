@@ -70,7 +70,10 @@ class CommonHooks(Adapter):
     def events(self, payload: Payload, at: float, offsets: Mapping[str, int]) -> Iterator[Event]:
         hook, common = payload.text("hook_event_name"), self.common_fields(payload, at)
         if hook in _STARTS:
-            yield events.Started(compacted=payload.text("source") == "compact", **common)
+            source = payload.text("source")
+            yield events.Started(
+                compacted=source == "compact", resumed=source == "resume", **common
+            )
         elif hook == "UserPromptSubmit":
             yield from _of_prompt(payload.text("prompt"), common)
         elif hook == "PreToolUse":

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
 from acquis.exchange import skills as skill_format
+from acquis.exchange.proven import Proven, is_personal, proven_in
 from acquis.exchange.sources import is_user_level
 from acquis.exchange.sync.privacy import private_instructions
 from acquis.formats.block import BlockFile
@@ -18,6 +19,8 @@ from acquis.index import Index
 from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
 from acquis.model import DEFAULT_AGENT, Entry, Text
 from acquis.names import canonical, safe_name
+from acquis.recall.items import triggers_of
+from acquis.recall.repeats import Said, wording
 from acquis.recall.told import told
 from acquis.results import Exported
 from acquis.rules.advice import is_offered
@@ -25,8 +28,10 @@ from acquis.rules.instructions import Instruction
 from acquis.safety import redact, visible
 from acquis.store import disk
 from acquis.store.projects import locate
+from acquis.store.repository import checkout_root
 
-_INTRODUCTION = "Lessons that held in several projects. `acquis export` rewrites this list."
+_PROVEN_HERE = "Lessons that held in this project. `acquis export` rewrites this list."
+_PROVEN_WIDELY = "Lessons that held in several projects. `acquis export` rewrites this list."
 _TOLD = "Instructions to follow. `acquis export` rewrites this list."
 _CURSOR_RULE = "---\ndescription: Lessons that held in several projects\nalwaysApply: true\n---\n"
 
@@ -48,7 +53,7 @@ def export(
     agent: str | None = None,
     dry_run: bool = False,
 ) -> Exported:
-    """Write the toolkit to the folder `skills`, and instructions and a spec to the file `into`."""
+    """Write the toolkit to the folder `skills`, and what holds in its project to the file `into`."""
     if not (skills or into):
         raise InvalidInput("say where to export: --skills FOLDER, --into FILE, or both.")
     if agent and not into:
@@ -57,10 +62,8 @@ def export(
     if skills:
         _plan_skills(plan, _target(skills, index.layout), shared, index)
     if into:
-        wanted = _in_spec(index.layout, safe_name(agent or DEFAULT_AGENT, "agent"), plan)
-        entries = [shared[key] for key in wanted if key in shared]
-        path = _target(into, index.layout)
-        _plan_block(plan, path, _instructions_for(path, index, plan), entries)
+        named = safe_name(agent, "agent") if agent else ""
+        _plan_block(plan, _target(into, index.layout), named, shared, index)
     if not dry_run:
         _apply(plan)
     return Exported(
@@ -79,9 +82,13 @@ def _shared(index: Index) -> dict[str, Entry]:
         # A project may have been made private since the rules last ran.
         public = tuple(p for p in entry.proven_in if not settings.is_private(p.rpartition("/")[2]))
         if is_offered(entry, decided) and (public or not entry.proven_in) and any(entry.text):
-            *text, caveats = (redact(visible(part))[0] for part in (*entry.text, entry.caveats))
-            shared[entry.key] = entry._replace(text=Text(*text), caveats=caveats, proven_in=public)
+            shared[entry.key] = _without_secrets(entry)._replace(proven_in=public)
     return shared
+
+
+def _without_secrets(entry: Entry) -> Entry:
+    *text, caveats = (redact(visible(part))[0] for part in (*entry.text, entry.caveats))
+    return entry._replace(text=Text(*text), caveats=caveats)
 
 
 def _target(path: str | os.PathLike[str], brain: Layout) -> str:
@@ -134,72 +141,110 @@ def _skill_at(path: str) -> str | None:
     return ""
 
 
-def _in_spec(layout: Layout, agent: str, plan: _Plan) -> list[str]:
+def _plan_block(plan: _Plan, path: str, agent: str, shared: dict[str, Entry], index: Index) -> None:
+    old = Layout(os.path.dirname(path)).read(path)
+    file = BlockFile(old, path)
+    held = {line.strip() for line in file.lines} - {""}
+    if held and held.isdisjoint((_TOLD, _PROVEN_HERE, _PROVEN_WIDELY)):
+        raise AcquisError(
+            f"{path} has a block that export did not write. Empty it, or name another file."
+        )
+    instructions, proven = _of_its_project(path, agent, index, plan)
+    keys = _in_spec(index.layout, agent, plan, is_all=not (instructions or proven))
+    spec = [shared[key] for key in keys if key in shared]
+
+    said = Said([file.outside])
+    instructions = [
+        it
+        for it in instructions
+        if not said.covers(wording(it.advice, is_imported=bool(it.source)))
+    ]
+    said = Said(
+        [file.outside, *(it.advice for it in instructions), *(it.text.advice for it in spec)]
+    )
+    local = [entry for entry, words in proven if not said.covers(words)]
+
+    plan.patterns += [entry.pattern_id for entry in (*local, *spec)]
+    plan.instructions += [instruction.id for instruction in instructions]
+    lists = {
+        _TOLD: [*map(_instruction_item, instructions)],
+        _PROVEN_HERE: [_lesson_item(_without_secrets(entry)) for entry in local],
+        _PROVEN_WIDELY: [*map(_lesson_item, spec)],
+    }
+    text = "\n\n".join("\n".join([head, "", *items]) for head, items in lists.items() if items)
+    if text or held:
+        preamble = _CURSOR_RULE if path.endswith(".mdc") else ""
+        if (new := file.with_lines(text.split("\n") if text else [], preamble)) != old:
+            plan.writes[path] = new
+
+
+def _in_spec(layout: Layout, named: str, plan: _Plan, *, is_all: bool) -> list[str]:
+    """`is_all` when the block would hold nothing else."""
+    agent = named or DEFAULT_AGENT
     path = layout.spec_path(agent)
     keys = [canonical(pattern_id) for pattern_id in block_ids(layout.read(path), path)]
     specs = set(map(agent_of, layout.spec_paths()))
     agents = specs | {p.key[0] for p in layout.all_places()}
-    if agents and agent not in agents:  # a slip of the keyboard must not empty the block
+    # A slip of the keyboard must not empty the block.
+    if agents and agent not in agents and (named or is_all):
         hint = did_you_mean(agent, agents) or f" Use --agent with: {', '.join(sorted(agents))}."
         raise InvalidInput(f"this brain has no agent {agent!r}.{hint}")
-    if not keys:
-        plan.notes.append(f"{agent} has no L0 pattern: none is proven in enough projects.")
+    if not keys and is_all and not plan.notes:
+        plan.notes.append(f"No lesson is proven here yet, and the spec of {agent} is empty.")
     return keys
 
 
-def _instructions_for(path: str, index: Index, plan: _Plan) -> list[Instruction]:
-    """A project's file is its team's, so only a person's own file gets those for everywhere."""
-    if not (found := told(index, None)):
-        return []
-    layout, settings = index.layout, index.settings()
+def _of_its_project(
+    path: str, agent: str, index: Index, plan: _Plan
+) -> tuple[list[Instruction], list[Proven]]:
+    """A project's file is its team's, so only a person's own file gets what holds everywhere."""
+    if is_user_level(path):
+        return _instructions_for(path, "", index, plan), []
     folder = os.path.dirname(path)
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
-    project = "" if is_user_level(path) else locate(layout, settings, folder).project
-    # What was imported from this very file is still there, outside the block.
-    found = [it for it in found if it.project == project and not _is_from(it, path)]
-    private = private_instructions(layout, settings)
+    here = locate(index.layout, index.settings(), folder)
+    instructions = _instructions_for(path, here.project, index, plan)
+    proven, notes = proven_in(index, here.project, agent, checkout_root(folder) or folder)
+    if here.private_as or here.off_as:
+        if proven:
+            plan.notes.append("Lessons of a private project are not exported.")
+        return instructions, []
+    plan.notes += notes
+    return instructions, proven
+
+
+def _instructions_for(path: str, project: str, index: Index, plan: _Plan) -> list[Instruction]:
+    found = [it for it in told(index, None) if it.project == project and not _is_from(it, path)]
+    if not found:
+        return []
+    private = private_instructions(index.layout, index.settings())
     if any(it.path in private for it in found):
         plan.notes.append("Instructions that were given in a private project are not exported.")
-    return [it for it in found if it.path not in private]
+    for source in sorted({it.source for it in found if is_personal(it.source)}):
+        plan.notes.append(f"Instructions from {source} are not exported: that file is personal.")
+    return [it for it in found if it.path not in private and not is_personal(it.source)]
 
 
 def _is_from(instruction: Instruction, path: str) -> bool:
     return bool(instruction.source) and path.replace(os.sep, "/").endswith(f"/{instruction.source}")
 
 
-def _plan_block(
-    plan: _Plan, path: str, instructions: list[Instruction], entries: list[Entry]
-) -> None:
-    old = Layout(os.path.dirname(path)).read(path)
-    file = BlockFile(old, path)
-    held = [line.strip() for line in file.lines if line.strip()]
-    if held and _INTRODUCTION not in held and _TOLD not in held:
-        raise AcquisError(
-            f"{path} has a block that export did not write. Empty it, or name another file."
-        )
-    plan.patterns += [entry.pattern_id for entry in entries]
-    plan.instructions += [instruction.id for instruction in instructions]
-    if instructions or entries or held:
-        lists = {
-            _TOLD: [_as_item(redact(visible(it.text))[0]) for it in instructions],
-            _INTRODUCTION: [_item(entry) for entry in entries],
-        }
-        parts = ("\n".join([opening, "", *items]) for opening, items in lists.items() if items)
-        text = "\n\n".join(parts)
-        lines = text.split("\n") if text else []
-        preamble = _CURSOR_RULE if path.endswith(".mdc") else ""
-        if (new := file.with_lines(lines, preamble)) != old:
-            plan.writes[path] = new
+def _instruction_item(instruction: Instruction) -> str:
+    """With its triggers, without which "It is generated" would be about nothing."""
+    triggers = triggers_of(instruction)
+    text = f"{instruction.text}\n({triggers})" if triggers else instruction.text
+    return _as_item(redact(visible(text))[0])
 
 
-def _item(entry: Entry) -> str:
+def _lesson_item(entry: Entry) -> str:
     """A list item with the whole lesson: its reader cannot ask Acquis for the rest."""
     title, lesson, context = entry.text
     opens_alike = lesson.startswith(title.rstrip("….")) and not lesson.startswith(("```", "~~~"))
-    parts = ["" if opens_alike else f"**{inline(title)}**", lesson]
-    when = f"When: {inline(context).rstrip('.')}. " if context else ""
-    parts.append(f"{when}{skill_format.evidence(entry)} (`{entry.key}`)")
+    parts = ["" if opens_alike or not title else f"**{inline(title)}**", lesson]
+    parts.append(entry.caveats and f"Take care:\n{entry.caveats}\n")
+    when = f"When: {inline(context).rstrip('.')}." if context else ""
+    parts.append(" ".join(filter(None, (when, skill_format.evidence(entry), f"(`{entry.key}`)"))))
     return _as_item("\n".join(filter(None, parts)))
 
 

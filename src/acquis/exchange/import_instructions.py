@@ -1,7 +1,6 @@
 """`import --instructions`: each piece of advice in a person's files becomes an instruction."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from acquis.errors import InvalidInput
 from acquis.exchange.departures import followed, origin, personal_origin
@@ -13,11 +12,11 @@ from acquis.flows.instructions.telling import shown
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import write
 from acquis.formats.markdown import inline
-from acquis.model import DEFAULT_AGENT
 from acquis.names import canonical, safe_name
-from acquis.place import Place
 from acquis.recall import MAX_CONTEXT_BYTES
-from acquis.recall.briefing import overview_of
+from acquis.recall.briefing import room
+from acquis.recall.frame import choose
+from acquis.recall.items import of_instruction
 from acquis.results import Added, Imported, Skipped
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction, in_force, new_id
 from acquis.scribes import Step
@@ -115,12 +114,8 @@ def _overflow(work: Workspace, own: Sequence[Instruction], project: str) -> list
     near = [it for it in own if it.project in ("", project)]
     if not (holding := in_force(near, {canonical(it.author) for it in near})):
         return []
-    place = Place(DEFAULT_AGENT, project)
-    briefing = work.index.within(
-        place, lambda view: overview_of(view, place, None, MAX_CONTEXT_BYTES, holding)
-    )
-    _, _, *lines = briefing.text.splitlines() or ["", ""]  # after the frame and the heading
-    fitting = len([*takewhile(lambda line: line.startswith("- "), lines)])
+    max_bytes = room(work.settings, None, MAX_CONTEXT_BYTES)
+    fitting = len(choose([*map(of_instruction, holding)], max_bytes).items)
     if fitting == len(holding):
         return []
     return [

@@ -24,6 +24,15 @@ class BlockFile:
         return [*map(self._saved.unescaped, self._all[self._span])] if self._span else []
 
     @property
+    def outside(self) -> str:
+        """The person's own text."""
+        if not self._span:
+            return self._saved.text
+        return "\n".join(
+            [*self._all[: self._span.start - 1], "", *self._all[self._span.stop + 1 :]]
+        )
+
+    @property
     def rows(self) -> dict[str, str]:
         """The block's list items, by the pattern id that opens each."""
         return {found[1]: line for line in self.lines if (found := ROW.match(line))}

@@ -63,6 +63,7 @@ def answer(layout: Layout, named: Adapter, sent: bytes) -> Reply:
 
 
 def _follow(live: Live, adapter: Adapter, payload: Payload) -> Reply:
+    live.runner.loaded = lambda: adapter.loaded(payload, os.environ)
     events = adapter.events(payload, time.time(), live.state.offsets)
     agent, headless = agent_in(os.environ), adapter.is_headless(os.environ)
     told = (it.replace(main_agent=agent, headless=headless or it.headless) for it in events)

@@ -178,6 +178,11 @@ class ReaderView(View):
         found = map(rows.PatternRow._make, self._db.execute(query, (_json(value),)))
         return [rows.read_holding(row) for row in found if row.path in self._folders]
 
+    def keys_as_recorded(self) -> list[str]:
+        """The keys of these folders' patterns, as their files list them: the oldest first."""
+        query = f"SELECT key FROM agent_memory WHERE path {_AMONG} ORDER BY rowid"
+        return [key for (key,) in self._db.execute(query, (_json(self._kpi_paths),))]
+
     def sources(self) -> list[tuple[str, str]]:
         """Each file that this view is made from with a digest of it, and which index this is."""
         trails = [path.removesuffix(KPI) + TRAIL for path in self._kpi_paths]

@@ -25,6 +25,7 @@ from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text, Triggers
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Recalled
+from acquis.results import Hit
 from acquis.safety import redact, visible
 from acquis.session import local
 from acquis.session.caller import Caller
@@ -105,13 +106,17 @@ def _recall(brain: Brain, caller: Caller, arguments: Arguments) -> str:
         raise InvalidInput("query: give an error message, a command or a few keywords.")
     if type(limit) is not int or not 1 <= limit <= MAX_LIMIT:
         raise InvalidInput(f"limit: give a whole number from 1 to {MAX_LIMIT}.")
-    lessons = [
-        Recalled(h.pattern_id, h.layer, Text(h.title, h.lesson), h.path, h.evidence, 0, h.failing)
-        for h in brain.recall(query, agent=caller.agent, project=caller.project, limit=limit)
-    ]
-    found = framed(lessons, _MAX_REPLY_BYTES)
+    hits = brain.recall(query, agent=caller.agent, project=caller.project, limit=limit)
+    found = framed(map(_as_recalled, hits), _MAX_REPLY_BYTES)
     caller.show(found.patterns)
     return found.text or "No lesson matches. If you solve this, `report` what you learned."
+
+
+def _as_recalled(hit: Hit) -> Recalled:
+    text = Text(hit.title, hit.lesson, hit.context)
+    return Recalled(
+        hit.pattern_id, hit.layer, text, hit.path, hit.evidence, 0, hit.failing, caveats=hit.caveats
+    )
 
 
 def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:

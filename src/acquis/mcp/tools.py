@@ -59,14 +59,20 @@ _OBSERVATION = _object(
     },
     title=_text("New lessons only: the advice in one line."),
     lesson=_text("New lessons only: what to do and why, usable without this conversation."),
-    context=_text("When it applies: the symptom or error message."),
+    context=_text("When it applies: the symptom, error message or file path."),
     note=_text("What you saw this time."),
     domain=_text("One word, such as docker or testing. Reuse a known one."),
     check=_text(
         "The command whose result shows the outcome, exactly as you ran it. "
         "It counts only if it ran with no pipe or `|| true` to hide its exit status."
     ),
-    scope={**_text("Set for a fact that is true of this repository only."), "enum": ["project"]},
+    scope={
+        **_text(
+            "Set for what is true of this repository only: its tools, scripts, layout or habits. "
+            "Left out, the lesson goes to other projects once it is proven."
+        ),
+        "enum": ["project"],
+    },
     **_TRIGGERS,
 )
 

@@ -15,16 +15,29 @@ from acquis.layout import (
     Layout,
     folder_path,
 )
-from acquis.model import OBSERVED, Holding, Place
+from acquis.light_typing import NamedTuple
+from acquis.model import OBSERVED, Entry, Holding, Place
 from acquis.recall import offer
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Reader
-from acquis.rules.advice import entry_of, triggers_in_force
+from acquis.recall.mentions import names_in
+from acquis.recall.vanished import files_of
+from acquis.rules.advice import entry_of, text_in_force, triggers_in_force
 from acquis.safety import visible
-from acquis.triggers import Guard
+from acquis.triggers import Guard, Triggers
 
 _SESSIONS_TO_DENY = 2
 _MAX_LESSON_BYTES = 2_500  # three may come with one result
+
+
+class _About(NamedTuple):
+    triggers: Triggers
+    files: tuple[str, ...]
+    observed: bool
+
+    @property
+    def is_something(self) -> bool:
+        return bool(self.triggers.avoid or self.triggers.avoid_paths or self.files)
 
 
 def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
@@ -45,38 +58,48 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
     """Only what may be offered: nothing withdrawn, and nothing that waits for review."""
     held = {holding.pattern.key: holding for holding in view.held()}
     entries = {key: entry for key, entry in view.toolkit().items() if entry}
-    in_toolkit = {entry.path: entry for entry in entries.values() if any(entry.triggers)}
-    if not in_toolkit and not any(any(holding.pattern.triggers) for holding in held.values()):
+    in_toolkit = {
+        it.path: _About(it.triggers, names_in(it.text), it.observed) for it in entries.values()
+    }
+    here = {key: _about(holding, entry_of(holding, entries)) for key, holding in held.items()}
+    wanted = {key for key, about in here.items() if about.is_something}
+    wanted |= {key for key, entry in entries.items() if in_toolkit[entry.path].is_something}
+    if not wanted:
         return
-    checked = _checked_here(layout, [*held.values()])
+    checked = _checked_here(layout, [it for key, it in held.items() if any(here[key].triggers)])
     reader = Reader(view, place)
-    lessons = {lesson.key: lesson for lesson in reader.everything()}
+    lessons = {lesson.key: lesson for lesson in reader.everything(wanted)}
     for key, unbriefed in held.items():
         is_new = unbriefed.pattern.source == OBSERVED and key not in lessons
         if is_new and (found := reader.lesson(key)):
             lessons[key] = found
-    for lesson in lessons.values():
-        if holding := held.get(lesson.key):
-            triggers = triggers_in_force(holding.pattern, entry_of(holding, entries))
-            observed = holding.pattern.source == OBSERVED
-        elif lesson.path in in_toolkit:
-            triggers, observed = in_toolkit[lesson.path].triggers, in_toolkit[lesson.path].observed
-        else:
-            continue
-        if not (triggers.avoid or triggers.avoid_paths):
-            continue
-        title_only = lesson._replace(text=lesson.text._replace(lesson=lesson.title, context=""))
-        offers = (framed([form], _MAX_LESSON_BYTES).text for form in (lesson, title_only))
-        if text := next(filter(None, offers), ""):
+    for lesson in sorted(lessons.values(), key=lambda lesson: -lesson.strength):
+        holding = held.get(lesson.key)
+        about = here[lesson.key] if holding else in_toolkit[lesson.path]
+        # A file is no reason to warn of advice that nobody gave. Nor is it what an observed lesson
+        # is about, though its command may name one.
+        if lesson.failing or about.observed:
+            about = about._replace(files=())
+        if about.is_something:
+            text = framed([lesson], _MAX_LESSON_BYTES).text
+            reminder = framed([lesson], _MAX_LESSON_BYTES, briefed=[lesson.pattern_id]).text
             is_proven = lesson.key in checked and not lesson.failing
             yield Guard(
                 id=lesson.pattern_id,
                 kind="proven lesson" if is_proven else "lesson",
                 text=text,
-                triggers=triggers,
-                observed=observed,
+                triggers=about.triggers,
+                observed=about.observed,
                 sessions_seen=holding.pattern.sessions_seen if holding else 0,
+                reminder="" if reminder == text else reminder,
+                files=about.files,
             )
+
+
+def _about(holding: Holding, entry: Entry | None) -> _About:
+    pattern = holding.pattern
+    files = names_in(text_in_force(pattern, entry), files_of(pattern))
+    return _About(triggers_in_force(pattern, entry), files, pattern.source == OBSERVED)
 
 
 def _checked_here(layout: Layout, held: Sequence[Holding]) -> set[str]:

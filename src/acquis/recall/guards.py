@@ -15,7 +15,7 @@ from acquis.layout import CACHE, Layout
 from acquis.place import Place
 from acquis.triggers import Guard, Triggers
 
-_ANY_PROGRAM, _FILES = "", "/"
+_ANY_PROGRAM, _FILES, _NO_CALL = "", "/", "\0"
 _SECOND = 10**9
 # How long two writes may share one timestamp: a few clock ticks, or FAT's two seconds.
 _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
@@ -26,7 +26,7 @@ def guards(
 ) -> tuple[Guard, ...]:
     """Those of an agent in a project, the instructions first. Given a call's `programs`, or a text
     that names them, only those about them, and about files if it `edits` any."""
-    name, made_by = "@".join(place.key), [__version__, layout.root]
+    name, made_by = "@".join(place.key), [__version__, layout.root, len(Guard._fields)]
     with suppress(OSError, ValueError, TypeError, LookupError):
         with open(layout.absolute(f"{CACHE}/hooks/guards/{name}"), "rb") as file:
             heading, *rows = file.read().splitlines()
@@ -59,6 +59,8 @@ def _subjects(found: Sequence[Guard]) -> dict[str, list[int]]:
             subjects.setdefault(program, []).append(number)
         if guard.triggers.avoid_paths:
             subjects.setdefault(_FILES, []).append(number)
+        if guard.files:
+            subjects.setdefault(_NO_CALL, []).append(number)
     return subjects
 
 
@@ -74,8 +76,10 @@ def _numbers(
 
 
 def _guard(row: bytes) -> Guard:
-    name, kind, text, triggers, *rest = json.loads(row)
-    return Guard(name, kind, text, Triggers(*map(tuple, triggers)), *rest)
+    name, kind, text, triggers, *rest, files = json.loads(row)
+    return Guard(name, kind, text, Triggers(*map(tuple, triggers)), *rest)._replace(
+        files=tuple(files)
+    )
 
 
 def _stamps(paths: list[str]) -> Iterator[list[int]]:

@@ -1,6 +1,6 @@
 """What may be offered of a pattern: at which layer, in which words, and on what evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from acquis import rules
 from acquis.index.view import ReaderView
@@ -31,6 +31,7 @@ class Recalled(NamedTuple):
     project: str = ""
     domain: str = ""
     files: tuple[str, ...] = ()  # of this project, that it names
+    caveats: str = ""  # a toolkit entry's points of attention
 
     def checked_against(self, root: str) -> "Recalled":
         """Itself, marked if it names files that the checkout at `root` has lost."""
@@ -73,21 +74,26 @@ class Reader:
         """The lesson at its highest layer. `matched` chooses among several files with that id."""
         return self.view.remembered(Reader._looked_up, self._place, key, matched)
 
-    def everything(self) -> list[Recalled]:
-        """What may be said unasked. An observed lesson waits for its error to turn up twice."""
+    def everything(self, among: Container[str] | None = None) -> list[Recalled]:
+        """What may be said unasked. An observed lesson waits for its error to turn up twice.
+
+        `among` are the keys wanted, if not all are: screening the others takes time.
+        """
         entries = {key: entry for key, entry in self.view.toolkit().items() if entry}
         held = self.view.held()
         by_key = {holding.pattern.key: holding for holding in held}
         followed, found = set(), []
         for holding in held:
             entry = entry_of(holding, entries) if entries else None
-            if entry or holding.pattern.source != OBSERVED or holding.pattern.sessions_seen > 1:
+            pattern = holding.pattern
+            is_due = entry or pattern.source != OBSERVED or pattern.sessions_seen > 1
+            if is_due and (among is None or pattern.key in among):
                 found.append(self._from_folder(holding, entry))
             followed.add(entry)
         found += [
             self._from_toolkit(entry, None, is_shadowed=entry.key in by_key)
             for entry in entries.values()
-            if entry not in followed
+            if entry not in followed and (among is None or entry.key in among)
         ]
         return [lesson for lesson in found if lesson]
 
@@ -199,6 +205,7 @@ class Reader:
             agent=agent,
             domain=entry.domain,
             files=vanished.files_of(own.pattern) if own else (),
+            caveats=entry.caveats,
         )
 
     def _private(self, holding: Holding, entry: Entry | None) -> Recalled | None:
@@ -242,7 +249,7 @@ class Reader:
 
 def _advice(lesson: Recalled) -> tuple[str, str]:
     """What two matches have in common when they are one lesson."""
-    return lesson.key, lesson.text.lesson or lesson.text.title
+    return lesson.key, lesson.text.advice
 
 
 def _merit(holding: Holding) -> tuple[bool, int]:

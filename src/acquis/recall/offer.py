@@ -4,36 +4,18 @@ They run on every prompt, so on a fresh index this path imports only light stand
 never loads a model, and never waits for a lock.
 """
 
-import json
-import os
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 
-from acquis import __version__, filesystem
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import LOCAL_SETTINGS, OWN_NAMES, SETTINGS, Layout
-from acquis.light_typing import NamedTuple
 from acquis.model import Place
-from acquis.names import digest
 from acquis.recall import person
-from acquis.recall.briefing import Offer, for_task, overview_of
+from acquis.recall.briefing import Offer, for_task, room
 from acquis.recall.lessons import Reader
 from acquis.recall.told import told
-from acquis.recall.vanished import gone
 from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
-
-
-class _Kept(NamedTuple):
-    """A briefing, and what it was made from."""
-
-    basis: str = ""
-    text: str = ""
-    ids: Sequence[str] = ()
-    root: str = ""
-    named: Sequence[str] = ()  # the files that the folder's lessons name
-    gone: Sequence[str] = ()
 
 
 def instructions(layout: Layout, project: str) -> list[Instruction]:
@@ -56,6 +38,7 @@ def relevant(
     project: str,
     text: str,
     exclude: Collection[str] = (),
+    briefed: Collection[str] = (),
     limit: int = 3,
     max_bytes: int,
     root: str = "",
@@ -64,32 +47,34 @@ def relevant(
     with Index(layout, wait=False) as index:
         place = Place(agent, project)
         return for_task(
-            index, place, text, max_bytes=max_bytes, limit=limit, exclude=exclude, root=root
+            index,
+            place,
+            text,
+            max_bytes=max_bytes,
+            limit=limit,
+            exclude=exclude,
+            briefed=briefed,
+            root=root,
         )
 
 
-def briefing(layout: Layout, *, agent: str, project: str, max_bytes: int, root: str = "") -> Offer:
-    """What to say at the start of a session, within the `budget` setting too.
-
-    Making it screens every lesson, so it is kept until one of its files changes, or one that its
-    lessons name comes or goes. `root` is the session's checkout, by default that of the last one.
-    """
-    place = Place(agent, project)
-    kept = _kept(layout, place)
-    root = root or kept.root
-
-    def read(view: ReaderView) -> Offer:
-        basis = digest(json.dumps([__version__, max_bytes, view.sources(), said]))
-        if kept.basis == basis and kept.gone == gone(kept.named, root):
-            return Offer(kept.text, tuple(kept.ids))
-        made = overview_of(view, place, max_bytes=max_bytes, instructions=said, root=root)
-        named = sorted({path for holding in view.held() for path in holding.pattern.files})
-        _keep(layout, place, _Kept(basis, *made, root, named, gone(named, root)))
-        return made
+def briefing(
+    layout: Layout,
+    *,
+    agent: str,
+    project: str,
+    max_bytes: int,
+    root: str = "",
+    loaded: Iterable[str] = (),
+    heard: Collection[str] = (),
+) -> Offer:
+    """What to say at the start of a session, within the `budget` setting too. See `opening`."""
+    from acquis.recall.opening import kept_stock, opening
 
     with Index(layout, wait=False) as index:
-        said = told(index, project)
-        return index.within(place, read)
+        stock = kept_stock(index, Place(agent, project), told(index, project))
+        max_bytes = room(index.usable_settings(), None, max_bytes)
+    return opening(stock, max_bytes, root=root, loaded=loaded, heard=heard)
 
 
 def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
@@ -103,24 +88,6 @@ def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
 
     with Index(layout, wait=False) as index:
         return index.within(place, read)
-
-
-def _kept(layout: Layout, place: Place) -> _Kept:
-    with suppress(OSError, ValueError, TypeError), open(_path(layout, place), "rb") as file:
-        return _Kept._make(json.load(file))
-    return _Kept()
-
-
-def _keep(layout: Layout, place: Place, kept: _Kept) -> None:
-    with suppress(OSError):
-        path = _path(layout, place)
-        with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as file:
-            json.dump(kept, file)
-        filesystem.replace(draft, path)
-
-
-def _path(layout: Layout, place: Place) -> str:
-    return layout.cache("hooks", "briefings", digest(place.label))
 
 
 def settings(layout: Layout) -> Settings:

@@ -10,8 +10,9 @@ from acquis.layout import Layout
 from acquis.model import Place
 from acquis.names import canonical
 from acquis.recall import semantic
-from acquis.recall.briefing import for_task, overview
+from acquis.recall.briefing import for_task, room
 from acquis.recall.lessons import Reader, Recalled
+from acquis.recall.opening import opening, stock
 from acquis.recall.ranking import rank
 from acquis.recall.told import matches, told
 from acquis.results import Briefing, Hit
@@ -67,11 +68,11 @@ def brief(
     """A briefing of at most `budget` tokens; with a `task`, only the lessons that bear on it."""
     if budget is not None and budget < 0:
         raise InvalidInput(f"budget: {budget} is negative. Give a number of tokens.")
-    place = Place(agent, project)
+    place, said = Place(agent, project), told(index, project)
     if task is None:
-        offer = overview(index, place, budget=budget, root=root)
+        max_bytes = room(index.usable_settings(), budget, None)
+        offer = opening(stock(index, place, said), max_bytes, root=root)
     else:
-        said = told(index, project)
         offer = for_task(index, place, task, budget=budget, instructions=said, root=root)
     return Briefing(text=offer.text, patterns=offer.patterns)
 
@@ -144,4 +145,6 @@ def _hit(lesson: Recalled, score: float) -> Hit:
         score=round(score, 3),
         agent=lesson.agent,
         project=lesson.project,
+        context=lesson.text.context,
+        caveats=lesson.caveats,
     )

@@ -36,6 +36,12 @@ class Instruction(NamedTuple):
         return Text(lesson=self.text).wording
 
     @property
+    def advice(self) -> str:
+        """Its text, without the headings that an import put before it."""
+        headings, _, rest = self.text.partition("] ")
+        return rest if self.source and headings.startswith("[") and rest else self.text
+
+    @property
     def where(self) -> str:
         return "everywhere" if self.everywhere else f"in {self.project}"
 

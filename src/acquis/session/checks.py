@@ -5,6 +5,7 @@ So a line is read as far as it can be with certainty, and every other command in
 Commands leave this module only as hashes.
 """
 
+import posixpath
 from collections.abc import Mapping
 
 from acquis import shell
@@ -21,7 +22,7 @@ _IDLE |= {"echo", "printf", "cat", "head", "tail", "tee", "ls"}
 _LOOKING = {"grep", "rg", "find", "which", "command", "test", "[", "[[", "((", "diff", "sed"}
 _LOOKING |= {"wc", "stat"}
 _NO_CHECKS = {"git", "gh", "curl", "jq", "awk", "sort", "uniq", "cut", "tr", "nl", "rm", "mkdir"}
-_READERS = {"cat", "sed", "head", "less", "bat", "nl"}
+_READERS = {"cat", "sed", "head", "tail", "less", "bat", "nl"}
 
 
 class Reading(NamedTuple):
@@ -92,6 +93,16 @@ def files_read(line: str) -> list[str]:
     """The arguments of the commands that print a file."""
     readers = (words for words, _ in _commands(line) if words[0] in _READERS)
     return [argument for words in readers for argument in words[1:]]
+
+
+def paths_read(line: str, folder: str) -> list[str]:
+    """The same as paths, each from where the line's `cd` has led. The line began in `folder`."""
+    return [
+        posixpath.join(folder, command.folder or ".", argument)
+        for words, command in _commands(line)
+        if words[0] in _READERS
+        for argument in words[1:]
+    ]
 
 
 def _commands(line: str) -> list[tuple[wrappers.Words, Command]]:

@@ -1,7 +1,7 @@
 """Feeds events to the core, and does what it asks."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from acquis.errors import BrokenFile
@@ -12,7 +12,7 @@ from acquis.recall import MAX_CONTEXT_BYTES
 from acquis.session.core import effects, events
 from acquis.session.core.effects import Effect
 from acquis.session.core.events import Event, Hit, Site, Visit
-from acquis.session.core.state import Note, State
+from acquis.session.core.state import Briefed, Note, State
 from acquis.session.core.step import step
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _FOR_THE_AGENT = (
     effects.Brief,
     effects.Recall,
+    effects.FindLessons,
     effects.Remind,
     effects.FindLikelyGuards,
     effects.FindGuards,
@@ -97,6 +98,7 @@ class Runner:
         self.report_tool = report_tool
         self._remember_tool = report_tool.removesuffix("report") + "remember"
         self.silenced = False
+        self.loaded: Callable[[], Iterable[str]] = tuple  # the texts that the client loads itself
         self._has_forgotten = False  # a note could not be kept
 
     def run(self, happened: Iterable[Event]) -> Answer:
@@ -137,9 +139,18 @@ class Runner:
             case effects.EnterInLedger():
                 host.enter_in_ledger(effect.agent, effect.site, at)
             case effects.Brief() | effects.Recall() if self._is_on(place):
-                answer.context, answer.shown = self._lessons(effect, place)
+                answer.context, answer.shown, marks, loaded = self._lessons(effect, place, thread)
                 is_briefing = isinstance(effect, effects.Brief)
-                return events.Shown(ids=answer.shown, briefing=is_briefing, **when)
+                return events.Shown(
+                    ids=answer.shown, briefing=is_briefing, marks=marks, loaded=loaded, **when
+                )
+            case effects.FindLessons():
+                from acquis.session.targets import lessons_naming
+
+                around = partial(host.around, known=self.state.sites)
+                where = (around, self.state.site, place.agent)
+                lessons = lessons_naming(self.layout, effect.paths, cwd, *where)
+                return events.LessonsFound(lessons=lessons, **when)
             case effects.FindSpec():
                 agent = self._agent_of_spec(_paths(cwd, effect.paths))
                 return events.SpecFound(agent=agent, otherwise=effect.otherwise, **when)
@@ -169,14 +180,16 @@ class Runner:
                 answer.notice = made_anyway_notice(effect.hits)
                 self._count(effect.hits, "made anyway", at)
             case effects.Remind() if self._is_on(place):
-                _remind(effect.lessons, answer)
-                if isinstance(event, events.Watched):
+                _remind(effect.lessons, self.state.briefing(thread), answer)
+                if isinstance(event, events.Watched | events.LessonsFound):
                     return events.Shown(ids=answer.shown, **when)
             case effects.Survey():
                 from acquis.session import surveys
 
-                cues, observe = surveys.cues(self.layout, place), self._settings().observe
-                return events.Surveyed(observe=observe, cues=cues, then=effect.then, **when)
+                (cues, names), observe = surveys.cues(self.layout, place), self._settings().observe
+                return events.Surveyed(
+                    observe=observe, cues=cues, names=names, then=effect.then, **when
+                )
             case effects.Watch():
                 from acquis.session import surveys
 
@@ -248,7 +261,9 @@ class Runner:
             if hit.site.recorded:
                 self.host.count(Stop(hit.guard.id, outcome, hit.site.project, at))
 
-    def _lessons(self, effect: effects.Brief | effects.Recall, place: Place) -> "Offer":
+    def _lessons(
+        self, effect: effects.Brief | effects.Recall, place: Place, thread: str
+    ) -> "Offer":
         from acquis.recall import offer
 
         root = self.state.site.root
@@ -259,6 +274,8 @@ class Runner:
                 project=place.project,
                 max_bytes=MAX_CONTEXT_BYTES,
                 root=root,
+                loaded=self.loaded(),
+                heard=effect.heard,
             )
         return offer.relevant(
             self.layout,
@@ -266,6 +283,7 @@ class Runner:
             project=place.project,
             text=effect.text,
             exclude=effect.exclude,
+            briefed=self.state.briefing(thread).lessons,
             root=root,
             max_bytes=MAX_CONTEXT_BYTES,
         )
@@ -305,9 +323,12 @@ class Runner:
         return found.pop() if len(found) == 1 else ""
 
 
-def _remind(lessons: "tuple[Guard, ...]", answer: Answer) -> None:
+def _remind(lessons: "tuple[Guard, ...]", briefed: Briefed, answer: Answer) -> None:
+    from acquis.recall.frame import joined
+
     for lesson in lessons:
-        longer = f"{answer.context}\n{lesson.text}".lstrip()
+        is_known = lesson.id in briefed.lessons or lesson.id in briefed.loaded
+        longer = joined(answer.context, (is_known and lesson.reminder) or lesson.text)
         if lesson.id not in answer.shown and len(longer.encode()) <= MAX_CONTEXT_BYTES:
             answer.context, answer.shown = longer, (*answer.shown, lesson.id)
 

@@ -1,4 +1,4 @@
-"""The lessons that the end of a command is weighed against."""
+"""The lessons that the end of a command is weighed against, and those that name a file."""
 
 from acquis.layout import Layout
 from acquis.light_typing import TYPE_CHECKING
@@ -19,9 +19,13 @@ def triggered(layout: Layout, place: Place) -> "tuple[Guard, ...]":
     return tuple(it for it in guards(layout, place) if it.triggers.avoid and not it.is_instruction)
 
 
-def cues(layout: Layout, place: Place) -> tuple[str, ...]:
-    each = (lesson.triggers for lesson in triggered(layout, place))
-    return tuple(sorted({cue_of(pattern) for it in each for pattern in (*it.avoid, *it.use)}))
+def cues(layout: Layout, place: Place) -> tuple[tuple[str, ...], str]:
+    """The `cues` and the `names` of a `Surveyed`."""
+    lessons = [it for it in guards(layout, place) if not it.is_instruction]
+    each = (lesson.triggers for lesson in lessons if lesson.triggers.avoid)
+    words = {cue_of(pattern) for it in each for pattern in (*it.avoid, *it.use)}
+    names = {file.rpartition("/")[2] for lesson in lessons for file in lesson.files}
+    return tuple(sorted(words)), "/".join(sorted(names))
 
 
 def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe: bool) -> Watched:

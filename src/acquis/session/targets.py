@@ -72,6 +72,18 @@ def _files_written(asked: FindGuards, cwd: str) -> Iterator[str]:
         yield from inside.get(path, [path])[:_MAX_COPIES]
 
 
+def lessons_naming(
+    layout: Layout, paths: Iterable[str], cwd: str, around: Around, home: Site, agent: str
+) -> tuple[Guard, ...]:
+    """The lessons of the session's project that name one of these files, if it is in that project."""
+    from acquis.recall.mentions import is_among
+
+    found = (around(file) or (home, _below(file, home.root)) for file in _spellings(cwd, paths))
+    files = [(path, site.root) for site, path in found if path and site.project == home.project]
+    lessons = guards(layout, Place(agent, home.project)) if files else ()
+    return tuple(it for it in lessons if any(is_among(it.files, *file) for file in files))
+
+
 def _site_of(folder: str, around: Around, home: Site) -> Site:
     found = around(os.path.realpath(folder))
     return found[0] if found else home

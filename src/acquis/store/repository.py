@@ -7,36 +7,11 @@ from urllib.parse import unquote
 
 from acquis.formats.addresses import normalise_remote
 from acquis.names import canonical
+from acquis.stacks import stacks_in
 
 _NAMELESS = "default"
 _MAX_LOCAL_HOPS = 4
 _GIT_SECONDS = 20
-_MANIFESTS = {
-    "Cargo.toml": "rust",
-    "go.mod": "go",
-    "pyproject.toml": "python",
-    "setup.py": "python",
-    "requirements.txt": "python",
-    "Pipfile": "python",
-    "Gemfile": "ruby",
-    "composer.json": "php",
-    "mix.exs": "elixir",
-    "pom.xml": "java",
-    "build.gradle": "java",
-    "build.gradle.kts": "kotlin",
-    "build.sbt": "scala",
-    "Package.swift": "swift",
-    "pubspec.yaml": "dart",
-    ".sln": "dotnet",
-    ".csproj": "dotnet",
-    "deno.json": "deno",
-    "package.json": "node",  # late, because projects of every stack keep one for their assets
-    "CMakeLists.txt": "c++",
-    "build.zig": "zig",
-    ".cabal": "haskell",
-    ".tf": "terraform",
-}
-STACKS = frozenset(_MANIFESTS.values())
 
 
 class Repository(NamedTuple):
@@ -120,12 +95,7 @@ def ignored(root: str, paths: list[str]) -> list[str]:
 
 def detect_stack(root: str | os.PathLike[str]) -> str:
     """The stack that a folder's manifests point to; empty if it has none."""
-    try:
-        names = set(os.listdir(root))
-    except OSError:
-        return ""
-    names |= {os.path.splitext(name)[1] for name in names}
-    return next((stack for manifest, stack in _MANIFESTS.items() if manifest in names), "")
+    return next(iter(stacks_in(root)), "")
 
 
 def git_user() -> str:

@@ -14,9 +14,10 @@ from acquis.model import DEFAULT_STACK
 from acquis.names import canonical
 from acquis.results import Problem
 from acquis.settings import Settings
+from acquis.stacks import STACKS
 from acquis.store.checkouts import Sighting
 from acquis.store.naming import Register
-from acquis.store.repository import STACKS, name_of
+from acquis.store.repository import name_of
 
 _LOOK = " `acquis project` in the repository shows its name."
 

@@ -17,7 +17,7 @@ class Triggers(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """An instruction or a lesson that has triggers. Its kind says what a match leads to."""
+    """An instruction or a lesson with triggers or files. Its kind says what a match leads to."""
 
     id: str
     kind: Kind
@@ -25,6 +25,8 @@ class Guard(NamedTuple):
     triggers: Triggers
     observed: bool = False
     sessions_seen: int = 0  # in how many of this project its mistake or its fix was observed
+    reminder: str = ""  # in a line, for a model that has had the text; empty if that is as short
+    files: tuple[str, ...] = ()  # that a lesson names, as `recall.mentions` has them
 
     @property
     def is_instruction(self) -> bool:

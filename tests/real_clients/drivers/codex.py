@@ -12,6 +12,7 @@ class Codex(Driver):
     name = "codex"
     program = "@openai/codex-*/vendor/*/bin/codex"
     outside_a_repository = ("--skip-git-repo-check",)
+    resuming = ("resume", "--last")
     vetted = ("--dangerously-bypass-hook-trust",)  # Codex's switch for automation
 
     def __init__(self, folder, model):
@@ -34,7 +35,7 @@ class Codex(Driver):
         return ["exec", "--strict-config", *sandbox, *self.vetted, *options, prompt]
 
     def after_compaction(self, root, prompt):
-        options = ["-c", "model_auto_compact_token_limit=1", "resume", "--last"]
+        options = ["-c", "model_auto_compact_token_limit=1", *self.resuming]
         return self.session(root, prompt, "A summary.", options=options)
 
     def approve_hooks(self, root):

@@ -20,6 +20,7 @@ class Driver:
     program: str
     interpreter = ()
     outside_a_repository = ()  # the options that it needs to start there
+    resuming = ("--continue",)  # and to go on with the last conversation
 
     def __init__(self, folder: Path, model: ScriptedModel):
         self.folder, self.model = folder, model

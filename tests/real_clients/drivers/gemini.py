@@ -14,6 +14,7 @@ OFFLINE = {
 
 class Gemini(Driver):
     name = "gemini"
+    resuming = ("--resume", "latest")
     program = "@google/gemini-cli/bundle/gemini.js"
     interpreter = (PACKAGES / ".node/bin/node",)
 

@@ -10,15 +10,13 @@ from acquis.light_typing import TYPE_CHECKING
 from acquis.session import checks
 from acquis.session.core import effects
 from acquis.session.core.events import CommandEnded
-from acquis.session.core.offering import offer
+from acquis.session.core.offering import offer, offer_for_files, remind_of
 from acquis.session.core.state import Note, Plan
 from acquis.session.cues import any_held, may_be_refusal
 from acquis.shell import Command
 
 if TYPE_CHECKING:
     from acquis.triggers import Guard
-
-_MAX_LESSONS = 3
 
 
 def end(plan: Plan, event: CommandEnded) -> None:
@@ -98,16 +96,14 @@ def bring_lessons(
     # A command that timed out proves nothing either way, but a lesson may still help.
     failed = (run["passed"] is False or event.cut_short) and (run.get("work") or not run["proves"])
     if failed or has_failed_unseen:
-        # Having been in the briefing does not silence a lesson when its error turns up.
-        heard = state.recalled(thread)
-        exclude = heard.union(unfit, (guard.id for guard in foretold))
+        exclude = state.recalled(thread).union(unfit, (guard.id for guard in foretold))
         offer(plan, about=f"{event.line}\n{event.output}", exclude=exclude)
-        if unheard := [guard for guard in foretold if guard.id not in heard][:_MAX_LESSONS]:
-            plan.do(effects.Remind(lessons=tuple(unheard)))
-    elif ".md" in event.line:
-        offer(plan, read=tuple(checks.files_read(event.line)))
-    else:
-        offer(plan)
+        remind_of(plan, foretold)
+        return
+    offer(plan, read=tuple(checks.files_read(event.line)) if ".md" in event.line else ())
+    names = (state.survey(thread) or {}).get("names")
+    if names and any(name in event.line for name in names.split("/")):
+        offer_for_files(plan, checks.paths_read(event.line, event.folder))
 
 
 def follow_work(

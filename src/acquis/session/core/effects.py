@@ -50,6 +50,8 @@ class EnterInLedger(Effect):
 class Brief(Effect):
     """Give the model its briefing. It comes back as `Shown`."""
 
+    heard: frozenset[str] = frozenset()  # the marks and the ids of what it need not be told again
+
 
 class Recall(Effect):
     """Give the model the lessons that bear on a text. It comes back as `Shown`."""
@@ -63,6 +65,12 @@ class FindSpec(Effect):
 
     paths: tuple[str, ...]
     otherwise: str  # a text to recall lessons for if they are not
+
+
+class FindLessons(Effect):
+    """Find the lessons that name these files. It comes back as `LessonsFound`."""
+
+    paths: tuple[str, ...]
 
 
 class KeepTyped(Effect):
@@ -110,7 +118,7 @@ class TellMadeAnyway(Effect):
 
 
 class Remind(Effect):
-    """Give the model these lessons with the result of its call."""
+    """Give the model these lessons with the result of its call. One that it has had gets a line."""
 
     lessons: "tuple[Guard, ...]"
 

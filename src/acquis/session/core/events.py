@@ -31,6 +31,7 @@ class Started(Event):
     """A session or a subagent starts, resumes, or goes on with a summary of what it knew."""
 
     compacted: bool = False
+    resumed: bool = False  # the model has its earlier conversation, and what hooks added to it
 
 
 class Prompted(Event):
@@ -170,6 +171,7 @@ class Hit(Record):
 class Surveyed(Event):
     observe: bool
     cues: tuple[str, ...]  # a line that meets a lesson's triggers holds one of these
+    names: str = ""  # of the files that lessons name, without their folders; a slash between two
     then: CommandEnded | None = None
 
 
@@ -188,6 +190,14 @@ class Filed(Event):
 class Shown(Event):
     ids: tuple[str, ...]
     briefing: bool = False
+    marks: tuple[str, ...] = ()  # of a briefing's items
+    loaded: tuple[str, ...] = ()  # the lessons that it left out, because the client has them
+
+
+class LessonsFound(Event):
+    """Those that name a file which the thread has read or edited."""
+
+    lessons: "tuple[Guard, ...]"
 
 
 class SpecFound(Event):

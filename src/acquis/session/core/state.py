@@ -63,6 +63,14 @@ class Denial(Record):
         return None if (self.turn, boundary) == ("over", "stop") else self.replace(turn="over")
 
 
+class Briefed(Record):
+    """What the briefings in a thread's conversation have held."""
+
+    lessons: frozenset[str] = frozenset()
+    marks: frozenset[str] = frozenset()
+    loaded: frozenset[str] = frozenset()  # the lessons that its client gave it instead
+
+
 class State:
     """Only `apply` changes a state, and the core calls it on a copy."""
 
@@ -84,11 +92,13 @@ class State:
         self.noticed: set[str] = set()  # hashes of the notices that the person has had
         self.denied: dict[tuple[str, str], Denial] = {}  # by thread and `Hit.key`
         self.warned: set[tuple[str, str, str]] = set()  # lessons, by thread, project and id
+        self.files_met: set[tuple[str, str]] = set()  # whose lessons were given, by thread and hash
         self.findings: dict[tuple[str, str, str], Note] = {}  # by agent, project and id
         self.unfiled: set[tuple[str, str, str]] = set()  # those that have changed since a report
         self._surveys: dict[tuple[str, str], Note] = {}  # by agent and project
         self._recalled: dict[tuple[str, str], frozenset[str]] = {}
         self._shown: dict[tuple[str, str], frozenset[str]] = {}
+        self._briefings: dict[tuple[str, str], Briefed] = {}
         self._work: dict[str, Work] = {}
 
     def copy(self) -> "State":
@@ -116,8 +126,11 @@ class State:
         """Those of them that it was given for a task or a call, and not just in a briefing."""
         return self._recalled.get((thread, self.site.project), frozenset())
 
+    def briefing(self, thread: str) -> Briefed:
+        return self._briefings.get((thread, self.site.project), Briefed())
+
     def survey(self, thread: str) -> Note | None:
-        """Whether to `observe` here, and the `cues` of the commands that lessons are about."""
+        """Whether to `observe` here, and the `cues` and `names` of what lessons are about."""
         return self._surveys.get((self.agent(thread), self.site.project))
 
     def findings_here(self, thread: str) -> dict[str, Note]:
@@ -161,6 +174,9 @@ class State:
                 self.runs[note["call"]] = {**self.runs[note["call"]], "read": note["read"]}
             case "surveyed":
                 self._surveys[self.agent(thread), project] = note
+                self.files_met.clear()
+            case "met":
+                self.files_met.update((thread, file) for file in note["files"])
             case "found":
                 lesson = note["agent"], note["project"], note["finding"]["id"]
                 self.findings[lesson] = note
@@ -190,7 +206,7 @@ class State:
             case "shown":
                 self._show(thread, note["ids"])
                 if note.get("briefing"):
-                    self.briefed.add((thread, project))
+                    self._brief(thread, note)
                 else:
                     self._recalled[thread, project] = self.recalled(thread).union(note["ids"])
                     self._change_work(thread, recalled=True)
@@ -198,6 +214,8 @@ class State:
                 self._shown = {key: ids for key, ids in self._shown.items() if key[0] != thread}
                 self._recalled = {key: it for key, it in self._recalled.items() if key[0] != thread}
                 self.denied = {key: call for key, call in self.denied.items() if key[0] != thread}
+                self._briefings = {k: it for k, it in self._briefings.items() if k[0] != thread}
+                self.files_met = {key for key in self.files_met if key[0] != thread}
                 self.warned = {key for key in self.warned if key[0] != thread}
             case "denied":
                 self.denied[thread, note["key"]] = Denial(call=note["call"], at=note["at"])
@@ -238,6 +256,15 @@ class State:
         work = self.work(thread)
         known = work.covered.union(work.lessons)
         self._change_work(thread, lessons=(*work.lessons, *(x for x in ids if x not in known)))
+
+    def _brief(self, thread: str, note: Note) -> None:
+        before = self.briefing(thread)
+        self.briefed.add((thread, self.site.project))
+        self._briefings[thread, self.site.project] = Briefed(
+            lessons=before.lessons.union(note["ids"]),
+            marks=before.marks.union(note.get("marks", ())),
+            loaded=frozenset(note.get("loaded", ())),
+        )
 
     def _finish(self, call: str, passed: bool | None) -> None:
         run = self.runs[call]

@@ -4,7 +4,7 @@ from acquis.names import digest
 from acquis.session.core import effects, events, moving
 from acquis.session.core.effects import Effect
 from acquis.session.core.events import MAIN, Event
-from acquis.session.core.offering import offer
+from acquis.session.core.offering import offer, offer_for_files, remind_of
 from acquis.session.core.state import SUBSTANTIAL_EDITS, Plan, State
 
 
@@ -78,7 +78,8 @@ def _only_advise(plan: Plan) -> None:
     """In a project that is not recorded, a session gets its briefing and nothing is asked of it."""
     match event := plan.event:
         case events.Started():
-            plan.do(effects.Brief())
+            if not event.resumed:
+                plan.do(effects.Brief())
             if event.thread == MAIN and not event.compacted:
                 plan.do(effects.FetchNotices())
         case events.ToolStarting() if plan.state.leaves_trace:
@@ -98,6 +99,7 @@ def _follow(plan: Plan) -> None:
             from acquis.session.typed import asked_by_the_person
 
             offer(plan, read=event.files, about=asked_by_the_person(event.text))
+            offer_for_files(plan, event.files)
             if event.thread == MAIN:  # a subagent's prompt is its parent's
                 _listen(plan, event.text)
         case events.CommandStarting() if "acquis" in event.line and state.in_shell != event.thread:
@@ -112,12 +114,16 @@ def _follow(plan: Plan) -> None:
             plan.note("finished", call=event.call, passed=event.passed)
         case events.FileRead():
             offer(plan, read=event.paths)
+            offer_for_files(plan, event.paths)
+        case events.LessonsFound():
+            remind_of(plan, event.lessons)
         case events.FileEdited():
             work = state.work(event.thread)
             is_counted = work.lessons and work.edits < SUBSTANTIAL_EDITS
             if is_counted or work.failing.keys() - work.edited:
                 plan.note("edited")
             offer(plan)
+            offer_for_files(plan, event.paths)
         case events.Stopped():
             _stop(plan, event)
         case events.Ended():
@@ -132,8 +138,11 @@ def _follow(plan: Plan) -> None:
         case events.Filed():
             plan.note("filed", news=list(event.news))
             plan.do(effects.Survey())
-        case events.Shown() if event.ids or event.briefing:
-            plan.note("shown", ids=list(event.ids), briefing=event.briefing)
+        case events.Shown() if event.briefing:
+            marks, loaded = list(event.marks), list(event.loaded)
+            plan.note("shown", ids=list(event.ids), briefing=True, marks=marks, loaded=loaded)
+        case events.Shown() if event.ids:
+            plan.note("shown", ids=list(event.ids), briefing=False)
         case events.SpecFound() if event.agent and state.names[event.thread] == event.agent:
             plan.do(effects.Brief())
         case events.SpecFound():
@@ -151,11 +160,14 @@ def _follow(plan: Plan) -> None:
 def _start(plan: Plan, event: events.Started) -> None:
     if plan.state.ended and event.thread == MAIN:
         plan.note("resumed")
-    if event.compacted:
+    # A subagent that starts again has only been given more to do.
+    starts_again = event.thread == MAIN and (MAIN, plan.state.site.project) in plan.state.briefed
+    if event.compacted or (starts_again and not event.resumed):
         plan.note("compacted")
-    elif event.thread == MAIN:
+    if event.thread == MAIN and not event.compacted:
         plan.do(effects.FileLeftovers())
-    plan.do(effects.Brief())
+    heard = plan.state.briefing(event.thread).marks | plan.state.recalled(event.thread)
+    plan.do(effects.Brief(heard=heard))
     plan.do(effects.Survey())
     if event.thread == MAIN and not event.compacted:
         plan.do(effects.FetchNotices())
@@ -176,8 +188,9 @@ def _listen(plan: Plan, prompt: str) -> None:
 def _watch(plan: Plan, event: events.CommandEnded | events.Surveyed | events.Watched) -> None:
     if isinstance(event, events.Surveyed):
         known = plan.state.survey(event.thread)
-        if not known or (known["observe"], tuple(known["cues"])) != (event.observe, event.cues):
-            plan.note("surveyed", observe=event.observe, cues=list(event.cues))
+        found = {"observe": event.observe, "cues": list(event.cues), "names": event.names}
+        if not known or any(known.get(name) != value for name, value in found.items()):
+            plan.note("surveyed", None, **found)
         if not event.then:
             return
         event = event.then
