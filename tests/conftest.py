@@ -20,7 +20,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
     """No test sees the user's brain, git settings or agent client, or runs inside this repository."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        of_a_client = ("ANTHROPIC", "CLAUDE", "CODEX_", "COPILOT_", "GEMINI_", "OPENAI")
+        of_a_client = ("ANTHROPIC", "CLAUDE", "CODEX_", "COPILOT_", "GEMINI_", "OPENAI", "OPENCODE")
         if name.startswith(("ACQUIS_", "XDG_", "GIT_", *of_a_client)):
             monkeypatch.delenv(name)
     monkeypatch.delenv("CI", raising=False)

@@ -55,6 +55,25 @@ def test_json_comments_survive(text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        '{\n  "list": [1, ",]",],\n}\n',
+        '{\n  "servers": {\n    "a": {"b": 1,}, // last\n  },\n}\n',
+        '{"servers": {"a": 1, /* , */},}',
+    ],
+)
+def test_trailing_commas_survive_where_they_are_allowed(text):
+    with pytest.raises(BrokenFile, match="not valid JSON"):
+        JsonFile(text, "settings.json", comments=True)
+    file = JsonFile(text, "settings.json", comments=True, trailing_commas=True)
+    held = file.value
+    file.put(("servers", "acquis"), SERVER)
+    assert file.value == {**held, "servers": {**held.get("servers", {}), "acquis": SERVER}}
+    file.remove(("servers", "acquis"))
+    assert file.text == text
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ('{\n"a": 1\n"b": 2}', "settings.json:3: not valid JSON"),

@@ -51,6 +51,8 @@ def findings():
 @pytest.mark.parametrize("line_end", [None, "\n", "\r\n"], ids=["no files", "LF", "CRLF"])
 def test_install_can_be_previewed_repeated_and_undone(wire, scratch_home, client, scope, line_end):
     for path in paths(client, scope) if line_end else ():
+        if path.suffix == ".js":
+            continue  # a plugin is all ours
         path.parent.mkdir(parents=True, exist_ok=True)
         text = THEIR_TOML if path.suffix == ".toml" else json.dumps(THEIRS, indent=4) + "\n"
         path.write_text(text, newline=line_end)

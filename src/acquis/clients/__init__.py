@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from acquis.clients.adapter import Adapter
     from acquis.clients.setup import Setup
 
-NAMES = ("claude-code", "codex", "gemini", "copilot", "cursor")
+NAMES = ("claude-code", "codex", "gemini", "copilot", "opencode", "cursor")
 SERVER = "acquis"
+CALLER_ARGUMENT = "acquis_caller"  # what a plugin adds to an MCP call in place of `_meta`
 
 InstallScope = Literal["user", "project"]
 SCOPES: tuple[InstallScope, ...] = ("user", "project")

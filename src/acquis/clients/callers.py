@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator, Mapping
 
 from acquis import clients
-from acquis.clients import processes
+from acquis.clients import CALLER_ARGUMENT, processes
 from acquis.clients.adapter import Origin
 from acquis.layout import Layout
 from acquis.session.caller import Caller
@@ -66,10 +66,11 @@ class McpCallers:
         meta: Mapping[str, object],
         environ: Mapping[str, str],
         tool: str = "",
-        arguments: object = None,
+        arguments: Mapping[str, object] | None = None,
     ) -> Caller:
         """The hooks know best. Without them there is the client's session, else this process."""
-        origin = _told(meta, environ)
+        named = {CALLER_ARGUMENT: (arguments or {}).get(CALLER_ARGUMENT)}
+        origin = _told({**meta, **named}, environ)
         if not origin.call and (session := self._client.session(self._layout).read()):
             origin = Origin(session=session, call=self._client.call(tool, arguments))
         session, thread = origin.session or self._own_session, origin.thread or MAIN

@@ -9,7 +9,6 @@ from itertools import product
 from acquis import clients
 from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.clients.hook_line import can_fail
-from acquis.clients.jsonedit import JsonFile
 from acquis.clients.pinned import Pin, hooked_brains, our_hooks, server_pin
 from acquis.clients.setup import Files, Finding, Wiring, is_before_every_command, read
 from acquis.errors import BrokenFile
@@ -88,8 +87,7 @@ class _Examination:
         self.client, self.scope, self.files = client, scope, found
         self._setup = clients.setup_for(client)
         self._server = self._setup.server(found.server, read(found.server).text)
-        comments = self._setup.allows_comments
-        settings = JsonFile(read(found.hooks).text, found.hooks, comments=comments).value
+        settings = self._setup.hooks(found.hooks, read(found.hooks).text)
         self._hooks = list(our_hooks(settings))
         self._sees_commands = any(
             is_before_every_command(event, settings["hooks"][event][group], position)
@@ -146,13 +144,13 @@ class _Examination:
         where = (self.scope, self._wiring.project, self._wiring.environ)
         files = {name: clients.setup_for(name).files(*where) for name in NAMES}
         sharing = [name for name in NAMES if files[name].server == self.files.server]
-        return sharing[0] != self.client or any(hooked_brains(files[it].hooks) for it in sharing)
+        return sharing[0] != self.client or any(hooked_brains(it, files[it]) for it in sharing)
 
     def _borrowed_by(self, other: str) -> Iterator[Finding]:
         """What comes of it that another client on this machine runs these hooks."""
         project, environ = self._wiring.project, self._wiring.environ
         user, here = (clients.setup_for(other).files(it, project, environ) for it in SCOPES)
-        brains = hooked_brains(user.hooks) | hooked_brains(here.hooks)
+        brains = hooked_brains(other, user) | hooked_brains(other, here)
         if not brains and not os.path.isdir(os.path.dirname(user.server)):
             return
         runs = f"{other} also runs the hooks in {self.files.hooks}"

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from importlib import import_module
 from typing import Any, BinaryIO, NamedTuple, Protocol
@@ -11,12 +11,15 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 from acquis.clients.adapter import Payload
 from acquis.errors import InvalidInput
 from acquis.session.core.events import MAIN, Event
+from acquis.session.past import PastSession
 
 _UNPACKERS = {".gz": "gzip", ".zst": "compression.zstd"}
 SUFFIXES = (".jsonl", *(f".jsonl{suffix}" for suffix in _UNPACKERS))
 _LONGEST_ROW = 16_000_000  # what is longer holds pictures, and is read as damaged rows
 _BUFFER = 256 * 1024
 _LEADING_BLOCK = re.compile(r"\s*<([A-Za-z][\w-]*)[^<>]*>.*?</\1>", re.DOTALL)
+
+Warn = Callable[[str], None]
 
 
 class Transcript(NamedTuple):
@@ -65,6 +68,19 @@ class History(Protocol):
 
     def events(self, transcript: Transcript, rows: Rows) -> Iterator[Event]:
         """What ran, was read and was edited, and as `Prompted` only what the person typed."""
+
+
+class Database(Protocol):
+    """For a client that keeps all its sessions in one file. Its module `database` has one."""
+
+    def paths(self, environ: Mapping[str, str]) -> list[str]: ...
+
+    def sessions(self, path: str, warn: Warn) -> Sequence[PastSession]:
+        """Empty if the file is not this client's."""
+
+
+def damage(rows: int) -> str:
+    return "1 damaged row was skipped." if rows == 1 else f"{rows} damaged rows were skipped."
 
 
 def loaded(text: str) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def uninstall(
     files = clients.setup_for(client).files(scope, project, environ)
     for other in set(clients.NAMES) - {client}:
         theirs = clients.setup_for(other).files(scope, project, environ)
-        if theirs.server == files.server and hooked_brains(theirs.hooks):
+        if theirs.server == files.server and hooked_brains(other, theirs):
             files = files._replace(server="")  # that client still needs it
     rewrites = wiring.plan(client, scope, files, None)
     return Installed(client=client, scope=scope, changes=_apply(rewrites, dry_run))
@@ -155,7 +155,7 @@ def _write(rewrite: wiring.Rewrite) -> None:
     else:
         filesystem.remove(path)
         with suppress(OSError):
-            if os.path.basename(folder := os.path.dirname(path)) == "hooks":
+            if os.path.basename(folder := os.path.dirname(path)) in ("hooks", "plugins"):
                 os.rmdir(folder)
                 folder = os.path.dirname(folder)
             if os.path.basename(folder).startswith("."):

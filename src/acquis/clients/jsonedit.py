@@ -15,6 +15,7 @@ from acquis.formats.saved import line_at
 Path = tuple[str | int, ...]
 
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(r'"(?:\\.|[^"\\\n])*"|,(?=\s*[\]}])')
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 _NEW = "{\n}\n"
@@ -28,8 +29,10 @@ class _Member(NamedTuple):
 
 
 class JsonFile:
-    def __init__(self, text: str, name: str, *, comments: bool = False) -> None:
-        self.name, self._comments = name, comments
+    def __init__(
+        self, text: str, name: str, *, comments: bool = False, trailing_commas: bool = False
+    ) -> None:
+        self.name, self._comments, self._trailing_commas = name, comments, trailing_commas
         self._load(text if text.strip() else _NEW)
         self._as_found = text
         indented = re.search(r'^([ \t]+)"', self._bare, re.MULTILINE)
@@ -98,6 +101,8 @@ class JsonFile:
         comma = "," if last > container.value + 1 else ""
         inline = comma and "\n" not in self._text[container.value : container.end]
         gap = " " if inline else "\n" + self._indent * (len(path) + 1)
+        if self._bare[last - 1] == ",":
+            comma, member = "", f"{member},"
         self._splice(last, end, comma + self._text[last:end] + gap + member)
 
     def _dump(self, value: object, depth: int) -> str:
@@ -108,9 +113,12 @@ class JsonFile:
 
     def _load(self, text: str) -> None:
         self._text = text
-        self._bare = _STRING_OR_COMMENT.sub(_blank_comment, text) if self._comments else text
+        self._bare = _STRING_OR_COMMENT.sub(_blank, text) if self._comments else text
+        self._strict = self._bare
+        if self._trailing_commas:
+            self._strict = _STRING_OR_TRAILING_COMMA.sub(_blank, self._bare)
         try:
-            self.value: Any = json.loads(self._bare)
+            self.value: Any = json.loads(self._strict)
         except json.JSONDecodeError as error:
             raise self._broken(error.pos, f"not valid JSON: {error.msg.lower()}.") from None
         if not isinstance(self.value, dict):
@@ -133,7 +141,7 @@ class JsonFile:
             if self._bare[container.value] == "{":
                 key, end = _DECODER.raw_decode(self._bare, start)
                 value = self._skip(end)
-            _, end = _DECODER.raw_decode(self._bare, value)
+            _, end = _DECODER.raw_decode(self._strict, value)
             members.append(_Member(key, start, value, end))
         return members
 
@@ -145,5 +153,5 @@ class JsonFile:
         return BrokenFile(self.name, line_at(self._text, offset), f"{cause} Mend it and try again.")
 
 
-def _blank_comment(found: re.Match[str]) -> str:
+def _blank(found: re.Match[str]) -> str:
     return found[0] if found[0].startswith('"') else re.sub(r"[^\n]", " ", found[0])

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from acquis import clients
 from acquis.clients import SCOPES, brain_for
 from acquis.clients.callers import in_shell
-from acquis.clients.jsonedit import JsonFile
-from acquis.clients.setup import read
+from acquis.clients.setup import Files, read
 from acquis.errors import BrokenFile
 from acquis.layout import Layout
 from acquis.session.local import python_module
@@ -76,17 +75,16 @@ def hooked_brain(environ: Mapping[str, str]) -> str | None:
         return None
     project = project_root()
     for scope, name in product(reversed(SCOPES), clients.NAMES):  # one may run another's hooks
-        for brain in hooked_brains(clients.setup_for(name).files(scope, project, environ).hooks):
+        for brain in hooked_brains(name, clients.setup_for(name).files(scope, project, environ)):
             if in_shell(Layout(brain), environ):
                 return brain
     return None
 
 
-def hooked_brains(path: str) -> set[str]:
-    """Those that the hooks in a settings file pin; none if it cannot be read."""
+def hooked_brains(client: str, files: Files) -> set[str]:
+    """Those that a client's hooks pin; none if their file cannot be read."""
     try:
-        return {
-            pin.brain for *_, pin in our_hooks(JsonFile(read(path).text, path, comments=True).value)
-        }
+        settings = clients.setup_for(client).hooks(files.hooks, read(files.hooks).text)
     except BrokenFile:
         return set()
+    return {pin.brain for *_, pin in our_hooks(settings)}

@@ -75,6 +75,14 @@ class Setup:
         """The hooks by event."""
         return {}
 
+    def hooks(self, path: str, text: str) -> dict[str, Any]:
+        """What its file of hooks says, with the groups of each event under `hooks`."""
+        return dict(JsonFile(text, path, comments=self.allows_comments).value)
+
+    def plugin(self, path: str, text: str, command: Sequence[str]) -> str | None:
+        """The new text of that file if it is a program of ours. With no command it is unwired."""
+        return None
+
     def permit(self, settings: JsonFile, scope: InstallScope, wanted: bool) -> None:
         """Add to the file of hooks whatever else the client needs there, or take it out."""
 

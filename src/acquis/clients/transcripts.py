@@ -1,18 +1,21 @@
 """Finds the clients' transcripts, and puts the files of each session together."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from heapq import merge
 from importlib import import_module
 from importlib.util import find_spec
 from operator import attrgetter
+from typing import Any
 
 from acquis import clients
-from acquis.clients.history import SUFFIXES, History, Rows, Transcript
+from acquis.clients.history import SUFFIXES, Database, History, Rows, Transcript, Warn, damage
 from acquis.errors import InvalidInput
 from acquis.session.core.events import MAIN, Event, Started
+from acquis.session.past import PastSession
 
-Warn = Callable[[str], None]
+_SQLITE = b"SQLite format 3\0"
 _File = tuple[History, Transcript]
 
 
@@ -42,59 +45,90 @@ class Recording:
         except OSError as error:
             self._warn(_unreadable(path, error))
         if rows.damaged:
-            count = (
-                "1 damaged row was" if rows.damaged == 1 else f"{rows.damaged} damaged rows were"
-            )
-            self._warn(f"{path}: {count} skipped.")
+            self._warn(f"{path}: {damage(rows.damaged)}")
 
 
 def histories() -> dict[str, History]:
     """Those of the clients whose past can be read. One that knows a file by its first rows comes
     before Claude Code's, which may have to look far."""
+    return _of_each_client("history")
+
+
+def databases() -> dict[str, Database]:
+    return _of_each_client("database")
+
+
+def _of_each_client(part: str) -> dict[str, Any]:
     modules = {
-        name: f"{clients.__name__}.{name.replace('-', '_')}.history" for name in clients.NAMES
+        name: f"{clients.__name__}.{name.replace('-', '_')}.{part}" for name in clients.NAMES
     }
     return {
-        name: import_module(module).HISTORY
+        name: getattr(import_module(module), part.upper())
         for name, module in reversed(modules.items())
         if find_spec(module)
     }
 
 
-def on_this_machine(environ: Mapping[str, str], warn: Warn) -> list[Recording]:
+def on_this_machine(environ: Mapping[str, str], warn: Warn) -> list[PastSession]:
     files: list[_File] = []
     for history in histories().values():
         for folder in history.folders(environ):
             files += _identified(_files_under(folder), [history], warn)
-    return _sessions(files, warn)
+    paths = [path for database in databases().values() for path in database.paths(environ)]
+    return _oldest_first(_sessions(files, warn), _stored(paths, warn))
 
 
-def named(paths: Iterable[str], warn: Warn) -> list[Recording]:
+def named(paths: Iterable[str], warn: Warn) -> list[PastSession]:
     """The sessions in these files and folders. A session's file brings those of its subagents."""
     known = histories()
     files: list[_File] = []
+    stored: list[PastSession] = []
     for path in paths:
         if not os.path.exists(path):
             raise InvalidInput(f"{path} does not exist. Name a transcript, or a folder of them.")
+        candidates = _files_under(path, (".db",)) if os.path.isdir(path) else [path]
+        in_databases = _stored(filter(_is_a_database, candidates), warn)
         if os.path.isdir(path):
             found = _identified(_files_under(path), known.values(), warn)
+        elif _is_a_database(path):
+            found = []
         elif os.path.isfile(path) and (file := _identify(path, known.values())):
             beside = _identified(_files_under(path.partition(".jsonl")[0]), [file[0]], warn)
             found = [file, *(it for it in beside if it[1].session == file[1].session)]
         else:
             found = []
-        if not found:
+        if not (found or in_databases):
             raise InvalidInput(
-                f"{path} holds no transcript of {' or '.join(sorted(known))}. "
+                f"{path} holds no transcript of {' or '.join(sorted(known | databases()))}. "
                 "Without a path, `acquis learn` finds this repository's."
             )
         files += found
-    return _sessions(files, warn)
+        stored += in_databases
+    return _oldest_first(_sessions(files, warn), stored)
 
 
-def _files_under(folder: str) -> Iterator[str]:
+def _is_a_database(path: str) -> bool:
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(len(_SQLITE)) == _SQLITE
+    return False
+
+
+def _stored(paths: Iterable[str], warn: Warn) -> list[PastSession]:
+    known = databases().values()
+    return [it for path in paths for database in known for it in database.sessions(path, warn)]
+
+
+def _oldest_first(recorded: list[Recording], stored: list[PastSession]) -> list[PastSession]:
+    """A session that is in two databases counts once."""
+    once = {session.session: session for session in stored}
+    sessions: list[PastSession] = [*recorded, *once.values()]
+    return sorted(sessions, key=attrgetter("started"))
+
+
+def _files_under(folder: str, suffixes: tuple[str, ...] = SUFFIXES) -> Iterator[str]:
     for parent, _, names in os.walk(folder):
-        paths = (os.path.join(parent, name) for name in sorted(names) if name.endswith(SUFFIXES))
+        paths = (os.path.join(parent, name) for name in sorted(names) if name.endswith(suffixes))
         yield from filter(os.path.isfile, paths)
 
 

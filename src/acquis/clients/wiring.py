@@ -27,11 +27,8 @@ def plan(client: str, scope: InstallScope, files: Files, brain: str | None) -> l
     if files.server:
         texts[files.server] = _with_server(setup, files.server, texts[files.server], brain)
     if files.hooks:
-        settings = JsonFile(texts[files.hooks], files.hooks, comments=setup.allows_comments)
-        line = brain and hook_line(launch(brain, "hook", client), may_fail=setup.hooks_may_fail)
-        _set_hooks(settings, setup.hook_groups(line) if line else {})
-        setup.permit(settings, scope, bool(brain))
-        texts[files.hooks] = settings.text
+        command = launch(brain, "hook", client) if brain else []
+        texts[files.hooks] = _with_hooks(setup, scope, files.hooks, texts[files.hooks], command)
     rewrites = [Rewrite(path, saved[path], text) for path, text in texts.items()]
     return [rewrite for rewrite in rewrites if rewrite.text.strip() != rewrite.saved.text.strip()]
 
@@ -44,6 +41,16 @@ def _with_server(setup: Setup, path: str, text: str, brain: str | None) -> str:
     command = {"command": program, "args": arguments}
     entry = {**command, **setup.server_options, **held, **command}  # a person's options stay
     return setup.with_server(path, text, entry)
+
+
+def _with_hooks(setup: Setup, scope: InstallScope, path: str, text: str, command: list[str]) -> str:
+    if (plugin := setup.plugin(path, text, command)) is not None:
+        return plugin
+    settings = JsonFile(text, path, comments=setup.allows_comments)
+    line = hook_line(command, may_fail=setup.hooks_may_fail)
+    _set_hooks(settings, setup.hook_groups(line) if command else {})
+    setup.permit(settings, scope, bool(command))
+    return settings.text
 
 
 def _set_hooks(settings: JsonFile, wanted: Groups) -> None:

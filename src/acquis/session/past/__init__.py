@@ -10,6 +10,10 @@ class PastSession(Protocol):
     session: str  # the id that the hooks know it by
     folder: str  # where it began; empty if that is not known
     remote: str  # of that folder's repository, if it is known
-    size: int  # of its transcripts
+    started: float
+
+    @property
+    def size(self) -> int:
+        """Of its transcripts."""
 
     def events(self) -> Iterator[Event]: ...
