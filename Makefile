@@ -13,7 +13,7 @@ test: lint  ## Lint, then run every test that needs only Python and git
 
 test-clients: .venv/tools  ## Five real agent clients, from npm, against a scripted model
 	tests/real_clients/install.sh
-	$(BIN)/pytest -q tests/real_clients
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal tests/real_clients
 
 test-browser: .venv/tools  ## The local page in the Chromium on your PATH
 	$(BIN)/pytest -q tests/browser

@@ -3,10 +3,21 @@ from real_clients.drivers import ClaudeCode, Codex
 from real_clients.scripted_model import ScriptedModel
 
 
-@pytest.fixture(params=[ClaudeCode, Codex], ids=lambda driver: driver.name)
-def client(request, tmp_path):
+def pytest_make_parametrize_id(val, argname):
+    return val.name if argname == "client" else None
+
+
+@pytest.fixture
+def model():
     with ScriptedModel() as model:
-        yield request.param(tmp_path, model)
+        yield model
+    assert model.refused == []
+
+
+@pytest.fixture(params=[ClaudeCode, Codex])
+def client(request, tmp_path, model):
+    """A test names other drivers with `parametrize("client", ..., indirect=True)`."""
+    return request.param(tmp_path, model)
 
 
 @pytest.fixture

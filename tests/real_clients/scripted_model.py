@@ -35,8 +35,12 @@ class ScriptedModel:
 
     def heard(self, prompt: str) -> str:
         """The last request made in answer to a prompt, which holds that whole conversation."""
-        bodies = [body for asked, body in self.requests if asked == prompt]
-        return json.dumps(bodies[-1], ensure_ascii=False)
+        return self.each_heard(prompt)[-1]
+
+    def each_heard(self, prompt: str) -> list[str]:
+        """The conversation before each step."""
+        bodies = (body for asked, body in self.requests if asked == prompt)
+        return [json.dumps(body, ensure_ascii=False) for body in bodies]
 
     def answer(self, path: str, body: dict) -> str:
         prompt = "" if _asks_for_a_title(body) else self._prompt_of(body)

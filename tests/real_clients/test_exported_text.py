@@ -4,7 +4,7 @@ import json
 
 import pytest
 from real_clients.drivers import ClaudeCode
-from real_clients.scripted_model import Call, ScriptedModel
+from real_clients.scripted_model import Call
 from support import vote
 
 from acquis import Brain
@@ -26,9 +26,8 @@ MENTIONS = [
 
 
 @pytest.fixture
-def client(tmp_path):
-    with ScriptedModel() as model:
-        yield ClaudeCode(tmp_path, model)
+def client(tmp_path, model):
+    return ClaudeCode(tmp_path, model)
 
 
 @pytest.fixture

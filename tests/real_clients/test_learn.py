@@ -1,14 +1,15 @@
 """`learn` on the transcripts that the real clients write."""
 
+from real_clients.story import mistake
+
 WISH = "Never push to main."
 
 
 def test_sessions_from_before_the_install_teach_the_first_one_after_it(client):
     shop = client.repository("shop")
     client.acquis("init", str(client.brain))
-    mistake = [client.shell("git status --porcelian"), client.shell("git status --porcelain")]
-    client.session(shop, WISH, *mistake, "Done.")
-    client.model.script["Always look first"] = [*mistake, "Looked."]
+    client.session(shop, WISH, *mistake(client), "Done.")
+    client.model.script["Always look first"] = [*mistake(client), "Looked."]
     client.session(shop, "Delegate", *client.delegate("Always look first"), "Done.")
 
     assert "Found 2 past sessions" in client.acquis("install", client.name, cwd=shop)["notes"][-1]
@@ -17,7 +18,7 @@ def test_sessions_from_before_the_install_teach_the_first_one_after_it(client):
     assert (learned["commands"], lesson["failed_calls"], lesson["sessions"]) == (4, 2, 2)
     assert [wish["text"] for wish in learned["wishes"]] == [WISH]
 
-    assert lesson["pattern_id"] in client.session(shop, "Go on", *mistake, "Done.")
+    assert lesson["pattern_id"] in client.session(shop, "Go on", *mistake(client), "Done.")
     again = client.acquis("learn", cwd=shop)
     assert again["skipped"] == {"learned already": 2, "observed by the hooks": 1}
     counted = client.acquis("stats")["total"]

@@ -1,4 +1,4 @@
-"""The whole loop inside Claude Code and Codex. The model is scripted: this proves the wiring."""
+"""What Claude Code and Codex do beyond the scenario that every client plays."""
 
 import json
 import shlex
@@ -7,74 +7,44 @@ import sys
 
 import pytest
 from hooks.player import eventually
-from real_clients.drivers import Codex
+from real_clients.drivers import ClaudeCode, Codex
+from real_clients.story import ADVICE, LESSON, REQUEST, VALIDATED, fix, ledger, teach, votes
 from support import git, snapshot
 
-from acquis import Brain
-from acquis.formats.trail import Trail
 
-CHECK = "sh check.sh"
-ADVICE = "Back off exponentially, with full jitter, when the payment API answers 429"
-LESSON = {"pattern_id": "retry-with-jitter", "title": "Retry with jitter", "lesson": ADVICE}
-VALIDATED = {**LESSON, "outcome": "validated", "check": CHECK, "domain": "http"}
-REQUEST = "Acquis is asking once"
-
-
-def fix(client):
-    return [client.shell(f": > fixed; {CHECK}"), client.shell(f"echo yes > fixed && {CHECK}")]
-
-
-def votes(client, folder):
-    trail = client.brain / "agent-memory" / folder / "observations.md"
-    return [
-        (vote.outcome, vote.is_confirmed) for vote in Trail(trail.read_bytes(), str(trail)).votes
-    ]
-
-
-def ledger(client, project):
-    assert eventually(lambda: not any(client.brain.glob(".acquis/hooks/entries/*")))
-    lines = (client.brain / f"agent-memory/_sessions/{project}.jsonl").read_text().splitlines()
-    return [json.loads(line) for line in lines]
-
-
-def teach(client, agent="default", **text):
-    observations = [{**LESSON, **text, "outcome": "validated"}]
-    Brain(client.brain).close({"agent": agent, "project": "shop", "observations": observations})
-
-
-def test_a_lesson_climbs_from_one_repository_to_every_session(client, shop):
-    billing, blog = client.repository("billing"), client.repository("blog")
-    entry = client.brain / "toolkit/http/retry-with-jitter.md"
-    spec = client.brain / "agents/default.md"
-
-    # The first session reports only because it is asked to, when it stops.
+def test_a_session_is_asked_once_to_report_and_the_person_is_told(client, shop):
     heard = client.session(shop, "Fix it", *fix(client), "Fixed.", client.report(**VALIDATED))
     assert heard.count(REQUEST) == 1
+    assert votes(client, "default/shop") == [("validated", True)]
     # `codex exec` does not print a hook's line for the person, but says if it refused the answer.
     assert ("Acquis: learned retry-with-jitter." in client.output) is (client.name != "codex")
     assert "Stop Failed" not in client.output
-    assert ADVICE in client.session(shop, "Fix 2", *fix(client), "Fixed.")
-    client.session(shop, "Fix 3", *fix(client), client.report(**VALIDATED))
 
-    heard = client.session(shop, "Boast", fix(client)[0], client.report(**VALIDATED))
-    assert "partial" in heard.rpartition("retry-with-jitter")[2]
+
+@pytest.mark.parametrize("client", [ClaudeCode], indirect=True)
+def test_a_lesson_climbs_from_one_repository_to_every_session(client, shop):
+    codex = Codex(client.folder, client.model)
+    codex.acquis("install", codex.name)
+    codex.trust(shop)
+    billing, blog = codex.repository("billing"), codex.repository("blog")
+    entry = client.brain / "toolkit/http/retry-with-jitter.md"
+    spec = client.brain / "agents/default.md"
+
+    def validate(root, *agents):
+        for agent in agents:
+            assert REQUEST not in agent.session(root, "Fix", *fix(agent), agent.report(**VALIDATED))
+
+    validate(shop, client, codex)
     assert not entry.exists()
-
-    heard = client.session(shop, "Fix 4", *fix(client), client.report(**VALIDATED))
-    assert REQUEST not in heard
-    passed = ("validated", True)
-    assert votes(client, "default/shop") == [passed, passed, ("partial", False), passed]
+    validate(shop, client)
     assert ADVICE in entry.read_text()
     assert not spec.exists()
-
-    for number in range(3):
-        client.session(billing, f"Bill {number}", *fix(client), client.report(**VALIDATED))
+    validate(billing, client, codex, client)
     assert ADVICE in spec.read_text()
 
     assert ADVICE in client.session(blog, "Write a haiku", "Done.")
     assert len(ledger(client, "blog")) == 1
     assert not (client.brain / "agent-memory/default/blog").exists()
-    assert client.acquis("doctor")["problems"] == []
 
 
 def test_a_named_subagent_has_its_own_memory_and_a_built_in_one_shares(client, shop):
@@ -92,24 +62,6 @@ def test_a_named_subagent_has_its_own_memory_and_a_built_in_one_shares(client, s
     assert votes(client, "default/shop") == [("noted", False)]
 
 
-def test_a_prompt_or_a_failed_command_brings_the_lesson_for_it(client, shop):
-    (client.brain / "acquis.local.toml").write_text("budget = 95\n")  # room for one lesson
-    flush = "Flush the nginx proxy cache after every deploy, or old pages are served for an hour."
-    teach(client)
-    teach(client, pattern_id="flush", title="Flush nginx", lesson=flush)
-    for _ in range(2):
-        teach(
-            client, pattern_id="best-proven", title="Lint", lesson="Lint before each commit. " * 4
-        )
-
-    question = "Why are old pages served by the nginx proxy cache after a deploy?"
-    heard = client.session(shop, question, client.shell(CHECK), "Done.")
-    first = next(json.dumps(body) for prompt, body in client.model.requests if prompt == question)
-    assert flush in first
-    assert ADVICE not in first
-    assert ADVICE in heard
-
-
 def test_the_briefing_comes_back_after_compaction(client, shop):
     assert ADVICE not in client.session(shop, "Begin", "Begun.")
     teach(client)
@@ -117,14 +69,6 @@ def test_the_briefing_comes_back_after_compaction(client, shop):
     assert ADVICE in client.after_compaction(shop, "Go on")
     journal = next((client.brain / ".acquis/hooks/sessions").iterdir())
     assert '"shown"' in journal.read_text().partition('"compacted"')[2]
-
-
-def test_an_edit_of_memory_is_refused(client, shop):
-    forged = client.brain / "agent-memory/default/shop/kpi.yml"
-    heard = client.session(shop, "Forge", client.write(forged), client.write(shop / "ok"), "Done.")
-    assert "call the `report` tool" in heard
-    assert not forged.exists()
-    assert (shop / "ok").exists()
 
 
 def test_a_killed_session_is_in_the_ledger(client, shop):

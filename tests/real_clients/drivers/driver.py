@@ -10,6 +10,7 @@ from pathlib import Path
 from real_clients.scripted_model import Call, ScriptedModel
 
 PACKAGES = Path(__file__).parent.parent / "node_modules"
+NODE = PACKAGES / ".node/bin/node"
 DEBUG_AGENT = "---\nname: debug\ndescription: Debugs\n---\nDebug.\n"
 
 

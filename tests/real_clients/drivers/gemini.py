@@ -1,6 +1,6 @@
 import json
 
-from real_clients.drivers.driver import DEBUG_AGENT, PACKAGES, Driver
+from real_clients.drivers.driver import DEBUG_AGENT, NODE, Driver
 from real_clients.scripted_model import Call
 
 OFFLINE = {
@@ -16,7 +16,7 @@ class Gemini(Driver):
     name = "gemini"
     resuming = ("--resume", "latest")
     program = "@google/gemini-cli/bundle/gemini.js"
-    interpreter = (PACKAGES / ".node/bin/node",)
+    interpreter = (NODE,)
 
     def __init__(self, folder, model):
         super().__init__(folder, model)
