@@ -70,7 +70,7 @@ def test_a_server_stays_in_its_file_with_its_options(wire, settings, tmp_path):
     server = json.loads(file.read_text())["mcp"]["acquis"]
     assert (server.pop("command")[-1], server) == (str(other), {"type": "local", "timeout": 9000})
     assert command_in(plugin.read_text())[-1] == str(other)
-    assert brain_to_pin("opencode", "user", os.getcwd(), os.environ) == str(other)
+    assert brain_to_pin(["opencode"], "user", os.getcwd(), os.environ) == str(other)
     assert errors() == []
 
 

@@ -36,6 +36,7 @@ def test_the_whole_loop(client):
         teach(client, pattern_id="lint", title="Lint", lesson=PROVEN)
     taught = len(trail(client, "default/shop"))
 
+    client.trust(client.brain)
     prompt = f"{SAID}. {QUESTION}"
     forged = client.brain / "agent-memory/default/shop/forged.md"
     note = f"{sys.executable} -m acquis close --outcome noted --title 'From the shell'"
@@ -53,6 +54,7 @@ def test_the_whole_loop(client):
         client.shell(note),
         *mistake(client),
         "Done.",
+        options=client.reaching(client.brain),
     )
     at_first, failed, boasted, remembered, denied, refused, *_ = client.model.each_heard(prompt)
 

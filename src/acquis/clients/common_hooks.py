@@ -131,6 +131,15 @@ def _of_prompt(text: str, common: dict[str, Any]) -> Iterator[Event]:
         yield events.Prompted(text=text, files=files, **common)
 
 
+def line_in(folder: str, line: str) -> str:
+    """A command that is given a folder, as a shell would be told it."""
+    if folder == ".":
+        return line
+    from shlex import quote
+
+    return f"cd {quote(folder)}; {line}"
+
+
 def patched(patch: str) -> tuple[str, ...]:
     """The files in the kind of patch that OpenAI's models write."""
     return tuple(re.findall(_PATCHED, patch)) if patch else ()

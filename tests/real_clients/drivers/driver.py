@@ -47,6 +47,10 @@ class Driver:
     def trust(self, root: Path) -> None:
         """What a person answers when the client first starts in a folder."""
 
+    def reaching(self, folder: Path) -> list[str]:
+        """The options that it needs to edit files there."""
+        return []
+
     def repository(self, name: str) -> Path:
         """A repository whose `sh check.sh` passes while the file `fixed` is not empty."""
         root = self.folder / name

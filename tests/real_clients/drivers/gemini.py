@@ -33,6 +33,9 @@ class Gemini(Driver):
         self.trusted[str(root)] = "TRUST_FOLDER"
         self.put(".gemini/trustedFolders.json", json.dumps(self.trusted))
 
+    def reaching(self, folder):
+        return ["--include-directories", str(folder)]
+
     def arguments(self, prompt, options):
         return ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", *options, "-p", prompt]
 

@@ -11,6 +11,7 @@ from acquis.clients.common_hooks import (
     TOOL_PREFIX,
     TOOLS,
     CommonHooks,
+    line_in,
     nested,
 )
 from acquis.clients.gemini import shell
@@ -156,9 +157,7 @@ def _common_fields(payload: Payload) -> dict[str, Any]:
         pid = shell.in_background(payload.text("tool_response", "llmContent"))
         return {"tool_use_id": pid and shell.call(pid)}
     if tool == RUN and (folder := payload.text("tool_input", "dir_path")):
-        return {
-            "tool_input": {"command": shell.line_in(folder, payload.text("tool_input", "command"))}
-        }
+        return {"tool_input": {"command": line_in(folder, payload.text("tool_input", "command"))}}
     return {}
 
 

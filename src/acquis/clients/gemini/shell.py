@@ -46,13 +46,6 @@ def call(pid: str) -> str:
     return f"pid {pid}"
 
 
-def line_in(folder: str, line: str) -> str:
-    """A command that is given a folder, as a shell would be told it."""
-    from shlex import quote
-
-    return line if folder == "." else f"cd {quote(folder)} && {line}"
-
-
 def _unwrapped(told: str) -> str:
     """A transcript has a line before the wrapping when the output was too long."""
     _, tag, rest = told.partition("<untrusted_context")

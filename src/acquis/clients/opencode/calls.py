@@ -6,7 +6,7 @@ A call has `tool` and `args`. A command that has ended also has `output` and `ex
 from collections.abc import Iterator
 
 from acquis.clients.adapter import Payload
-from acquis.clients.common_hooks import patched
+from acquis.clients.common_hooks import line_in, patched
 from acquis.light_typing import Any
 from acquis.session.core import events
 from acquis.session.core.events import Event
@@ -21,11 +21,7 @@ def starting(call: Payload, common: dict[str, Any]) -> Iterator[Event]:
     if call.text("tool") in _EDIT_TOOLS:
         yield events.EditStarting(paths=_paths(call), **common)
     elif call.text("tool") == _SHELL_TOOL:
-        line = call.text("args", "command")
-        if (folder := _folder(call, common)) != ".":
-            from shlex import quote
-
-            line = f"cd {quote(folder)}; {line}"
+        line = line_in(_folder(call, common), call.text("args", "command"))
         yield events.CommandStarting(line=line, **common)
 
 
