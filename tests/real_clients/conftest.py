@@ -1,10 +1,10 @@
 import pytest
-from real_clients.drivers import ClaudeCode, Codex
+from real_clients.drivers import EVERY_CLIENT, ClaudeCode, Codex
 from real_clients.scripted_model import ScriptedModel
 
 
-def pytest_make_parametrize_id(val, argname):
-    return val.name if argname == "client" else None
+def pytest_make_parametrize_id(val):
+    return val.name if val in EVERY_CLIENT else None
 
 
 @pytest.fixture
