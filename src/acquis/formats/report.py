@@ -216,7 +216,7 @@ def accept(
             heard = replace(heard, outcome="partial")
             notes.append(
                 f"{heard.pattern_id} was recorded as partial, not validated: "
-                f"its check, `{heard.check}`, was last seen failing."
+                "its check was last seen failing."
             )
         checked = passed is not None
         from_output = checked and str(said["check"]) in read_from_output
