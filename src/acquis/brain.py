@@ -43,6 +43,7 @@ class Brain:
         self._layout = Layout(path or find_brain())
         self._warn = warn or _log
         self._turn = threading.RLock()
+        self._conditions: list[Callable[[], None]] = []
         self._index = Index(self._layout)
         weakref.finalize(self, self._index.close)
 
@@ -338,6 +339,25 @@ class Brain:
 
         return self._write(lambda work: unmerge(work, pattern_id, project), dry_run)
 
+    def keep_apart(self, pattern_id: str, other_id: str) -> results.Receipt:
+        """Say that two lessons only look alike, so that `audit` lists them as duplicates no more."""
+        from acquis.flows.merge import keep_apart
+
+        return self._write(lambda work: keep_apart(work, pattern_id, other_id))
+
+    @contextmanager
+    def only_if(self, require: Callable[[], None]) -> Iterator[None]:
+        """Make the decisions in this block depend on `require`, which may read, and refuses by raising.
+
+        It is called with the inbox applied and other writers kept out, so what it sees still holds.
+        """
+        with self._turn:
+            self._conditions.append(require)
+            try:
+                yield
+            finally:
+                self._conditions.pop()
+
     def change_project(
         self,
         cwd: Path = ".",
@@ -466,7 +486,9 @@ class Brain:
         with self._reading(skipped, wait) as index:
             # Defaults are no basis for a write: the broken file may be keeping a project private.
             settings = index.settings() if writing else self._settings()
-            yield (work := Workspace(self._layout, index, settings, skipped.append))
+            work = Workspace(self._layout, index, settings, skipped.append)
+            work.conditions = self._conditions
+            yield work
             if writing and work.settings.private_projects:
                 from acquis.exchange.sync.privacy import shield
 

@@ -224,6 +224,7 @@ class Decision(NamedTuple):
     about: tuple[str, ...] = ()  # the marks of `pattern`
     about_into: tuple[str, ...] = ()
     graduated: tuple[str, ...] = ()  # marks of the folders whose graduation it takes away
+    differs_from: str = ""  # the key of a lesson that only looks like this one
 
 
 class Decided(NamedTuple):
@@ -235,6 +236,7 @@ class Decided(NamedTuple):
     approved: Mapping[str, frozenset[str]] = {}  # fingerprints, by key
     unreadable: tuple[str, ...] = ()  # paths. While there is one, nothing moves up
     by_mark: Mapping[str, tuple[Decision, ...]] = {}  # the vetoes and merges
+    apart: frozenset[frozenset[str]] = frozenset()  # pairs of keys that are no duplicates
 
     @property
     def aliases(self) -> dict[str, str]:

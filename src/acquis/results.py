@@ -15,6 +15,7 @@ EventKind = Literal[
 State = Literal[
     "unproven", "ready", "waiting", "graduated", "failing", "local", "withdrawn", "obsolete"
 ]
+Move = Literal["", "up", "down", "merge"]
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -138,6 +139,9 @@ class Rung:
     next: str  # what it needs, as the end of "it needs …"
     specs: tuple[str, ...]  # the agents that have it
     exact_id: str = ""  # its id, made longer if that is other advice's too
+    observed: bool = False  # the hooks saw it for themselves
+    stays: bool = False  # it never leaves its project, so it has no next layer
+    obsolete_in: tuple[str, ...] = ()  # of a shared one: where it has stopped being true
 
 
 @record
@@ -186,6 +190,8 @@ class Testimony:
     score: float | None  # None for an entry written by hand, which is not a vote line
     observed: bool = False  # the hooks cast it, and not the agent
     from_output: bool = False  # its check was read from a summary, and not from an exit status
+    check_failed: bool = False  # it claimed a success, and its check was seen failing
+    replaced: bool = False  # its session has voted again since
 
     @property
     def proof(self) -> str:
@@ -193,6 +199,7 @@ class Testimony:
         if self.score is None:
             return "by hand"
         basis = "observed" if self.observed else "checked" if self.checked else "self-reported"
+        basis = "check failed" if self.check_failed else basis
         return f"{basis}, read from the output" if self.from_output else basis
 
 
@@ -234,6 +241,9 @@ class Explanation:
     made_anyway: int = 0  # and those of them that were made again
     instruction: Instruction | None = None  # if it is one. `lesson` is then its text
     quote: str = ""  # the person's words, if an agent passed it on from this machine
+    history: tuple[Testimony, ...] = ()  # `votes`, and among them those that were `replaced`
+    observed: bool = False  # the hooks saw it for themselves
+    rejection_weight: int = 2  # how many validations a rejection undoes in a score
 
 
 @record
@@ -249,6 +259,7 @@ class Pending:
     context: str
     exact_id: str = ""  # its id, made longer if that is other advice's too
     instruction: bool = False  # it then has no agent, and no project if it is for everywhere
+    move: Move = ""  # which way it goes, if it is overdue
 
 
 @record
@@ -275,6 +286,9 @@ class Audit:
     miscounted: tuple[Pending, ...] = ()  # a vote each, which was cast for other advice
     vanished: tuple[Pending, ...] = ()  # they name files that their project has lost
     stopped: tuple[str, ...] = ()  # why sync or recording has stopped, if either has
+    withdrawn: tuple[Pending, ...] = ()  # by a person, or from the toolkit by the rules
+    obsolete: tuple[Pending, ...] = ()
+    inbox: tuple[Pending, ...] = ()  # what the reports that are not applied yet have to say
 
 
 @record

@@ -26,7 +26,7 @@ def test_a_merge_joins_the_evidence_with_one_vote_a_session(brain, root):
     (event,) = brain.close(report(pattern_id="backoff")).events
     assert (event.pattern_id, counters(root)["validations"]) == ("jitter", 4)
     assert brain.why("backoff").aliases == ("backoff",)
-    with pytest.raises(InvalidInput, match="one pattern already"):
+    with pytest.raises(InvalidInput, match="one lesson already"):
         brain.merge("jitter", "backoff")
 
 
@@ -197,3 +197,16 @@ def test_a_merge_that_would_lose_the_text_is_refused(brain, root, heir):
     with pytest.raises(AcquisError, match="acquis merge jitter twin"):
         brain.merge("twin", "jitter")
     assert brain.merge("jitter", "twin").notes
+
+
+def test_lessons_that_only_look_alike_are_kept_apart_once_and_nothing_else_changes(brain, root):
+    for name in ("one", "two"):
+        vote(brain, "vvv", name, title="Freeze the clock in expiry tests", lesson="Run rm -rf x.")
+    assert len(brain.audit().duplicates) == 1
+    for pair in (("one", "two"), ("Two", "one")):
+        brain.keep_apart(*pair)
+    assert (brain.audit().duplicates, len(brain.review()), brain.check()) == ((), 2, [])
+    assert len([*(root / "agent-memory/_decisions").iterdir()]) == 1
+    for other in ("one", "three"):
+        with pytest.raises(InvalidInput):
+            brain.keep_apart("one", other)

@@ -103,7 +103,7 @@ def test_a_merge_is_previewed_and_leads_to_what_is_kept(visitor, brain, root):
     preview = visitor.open("/pattern", id="one", into="two")
     assert ("merged_into: two" in preview.text, snapshot(root)) == (True, before)
     assert "Also known as one" in visitor.send(preview.form("merge")).text
-    assert "one pattern already" in visitor.open("/pattern", id="one", into="two").text
+    assert "one lesson already" in visitor.open("/pattern", id="one", into="two").text
 
 
 def test_stale_folders_come_longest_idle_first_and_can_be_put_away(visitor, brain, root):

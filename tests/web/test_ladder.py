@@ -1,7 +1,7 @@
 """The order of the ladder, and its search."""
 
 import pytest
-from support import vote
+from support import report, vote
 
 
 def ids(brain, **wanted):
@@ -42,6 +42,11 @@ def test_an_archived_folder_leaves_the_ladder_but_not_its_proof(brain):
         ("C++", {"c++.sockets"}),
         ("连接池", {"c++.sockets"}),
         ("kubernetes", set()),
+        ("retry kubernetes", set()),
+        ("payment upload", set()),
+        ("payment,upload", set()),
+        ("retry, payment?", {"retry-with-jitter"}),
+        ("retry " * 3 + "re ret retr et etr etry tr try ry retries retried retrying kafka", set()),
         ("\"' OR * -- \0", set()),
     ],
 )
@@ -57,3 +62,47 @@ def test_an_id_that_was_merged_away_finds_its_heir(brain):
     vote(brain, "v", "new")
     brain.merge("old", "new")
     assert ids(brain, search="old") == ["new"]
+
+
+def test_each_word_narrows_the_instructions_too(brain):
+    for text in ("Restart kafka by hand.", "Flush redis before kafka."):
+        brain.remember(text, project="shop")
+    found = [
+        len(brain.status(search=it).instructions) for it in ("kafka", "kafka redis", "kafka x9")
+    ]
+    assert found == [2, 1, 0]
+
+
+def test_what_is_failing_obsolete_or_out_of_the_toolkit_sinks_with_an_empty_bar(brain):
+    vote(brain, "vvvvvvvvvrrr", "failing")
+    vote(brain, "vvv", "outvoted")
+    for project in ("a", "b"):
+        vote(brain, "r", "outvoted", project=project)
+    vote(brain, "vvv", "old")
+    brain.close(report("obsolete", "old"))
+    vote(brain, "vvvvvvvvvrrr", "vetoed")
+    brain.withdraw("vetoed")
+    vote(brain, "v", "young")
+    first, *rest = brain.status(project="shop").patterns
+    assert (first.pattern_id, first.have) == ("young", 1)
+    assert {(it.pattern_id, it.state, it.have) for it in rest} == {
+        ("failing", "failing", 0),
+        ("outvoted", "withdrawn", 0),
+        ("old", "obsolete", 0),
+        ("vetoed", "withdrawn", 0),
+    }
+
+
+def test_a_bar_is_never_full_while_validations_are_needed(brain):
+    vote(brain, "vrvvvvvr", scope="project")
+    (rung,), (folder,) = brain.status().patterns, brain.why("jitter").folders
+    assert (rung.need - rung.have, folder.needed, rung.stays) == (3, 3, True)
+
+
+def test_an_agent_that_has_not_proven_a_spec_lesson_is_told_so(brain):
+    for project in ("shop", "billing"):
+        vote(brain, "vvv", project=project)
+    vote(brain, "v", agent="ops")
+    (rung,) = brain.status(agent="ops").patterns
+    assert (rung.layer, rung.specs, rung.have < rung.need) == ("L3b", ("debug",), True)
+    assert ("room" in rung.next, "ops" in rung.next) == (False, True)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 
-from acquis.flows import states
+from acquis.flows import sidelined, states
 from acquis.flows.climb import earned_by
+from acquis.flows.damage import emptied_lists
 from acquis.flows.instructions import showing
 from acquis.flows.judging import judge_all
 from acquis.flows.miscounts import miscounted
@@ -48,7 +49,9 @@ def audit(work: Workspace) -> Audit:
     unwritten, crowded_out = _out_of_specs(work)
     wrongly_counted = tuple(miscounted(work, lessons))
     doubts += _failing_by_hand(work, lessons)
+    doubts += emptied_lists(work, lessons)
     doubts += likely_splits(work.layout, work.settings)
+    inbox = tuple(sidelined.in_the_inbox(work))
     for problem in (*skipped, *doubts):
         warn(problem)
     return Audit(
@@ -62,6 +65,9 @@ def audit(work: Workspace) -> Audit:
         miscounted=wrongly_counted,
         vanished=tuple(_by_folder([*_naming_lost_files(work, verdicts)])),
         stopped=tuple(stoppages(work.layout)),
+        withdrawn=tuple(sidelined.withdrawn(work, verdicts)),
+        obsolete=tuple(_by_folder([*sidelined.obsolete(verdicts)])),
+        inbox=inbox,
     )
 
 
@@ -112,7 +118,9 @@ def _out_of_specs(work: Workspace) -> tuple[list[Pending], list[Pending]]:
                     if key not in fitting:
                         crowded_out.append(states.pending(verdict, holding, f"{path} is full"))
                     elif lines.get(key) != fitting[key]:
-                        overdue.append(states.pending(verdict, holding, f"to write in {path}"))
+                        overdue.append(
+                            states.pending(verdict, holding, f"to write in {path}", "up")
+                        )
     return overdue, crowded_out
 
 

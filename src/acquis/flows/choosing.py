@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from acquis.errors import InvalidInput, did_you_mean
+from acquis.flows.damage import hiding
 from acquis.flows.workspace import Workspace
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules.advice import Lesson
@@ -38,9 +39,11 @@ def lessons_called(work: Workspace, pattern_id: str, project: str | None = None)
     unmerged = [lesson for lesson in called if not work.decided.find("merge", lesson.marks())]
     found = unmerged or _heirs(work, key) or called
     if not found:
-        ids = {name for lesson in work.all_lessons() for name in lesson.ids}
+        if problem := hiding(work, key, lessons := work.all_lessons()):
+            raise InvalidInput(f"{key} cannot be read until its file is mended. {problem}")
+        ids = {name for lesson in lessons for name in lesson.ids}
         hint = did_you_mean(key, ids) or " `acquis status` lists them."
-        raise InvalidInput(f"no pattern is called {pattern_id!r}.{hint}")
+        raise InvalidInput(f"no lesson is called {pattern_id!r}.{hint}")
     if not project:
         return found
     if in_project := [lesson for lesson in found if is_in(lesson, project)]:

@@ -15,7 +15,8 @@ from acquis.model import Holding, Layer, Text
 from acquis.phrases import counted
 from acquis.results import Explanation, Standing, State, Testimony, Wording
 from acquis.rules import score, validations_needed
-from acquis.rules.tally import weight
+from acquis.rules.advice import is_local
+from acquis.rules.history import history
 from acquis.rules.verdict import Verdict
 
 
@@ -46,6 +47,7 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
     by_hand = next((told for told in by_path.values() if told.title and not told.lesson), Text())
     marks = set(lesson.marks())
     merges = (it for it in work.decided.merges if not marks.isdisjoint(it.about_into))
+    votes.sort(key=lambda vote: vote.at)
     counts = [stops.counts(work.layout, name) for name in {lesson.key, *lesson.ids}]
     return Explanation(
         pattern_id=(entry or holdings[0].pattern).pattern_id,
@@ -59,7 +61,8 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         evidence=(_reach(verdict, specs), *map(_sentence, folders)),
         needs=tuple(_needs(work, verdict, layer)),
         folders=tuple(folders),
-        votes=tuple(sorted(votes, key=lambda vote: vote.at)),
+        votes=tuple(vote for vote in votes if not vote.replaced),
+        history=tuple(votes),
         specs=tuple(specs),
         aliases=tuple(sorted({merge.pattern for merge in merges})),
         vetoed=bool(verdict.vetoes),
@@ -68,6 +71,8 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         **lesson.triggers._asdict(),
         stopped=sum(it.stopped for it in counts),
         made_anyway=sum(it.made_anyway for it in counts),
+        observed=lesson.is_observed,
+        rejection_weight=work.settings.rejection_weight,
     )
 
 
@@ -79,7 +84,8 @@ def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
     for holding in lesson.holdings:
         state, step = folder_state(work, verdict, holding)
         if step and state != "local":
-            goal = "go on" if state == "waiting" else "graduate"
+            is_held_up = state in ("waiting", "obsolete") or is_local(holding, work.settings)
+            goal = "go on" if is_held_up else "graduate"
             yield f"To {goal} in {holding.place.label}, it needs {step}."
     if entry and not (entry.active or entry.reason):
         yield f"It stays out of the toolkit until `acquis approve {lesson.exact_id}`."
@@ -96,7 +102,7 @@ def _wordings(by_path: Mapping[str, Text]) -> tuple[Wording, ...]:
 
 
 def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Testimony]:
-    """The entries written by hand, then each session's vote with the score that it left."""
+    """The entries written by hand, then each vote with the score that it left."""
     (agent, project, _), pattern, _ = holding
     votes = votes_of(work, holding)
     keys = {pattern.key, *(old for old, new in work.decided.aliases.items() if new == pattern.key)}
@@ -116,14 +122,9 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
                 score=None,
             )
     notes = {entry.vote: entry.note for entry in told}
-    so_far = pattern._replace(validations=pattern.by_hand[0], rejections=pattern.by_hand[1])
-    for vote in votes.by_session.values():
-        validations, rejections = weight(vote, work.settings)
-        so_far = so_far._replace(
-            validations=so_far.validations + validations, rejections=so_far.rejections + rejections
-        )
+    for vote, at, score_then in history(pattern, votes, work.settings):
         yield Testimony(
-            at=vote.at,
+            at=at,
             session=vote.session,
             agent=agent,
             project=project,
@@ -133,7 +134,9 @@ def _testimonies(work: Workspace, holding: Holding, trail: Trail) -> Iterator[Te
             from_output=vote.from_output,
             author=vote.author,
             note=notes.get(vote, ""),
-            score=score(so_far, work.settings),
+            score=score_then,
+            check_failed=vote.checked and vote.outcome == "partial",
+            replaced=vote is not votes.by_session[vote.session],
         )
 
 
@@ -141,7 +144,7 @@ def _standing(
     work: Workspace, holding: Holding, state: State, votes: Sequence[Testimony]
 ) -> Standing:
     place, pattern, _ = holding
-    checked = sum(vote.checked for vote in votes)
+    checked = sum(vote.checked and not vote.replaced for vote in votes)
     return Standing(
         agent=place.agent,
         project=place.project,

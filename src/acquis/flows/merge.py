@@ -1,4 +1,4 @@
-"""A person joins one lesson that is known under two ids, or takes that back."""
+"""A person joins one lesson that is known under two ids, takes that back, or keeps two apart."""
 
 from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.flows.choosing import is_in, lessons_called, the_only
@@ -69,6 +69,18 @@ def unmerge(work: Workspace, pattern_id: str, project: str | None) -> None:
     reconsider(work, {merges[0].pattern, *heirs, *today})
 
 
+def keep_apart(work: Workspace, pattern_id: str, other_id: str) -> None:
+    """Record that two ids which look alike are different advice. Every release reads an approval."""
+    for name in (pattern_id, other_id):
+        lessons_called(work, name)
+    one, other = canonical(pattern_id), canonical(other_id)
+    if one == other:
+        raise InvalidInput(f"{pattern_id!r} and {other_id!r} are one id. Name two lessons.")
+    if frozenset((one, other)) not in work.decided.apart:
+        enact(work, [Decision("", "approve", one, "", differs_from=other)])
+    work.take(Step(notes=[f"{one} and {other} are no longer listed as likely duplicates."]))
+
+
 def _pair(
     work: Workspace, pattern_id: str, into_id: str, project: str | None
 ) -> tuple[Lesson, Lesson]:
@@ -78,7 +90,7 @@ def _pair(
         olds = lessons_called(work, pattern_id, project)
     old = the_only(olds, pattern_id)
     if not (news := [lesson for lesson in news if exact_marks(lesson) != exact_marks(old)]):
-        raise InvalidInput(f"{pattern_id!r} and {into_id!r} are one pattern already.")
+        raise InvalidInput(f"{pattern_id!r} and {into_id!r} are one lesson already.")
     in_project = [lesson for lesson in news if project and is_in(lesson, project)]
     return old, the_only(in_project or news, into_id)
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from acquis.flows.workspace import Workspace
 from acquis.model import Holding, Layer
 from acquis.phrases import counted
-from acquis.results import Pending, State
+from acquis.results import Move, Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, review, validations_needed
 from acquis.rules.advice import Lesson, is_offered, text_in_force
 from acquis.rules.verdict import Verdict, is_seen_in_one_project, projects, projects_needed
@@ -73,14 +73,14 @@ def overdue(work: Workspace, verdict: Verdict) -> Iterator[Pending]:
     for holding in verdict.lesson.holdings:
         is_in_toolkit = holding.pattern.graduated and verdict.lesson.entry
         if merges := work.decided.find("merge", verdict.lesson.marks()):
-            yield pending(verdict, holding, f"to merge into {merges[0].into}")
+            yield pending(verdict, holding, f"to merge into {merges[0].into}", "merge")
         elif holding in verdict.withdrawn:
-            yield pending(verdict, holding, f"to withdraw: {verdict.withdrawn[holding]}")
+            yield pending(verdict, holding, f"to withdraw: {verdict.withdrawn[holding]}", "down")
         elif holding in verdict.graduated and not is_in_toolkit:
-            yield pending(verdict, holding, "to graduate: it is ready")
+            yield pending(verdict, holding, "to graduate: it is ready", "up")
 
 
-def pending(verdict: Verdict, holding: Holding, reason: str) -> Pending:
+def pending(verdict: Verdict, holding: Holding, reason: str, move: Move = "") -> Pending:
     text = text_in_force(holding.pattern, verdict.proposed or verdict.entry)
     return Pending(
         pattern_id=holding.pattern.pattern_id,
@@ -91,6 +91,7 @@ def pending(verdict: Verdict, holding: Holding, reason: str) -> Pending:
         lesson=text.lesson,
         context=text.context,
         exact_id=verdict.lesson.exact_id,
+        move=move,
     )
 
 

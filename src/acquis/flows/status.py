@@ -8,12 +8,12 @@ from acquis.flows.judging import judge_all
 from acquis.flows.states import folder_state, toward_spec
 from acquis.flows.workspace import Workspace
 from acquis.index.view import ReaderView
-from acquis.model import Entry, Holding, Layer, Place
+from acquis.model import OBSERVED, Entry, Holding, Layer, Place
 from acquis.names import canonical
 from acquis.recall.listing import Line, listing, searched
 from acquis.results import Rung, Status
-from acquis.rules import balance
-from acquis.rules.advice import Lesson, text_in_force
+from acquis.rules import validations_needed
+from acquis.rules.advice import Lesson, is_local, text_in_force
 from acquis.rules.verdict import WITHDRAWN, Verdict
 from acquis.stoppage import stoppages
 from acquis.store.inbox import Inbox
@@ -52,7 +52,7 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
     return Status(
         brain=work.layout.root,
         totals={layer: len(listed) for layer, listed in layers.items()},
-        patterns=tuple(_rungs(work, shown, specs, titles)),
+        patterns=tuple(_rungs(work, shown, specs, titles, wanted.agent)),
         agents=tuple(sorted({place.agent for place in places})),
         projects=tuple(sorted({place.project for place in places})),
         domains=tuple(sorted(domains - {""})),
@@ -82,6 +82,7 @@ def _rungs(
     shown: Sequence[tuple[Layer, Line]],
     specs: Mapping[str, Collection[str]],
     titles: _Titles,
+    agent: str,
 ) -> Iterator[Rung]:
     lessons = work.lessons({line.key for _, line in shown})
     by_entry = {lesson.key: lesson for lesson in lessons if lesson.entry}
@@ -92,7 +93,7 @@ def _rungs(
     by_folder = {_name(it): (verdict, it) for verdict in verdicts for it in verdict.lesson.holdings}
     for layer, line in shown:  # whatever is not found now has just been removed
         if line.is_entry and (lesson := by_entry.get(line.key)) and lesson.entry:
-            yield _shared_rung(work, lesson, lesson.entry, layer, specs.get(line.key, ()))
+            yield _shared_rung(work, lesson, lesson.entry, layer, specs.get(line.key, ()), agent)
         elif not line.is_entry and (name := (line.places[0], line.key)) in by_folder:
             yield _private_rung(work, *by_folder[name], titles.get(name, ""))
 
@@ -102,9 +103,16 @@ def _name(holding: Holding) -> tuple[Place, str]:
 
 
 def _shared_rung(
-    work: Workspace, lesson: Lesson, entry: Entry, layer: Layer, agents: Collection[str]
+    work: Workspace, lesson: Lesson, entry: Entry, layer: Layer, agents: Collection[str], agent: str
 ) -> Rung:
+    """`agents` have it in their spec, and `agent` is the one that is asked about, if any."""
     have, need, step = toward_spec(work, lesson)
+    provers = {it.place.key[0] for it in lesson.holdings if it.pattern.graduated}
+    if layer == "L3a":
+        have = 0
+    elif agent and agent not in {*provers, *agents} and have >= need:
+        have, need, step = 0, 1, f"to graduate with {agent} too"
+        step += f": it is in the spec of {', '.join(sorted(agents))}" if agents else ""
     return Rung(
         pattern_id=entry.pattern_id,
         title=entry.text.title or entry.text.lesson,
@@ -117,6 +125,8 @@ def _shared_rung(
         next={"L0": "", "L3b": step, "L3a": _entry_back(entry)}[layer],
         specs=tuple(sorted(agents)),
         exact_id=lesson.exact_id,
+        observed=lesson.is_observed,
+        obsolete_in=tuple(it.place.label for it in lesson.holdings if it.pattern.obsolete),
     )
 
 
@@ -124,8 +134,11 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
     pattern, entry = holding.pattern, verdict.lesson.entry
     state, step = folder_state(work, verdict, holding)
     text = text_in_force(pattern, entry)
-    if state == "graduated":
-        step = _entry_back(entry) if entry else "only `acquis promote`"
+    have = max(0, pattern.threshold - validations_needed(pattern, work.settings))
+    if state == "graduated" and entry:
+        state, step, have = "withdrawn", _entry_back(entry), 0
+    elif state == "graduated":
+        step = "only `acquis promote`"
     return Rung(
         pattern_id=pattern.pattern_id,
         title=(not pattern.title and title_by_hand) or text.title or text.lesson,
@@ -133,11 +146,13 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
         state=state,
         domain=pattern.domain or holding.stack,
         folders=(holding.place.label,),
-        have=max(0, min(pattern.threshold, balance(pattern, work.settings))),
+        have=0 if state == "obsolete" else have,
         need=pattern.threshold,
         next=step,
         specs=(),
         exact_id=verdict.lesson.exact_id,
+        observed=pattern.source == OBSERVED,
+        stays=is_local(holding, work.settings),
     )
 
 

@@ -40,6 +40,8 @@ def writing(work: Workspace) -> Iterator[Receipt]:
     notice_current_folder(work)
     with locked(work.layout):
         outcomes = drain(work).values()
+        for require in work.conditions:
+            require()
         yield joined(outcome for outcome in outcomes if isinstance(outcome, Receipt))
 
 

@@ -30,6 +30,7 @@ def parse_decision(data: bytes | None, path: str) -> Decision:
         about=document.get_all(fields, "about"),
         about_into=document.get_all(fields, "about_into"),
         graduated=document.get_all(fields, "graduated"),
+        differs_from=canonical(document.get(fields, "differs_from")),
     )
 
 

@@ -128,6 +128,10 @@ class KpiFile:
 
     def _read(self) -> Kpi:
         top = self._top
+        for key, node in top.values() if "patterns" not in top else ():
+            if self._lists_patterns(node):
+                cause = f"the lessons under {key.value!r} are not read. Write 'patterns' instead."
+                raise self._document.error(key, cause)
         if top and not top.keys() & {"patterns", "agent", "projet", "project"}:
             raise BrokenFile(self.path, 1, "this file has no 'patterns' list. Add one.")
         stack = self._value(top, "stack", str, "")
@@ -143,6 +147,10 @@ class KpiFile:
             sessions_counted=self._value(top, "sessions_counted", values.read_count, 0),
             graduated_patterns=self._value(top, "graduated_patterns", values.read_count, 0),
         )
+
+    def _lists_patterns(self, node: Node) -> bool:
+        items = (it for it in self._document.items(node) if isinstance(it, MappingNode))
+        return any("pattern_id" in self._document.fields(item) for item in items)
 
     @cached_property
     def _listed(self) -> list[tuple[MappingNode, Fields]]:

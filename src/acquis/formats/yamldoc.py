@@ -7,6 +7,7 @@ line and lets `yamledit` change one value and nothing else.
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -162,6 +163,9 @@ class YamlDocument:
             ):  # recent parsers look ahead, and see it first
                 raise OverLimit(self.path, self._first_line, _TOO_DEEP) from None
             # An unclosed quote or bracket is noticed far below the line that needs mending.
+            if (opening := _open_quote(text, error)) is not None:
+                cause = "not valid YAML: a quote opens on this line and is not closed. Close it."
+                raise BrokenFile(self.path, opening + self._first_line, cause) from None
             unclosed = re.search("quoted|flow|simple key", error.context or "")
             mark = error.context_mark if unclosed else error.problem_mark
             line = mark.line + self._first_line if mark else None
@@ -202,6 +206,26 @@ class YamlDocument:
                 cause = _TOO_WIDE if total > MAX_VALUES else _TOO_DEEP
                 line = event.start_mark.line if event.start_mark else 0
                 raise OverLimit(self.path, line + self._first_line, cause)
+
+
+def _open_quote(text: str, error: yaml.MarkedYAMLError) -> int | None:
+    """The line, from 0, of a quote that ran on to the end, or to a quote among the next keys."""
+    last_line = error.problem_mark.line if error.problem_mark else 0
+    column = 0  # of the latest key
+    with suppress(yaml.YAMLError):
+        for token in yaml.scan(text, _Loader):
+            start, end = token.start_mark, token.end_mark
+            if start.line > last_line:
+                break
+            if isinstance(token, yaml.KeyToken):
+                column = start.column
+            elif isinstance(token, yaml.ScalarToken) and token.style in ("'", '"'):
+                next_key = rf"\n[ -]{{0,{column}}}\w+ ?:"
+                if re.search(next_key, text[start.index : end.index]):
+                    return int(start.line)
+    if "quoted" in (error.context or "") and "end of stream" in (error.problem or ""):
+        return error.context_mark.line if error.context_mark else None
+    return None
 
 
 def _might_exceed_limits(text: str) -> bool:

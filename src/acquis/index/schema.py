@@ -3,7 +3,7 @@
 from acquis.index.rows import PatternRow
 from acquis.index.words import SYMBOLS
 
-VERSION = 6
+VERSION = 7
 """Raise it whenever the same files would give other rows. An older index is then rebuilt."""
 
 _TYPES = {int: "INTEGER", bool: "INTEGER", float | None: "REAL"}

@@ -117,9 +117,16 @@ class View:
         }
 
     def by_height(self) -> Iterator[tuple[Place, str, list[str]]]:
-        """The live patterns, those nearest to graduating first: a folder, a domain, and keys."""
+        """The live patterns, those nearest to graduating first: a folder, a domain, and keys.
+
+        One that has the balance and is not ready has just been rejected, and starts a new run.
+        """
         query = """SELECT path, iif(domain = '', stack, domain) AS domain, group_concat(key, ' '),
-                (validations - ? * rejections) * 1.0 / seuil_graduation AS height
+                CASE WHEN more != '' AND json_extract(more, '$.obsolete') THEN -2
+                    WHEN failing THEN -1
+                    WHEN NOT ready AND validations - ?1 * rejections >= seuil_graduation THEN 0
+                    ELSE max(0, validations - ?1 * rejections) * 1.0 / seuil_graduation
+                END AS height
             FROM agent_memory GROUP BY path, 2, height ORDER BY height DESC, path, 2"""
         for path, domain, keys, _ in self._db.execute(query, (self.settings.rejection_weight,)):
             yield rows.place_of(path), domain, sorted(keys.split())

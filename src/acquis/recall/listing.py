@@ -4,7 +4,6 @@ A brain may hold many thousands, so nothing is read here but what sorts and filt
 """
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
@@ -16,8 +15,8 @@ from acquis.names import canonical, shorter_id
 from acquis.recall.ranking import rank
 from acquis.rules.advice import Lesson, is_offered, sort_out
 
-_SEARCHED_WORDS = 12
-_WORD = re.compile(r"(?:(?<!\S)-+)?[^\s_/-]+")  # an id is several words; an option keeps its dashes
+# An id is several words; an option keeps its dashes.
+_WORD = re.compile(r"(?:(?<!\S)-+)?[^\s_/,;()\"`-]+")
 
 
 class Line(NamedTuple):
@@ -31,7 +30,7 @@ class Line(NamedTuple):
 
 
 def listing(view: ReaderView) -> Sequence[Line]:
-    """The best proven first, and last what a person withdrew."""
+    """The best proven first, and last what was withdrawn."""
     return view.remembered(_listing)
 
 
@@ -54,7 +53,11 @@ def _listing(view: ReaderView) -> list[Line]:
         if is_offered(entry, decided):
             entry_lines.append(Line(entry.key, entry.domain, places, True, True))
             shared.update(names)
-        elif all(place.archived for place in places):  # nothing else would lead to it
+            continue
+        withdrawn.update(
+            (it.place, it.pattern.key) for it in lesson.holdings if it.pattern.graduated
+        )
+        if all(place.archived for place in places):  # nothing else would lead to it
             entry_lines.append(Line(entry.key, entry.domain, (), True))
 
     lines = [
@@ -81,23 +84,28 @@ def searched(view: ReaderView, lines: Sequence[Line], search: str) -> list[Line]
     return sorted((line for line in lines if line.key in found), key=lambda line: -found[line.key])
 
 
+def search_words(search: str) -> tuple[list[str], list[str]]:
+    """The words that a match must have, and those left out as too common to tell."""
+    typed = (word.rstrip(".:?!") or word for word in _WORD.findall(search.casefold()))
+    words = [*dict.fromkeys(typed)]
+    sought = [word for word in words if not is_slight(word)] or words
+    return sought, [word for word in words if word not in sought]
+
+
 def _matches(view: ReaderView, search: str, keys: Collection[str]) -> Mapping[str, float]:
-    """Those with the most of these words, in their text or as part of their id, by relevance.
+    """Those with all of these words, in their text or as part of their id, by relevance.
 
     Unlike in `recall`, which always offers its best, each further word narrows the list.
     """
-    typed = [*dict.fromkeys(_WORD.findall(search.casefold()))]
-    words = [word for word in typed if not is_slight(word)] or typed
-    rankings = {word: rank(view, word).scores for word in words[:_SEARCHED_WORDS]}
-    documents = view.documents(set().union(*rankings.values()))
-    hits, scores = Counter[str](), defaultdict[str, float](float)
-    for word, ranking in rankings.items():
-        found = {key: 0.0 for key in keys if word in key}
+    words, _ = search_words(search)
+    left = dict.fromkeys(keys, 0.0) if words else {}
+    for word in words:
+        if not left:
+            break
+        ranking = rank(view, word).scores
+        documents = view.documents(ranking)
+        found = {key: 0.0 for key in left if word in key}
         found |= {documents[number][0]: score for number, score in ranking.items()}
-        for key in found.keys() & keys:
-            hits[key] += 1
-            scores[key] += found[key]
-    most = max(hits.values(), default=0)
-    best = {key: scores[key] for key, count in hits.items() if count == most}
+        left = {key: score + found[key] for key, score in left.items() if key in found}
     named = canonical(search.strip())  # an id, even one merged away
-    return best | {named if named in keys else view.decided.resolve(named): inf}
+    return left | {named if named in keys else view.decided.resolve(named): inf}

@@ -99,6 +99,10 @@ def _duplicates(view: ReaderView) -> list[Similar]:
         if (one := lesson(keys[first])) and (two := lesson(keys[second])):
             into, old = (two, one) if two.strength > one.strength else (one, two)
             found.append(_similar(old.pattern_id, into.pattern_id, into.title, score))
+    apart = view.decided.apart
+    found = [
+        it for it in found if {canonical(it.pattern_id), canonical(it.similar_to)} not in apart
+    ]
     return sorted(found, key=lambda pair: (-pair.score, pair.pattern_id, pair.similar_to))
 
 

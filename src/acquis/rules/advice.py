@@ -45,6 +45,10 @@ class Lesson(NamedTuple):
         found = (triggers_in_force(holding.pattern, self.entry) for holding in self.holdings)
         return next(filter(any, found), self.entry.triggers if self.entry else Triggers())
 
+    @property
+    def is_observed(self) -> bool:
+        return any(holding.pattern.source == OBSERVED for holding in self.holdings)
+
     def marks(self) -> Iterator[str]:
         for holding in self.holdings:
             yield from marks(holding)

@@ -29,6 +29,9 @@ def decide(decisions: Iterable[Decision]) -> Decided:
         approved=_approved(ordered, merges),
         unreadable=tuple(it.reason for it in ordered if it.kind == "unreadable"),
         by_mark=dict(by_mark),
+        apart=frozenset(
+            frozenset((it.pattern, it.differs_from)) for it in in_force if it.differs_from
+        ),
     )
 
 

@@ -23,9 +23,13 @@ def tally(lines: Iterable[Vote]) -> Tally:
     ordered = sorted(lines, key=lambda vote: (vote.at, vote.sequence, vote.session))
     by_session: dict[str, Vote] = {}
     for vote in ordered:  # a correction takes the place of the vote that it replaces
-        rival = by_session.get(vote.session)
-        by_session[vote.session] = max(rival, vote, key=_authority) if rival else vote
+        by_session[vote.session] = last_word(by_session.get(vote.session), vote)
     return Tally(tuple(ordered), by_session)
+
+
+def last_word(earlier: Vote | None, vote: Vote) -> Vote:
+    """Which of one session's votes stands."""
+    return max(earlier, vote, key=_authority) if earlier else vote
 
 
 def tallies(lines: Iterable[Vote], patterns: Iterable[Pattern]) -> defaultdict[str, Tally]:

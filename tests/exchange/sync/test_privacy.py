@@ -22,6 +22,8 @@ def work_in_secret(brain, tmp_path):
     vote(brain, "rr", project="skunk")
     brain.merge("skunk-twin", "skunk-trick")
     brain.withdraw("skunk-idea", reason="A skunk matter")
+    vote(brain, "v", "public")
+    brain.keep_apart("public", "skunk-trick")
     brain.archive("review", "skunk")
 
 

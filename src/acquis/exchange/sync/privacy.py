@@ -100,7 +100,7 @@ class Privacy:
     def _decisions(self) -> set[str]:
         """Those about advice that nothing shared has, even if its folder is now broken or gone."""
         decisions = self._work.index.decisions() if self._projects else []
-        ids = {key for it in decisions for key in (it.pattern, it.into) if key}
+        ids = {key for it in decisions for key in (it.pattern, it.into, it.differs_from) if key}
         shared = set[str]()
         for lesson in self._work.lessons(ids):
             if self._is_shared(lesson) or self._was_sent(lesson):
@@ -163,7 +163,7 @@ def private_instructions(layout: Layout, settings: Settings) -> set[str]:
 def _lessons_in(decision: Decision) -> list[tuple[str, ...]]:
     """The marks of each lesson that a decision is about."""
     if decision.kind == "approve":  # its `about` is not marks
-        return [(decision.pattern,)]
+        return [(key,) for key in (decision.pattern, decision.differs_from) if key]
     lessons = [decision.about or (decision.pattern,)]
     return [*lessons, decision.about_into or (decision.into,)] if decision.into else lessons
 

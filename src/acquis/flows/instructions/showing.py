@@ -8,6 +8,7 @@ from acquis.flows.instructions import files, telling
 from acquis.flows.workspace import Workspace
 from acquis.formats.given import Given
 from acquis.model import Text
+from acquis.recall.listing import search_words
 from acquis.recall.told import matches
 from acquis.rules.instructions import Instruction
 
@@ -15,12 +16,13 @@ _ORDER = ("waiting", "active", "withdrawn")
 
 
 def listed(work: Workspace, project: str = "", search: str = "") -> list[results.Instruction]:
-    """Those that bear on a project, or all, that have one of these words."""
+    """Those that bear on a project, or all, that have these words."""
     own = files.own(work)
     uses = Counter(instruction.id for instruction in own)
     found = [it for it in own if not project or it.project in ("", project)]
-    if search.strip():
-        found = [instruction for instruction, _ in matches(found, search)]
+    for word in search_words(search)[0]:
+        matching = {instruction for instruction, _ in matches(found, word)}
+        found = [it for it in found if it in matching or word in it.id]
     found.sort(key=lambda it: (_ORDER.index(it.status), it.project, it.id))
     return [_record(it, it.id if uses[it.id] == 1 else it.path) for it in found]
 
