@@ -11,7 +11,6 @@ import anyio
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 
 from acquis import __version__
 from acquis.brain import Brain
@@ -21,6 +20,7 @@ from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.formats.values import field_name
 from acquis.layout import Layout
 from acquis.mcp.arguments import as_declared
+from acquis.mcp.connection import over_stdio
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
 from acquis.model import Text, Triggers
 from acquis.recall.briefing import framed
@@ -43,13 +43,7 @@ _NAMED_CHARACTERS = 200
 
 def serve(layout: Layout, cwd: str) -> None:
     """Serve on standard input and output until the client hangs up."""
-    server = build(layout, cwd)
-
-    async def run() -> None:
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
-
-    anyio.run(run)
+    anyio.run(over_stdio, build(layout, cwd))
 
 
 def build(layout: Layout, cwd: str) -> Server[Any]:
