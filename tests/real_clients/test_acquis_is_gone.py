@@ -16,7 +16,11 @@ def test_the_agent_works_on(client, gone):
     client.acquis("install", client.name)
     if client.name == "copilot":  # which runs these hooks too
         client.acquis("install", "claude-code", "--scope", "project", cwd=shop)
-    settings = [*client.home.glob(".*/**/*.*"), *client.home.glob(".*.json"), *shop.glob("**/*.json")]
+    settings = [
+        *client.home.glob(".*/**/*.*"),
+        *client.home.glob(".*.json"),
+        *shop.glob("**/*.json"),
+    ]
     pinning = [it for it in settings if it.is_file() and sys.executable.encode() in it.read_bytes()]
     assert pinning
     for path in pinning:

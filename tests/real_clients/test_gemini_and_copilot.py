@@ -73,7 +73,13 @@ def test_a_check_in_the_background_counts_once_the_client_tells_its_end(client, 
 
 @only(Gemini, Copilot)
 def test_the_files_that_it_loads_are_those_that_the_adapter_names(client, shop):
-    names = ("GEMINI.md", "AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md", "api/GEMINI.md")
+    names = (
+        "GEMINI.md",
+        "AGENTS.md",
+        "CLAUDE.md",
+        ".github/copilot-instructions.md",
+        "api/GEMINI.md",
+    )
     own = (".gemini/GEMINI.md", ".copilot/copilot-instructions.md")
     for path in (*own, *(f"../shop/{name}" for name in (*names, "api/AGENTS.md"))):
         client.put(path, f"This is {path}.")

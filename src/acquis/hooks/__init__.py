@@ -13,7 +13,6 @@ from collections.abc import Sequence
 from acquis import clients
 from acquis.clients.adapter import EARLIER_ROWS, Adapter, Payload, Reply
 from acquis.errors import InvalidInput
-from acquis.hooks.senders import is_answered, sender
 from acquis.layout import Layout
 from acquis.session import local
 from acquis.session.live import Live, agent_in, is_switched_off
@@ -43,9 +42,13 @@ def answer(layout: Layout, named: Adapter, sent: bytes) -> Reply:
     if not isinstance(fields, dict):
         raise InvalidInput("standard input did not hold a JSON object.")
     payload = Payload(fields, layout)
-    adapter = sender(named, payload, os.environ)
-    hook, session = adapter.heading(payload) if adapter else ("", "")
-    if not (adapter and hook):
+    adapter = named
+    if not named.may_have_sent(payload, os.environ):
+        from acquis.hooks.senders import other_sender
+
+        adapter = other_sender(payload, os.environ) or Adapter()
+    hook, session = adapter.heading(payload)
+    if not hook:
         return {}
     local.mark_fired(layout, adapter.name, hook)
     if not session:
@@ -55,11 +58,19 @@ def answer(layout: Layout, named: Adapter, sent: bytes) -> Reply:
         live.silence()
         return {}
     reply: Reply = {}
-    if not (live.runner.silenced or is_answered(layout, named.name, payload, os.environ)):
+    if not (live.runner.silenced or _is_answered(layout, named, payload)):
         reply = _follow(live, adapter, payload)
     if adapter.is_found_by_process:
         _note_process(live, payload)
     return reply
+
+
+def _is_answered(layout: Layout, named: Adapter, payload: Payload) -> bool:
+    if "timestamp" not in payload.fields:  # the clients that may run two of our lines give one
+        return False
+    from acquis.hooks.senders import is_answered
+
+    return is_answered(layout, named.name, payload, os.environ)
 
 
 def _follow(live: Live, adapter: Adapter, payload: Payload) -> Reply:

@@ -15,22 +15,18 @@ from acquis.names import digest
 from acquis.session import local
 
 
-def sender(named: Adapter, payload: Payload, environ: Mapping[str, str]) -> Adapter | None:
+def other_sender(payload: Payload, environ: Mapping[str, str]) -> Adapter | None:
     """None for a client that has no adapter: to half follow it would count its failures wrongly."""
-    if named.may_have_sent(payload, environ):
-        return named
     return next((it for it in clients.adapters() if it.has_sent(payload, environ)), None)
 
 
 def is_answered(layout: Layout, line: str, payload: Payload, environ: Mapping[str, str]) -> bool:
-    """Whether another line has taken this event. The clients that run several stamp their events.
+    """Whether another line has taken this event, which is known by its time stamp.
 
     Two calls may share a stamp, so a line never gives way to itself.
     """
-    if not (stamp := payload.fields.get("timestamp")):
-        return False
     facts = map(payload.text, ("session_id", "agent_id", "hook_event_name", "tool_name"))
-    event = digest(" ".join((str(stamp), *facts)))
+    event = digest(" ".join((str(payload.fields["timestamp"]), *facts)))
     own = digest(" ".join((line, sys.executable, environ.get("COPILOT_HOOK_DIR", ""))))
     with suppress(OSError):
         local.append(layout, "answered", event, f"{own}\n")

@@ -77,6 +77,8 @@ class Gemini(CommonHooks):
         if tool == DELEGATE:
             if subagents.runs_here(agent):
                 yield events.Started(**common)
+        elif tool != RUN and payload.text("tool_response", "error", "message"):
+            return  # nothing was read or edited
         elif tool == COMPLETE and thread:
             yield events.Stopped(**common)
         elif tool == LIST_BACKGROUND:
@@ -91,8 +93,7 @@ class Gemini(CommonHooks):
             yield from super().events(told.but(**_common_fields(payload)), at, offsets)
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
-        has_failed = payload.text("tool_response", "error", "message")
-        return () if has_failed else tuple(filter(None, [payload.text("tool_input", "file_path")]))
+        return tuple(filter(None, [payload.text("tool_input", "file_path")]))
 
     def outcome(self, payload: Payload) -> dict[str, Any]:
         told, shown = (payload.text("tool_response", it) for it in ("llmContent", "returnDisplay"))
