@@ -42,6 +42,12 @@ def test_a_session_is_briefed_checked_and_asked(either, brain):
     assert local.troubles(either.layout) == []
 
 
+def test_a_resumed_conversation_is_briefed_again_as_the_client_has_dropped_that(either, brain):
+    vote(brain, "vvv")
+    either.start()
+    assert "jitter" in either.start("resume")
+
+
 def test_commands_and_edits_are_denied_in_the_clients_own_form(either, brain, root):
     brain.remember("Use uv.", project="shop", avoid=["pip install"])
     either.start()

@@ -8,9 +8,7 @@ from real_clients.drivers import ClaudeCode, Codex, Copilot, Gemini
 
 
 @pytest.mark.parametrize("gone", ["python", "package"])
-@pytest.mark.parametrize(
-    "client", [ClaudeCode, Codex, Gemini, Copilot], indirect=True, ids=lambda it: it.name
-)
+@pytest.mark.parametrize("client", [ClaudeCode, Codex, Gemini, Copilot], indirect=True)
 def test_the_agent_works_on(client, gone):
     shop, old = client.repository("shop"), client.folder / "old"
     client.acquis("install", client.name)

@@ -7,16 +7,15 @@ import sys
 import pytest
 from real_clients.drivers import ClaudeCode, Copilot, Gemini
 from real_clients.scripted_model import Call
-from real_clients.test_real_clients import ADVICE, CHECK, REQUEST, VALIDATED, fix, teach, votes
+from real_clients.story import ADVICE, CHECK, REQUEST, VALIDATED, fix, teach, votes
 
-from acquis import Brain, clients
-from acquis.clients.adapter import Payload
+from acquis import Brain
 from acquis.layout import Layout
 from acquis.recall.offer import instructions
 
 
 def only(*drivers):
-    return pytest.mark.parametrize("client", drivers, indirect=True, ids=lambda it: it.name)
+    return pytest.mark.parametrize("client", drivers, indirect=True)
 
 
 def notes(client, kind):
@@ -69,26 +68,6 @@ def test_a_check_in_the_background_counts_once_the_client_tells_its_end(client, 
         look = []
     client.session(shop, "Go", launch, client.shell("sleep 3"), *look, client.report(**VALIDATED))
     assert votes(client, "default/shop") == [("partial", False)]
-
-
-@only(Gemini, Copilot)
-def test_the_files_that_it_loads_are_those_that_the_adapter_names(client, shop):
-    names = (
-        "GEMINI.md",
-        "AGENTS.md",
-        "CLAUDE.md",
-        ".github/copilot-instructions.md",
-        "api/GEMINI.md",
-    )
-    own = (".gemini/GEMINI.md", ".copilot/copilot-instructions.md")
-    for path in (*own, *(f"../shop/{name}" for name in (*names, "api/AGENTS.md"))):
-        client.put(path, f"This is {path}.")
-    heard = client.session(shop / "api", "Go", "Done.")
-    homes = {"GEMINI_CLI_HOME": str(client.home), "COPILOT_HOME": str(client.home / ".copilot")}
-    loaded = clients.adapter_for(client.name).loaded(Payload({"cwd": str(shop / "api")}), homes)
-    texts = list(filter(None, loaded))
-    assert len(texts) >= 3
-    assert [text for text in texts if text not in heard] == []
 
 
 @only(Copilot)

@@ -35,7 +35,8 @@ def _asks_to_discover(received: _Received) -> bool:
 async def _answer_apart(server: Server[Any], question: _Received) -> SessionMessage:
     asking, asked = anyio.create_memory_object_stream[_Received](1)
     answering, answered = anyio.create_memory_object_stream[SessionMessage](1)
-    async with answered, anyio.create_task_group() as tasks, asking:
+    async with anyio.create_task_group() as tasks, answered, asking:
         tasks.start_soon(server.run, asked, answering, server.create_initialization_options())
         await asking.send(question)
-        return await answered.receive()
+        answer = await answered.receive()
+    return answer  # noqa: RET504 - mypy takes a task group to swallow errors

@@ -145,8 +145,8 @@ def _hook(payload: Payload) -> str:
 def _common_fields(payload: Payload, session: str) -> dict[str, Any]:
     """Those that it lacks, or fills in otherwise."""
     hook, tool = _hook(payload), payload.text("tool_name")
-    if hook == "SessionStart":
-        return {"agent_type": processes.option("copilot", "--agent") or ""}
+    if hook == "SessionStart":  # a conversation that it resumes has lost its briefing
+        return {"source": "", "agent_type": processes.option("copilot", "--agent") or ""}
     if tool in OUR_TOOLS:
         call = processes.client().call(OUR_TOOLS[tool], payload.fields.get("tool_input"))
         return {"tool_name": TOOL_PREFIX + OUR_TOOLS[tool], "tool_use_id": call}

@@ -149,6 +149,8 @@ def typed(prompt: str) -> str:
 def _common_fields(payload: Payload) -> dict[str, Any]:
     """Those that it lacks, or fills in otherwise."""
     hook, tool = payload.text("hook_event_name"), payload.text("tool_name")
+    if hook == "SessionStart":
+        return {"source": ""}  # a conversation that it resumes has lost its briefing
     if hook == "BeforeAgent":
         return {"prompt": typed(payload.text("prompt"))}
     if tool in OUR_TOOLS:
