@@ -23,7 +23,8 @@ from real_clients.story import (
 )
 
 from acquis import Brain
-from acquis.clients.opencode import plugin
+from acquis.clients.adapter import Payload
+from acquis.clients.opencode import ADAPTER, plugin
 
 
 @pytest.fixture
@@ -64,16 +65,23 @@ def test_a_conversation_that_stays_open(client, shop, model):
     assert entered == {"default", "debug"}
 
 
-def test_two_copies_of_the_plugin_act_once(client, shop):
-    """Or the second would take one call for the agent's insisting."""
+def test_two_copies_act_once_and_know_the_files_that_it_loads(client, shop, monkeypatch):
+    """A second plugin that acted would take one call for the agent's insisting."""
     client.acquis("install", client.name, "--scope", "project", cwd=shop)
     Brain(client.brain).remember(TEXT, project="shop", avoid=["touch"])
+    files = [shop / "AGENTS.md", shop / "CLAUDE.md", client.put(".claude/CLAUDE.md", "")]
+    for file in files:
+        file.write_text(f"This is {file}")
     steps = [client.shell("touch once"), client.shell("touch twice"), client.shell("touch twice")]
     heard = client.session(shop, "Go", *steps, "Done.")
     assert client.model.each_heard("Go")[0].count(TEXT) == 1
     assert heard.count(STOPPED) == 2
     assert [(shop / name).exists() for name in ("once", "twice")] == [False, True]
     assert "went ahead" in client.output
+
+    monkeypatch.setenv("HOME", str(client.home))
+    loaded = ADAPTER.loaded(Payload({"cwd": str(shop)}), client.env)
+    assert set(loaded) == {text for file in files if (text := file.read_text()) in heard} != set()
 
 
 def test_it_works_on_when_acquis_is_gone_and_learn_reads_that_session(client, shop):
@@ -97,7 +105,8 @@ import { Acquis } from "./acquis.mjs"
 
 const asked = []
 const session = { get: async () => ({ data: { id: "s" } }), promptAsync: async (it) => asked.push(it) }
-const on = await Acquis({ client: { session }, directory: "." })
+const toasts = [], tui = { showToast: async ({ body }) => toasts.push(body.message) }
+const on = await Acquis({ client: { session, tui }, directory: "." })
 const call = { sessionID: "s", tool: "bash", callID: "c", args: { command: "x".repeat(500_000) } }
 const parts = [{ id: "p", type: "text", text: "Go" }], system = ["Be good"], result = { output: "Ran" }
 const happens = (type) => on.event({ event: { type, properties: call } })
@@ -110,12 +119,13 @@ if (process.argv.includes("interrupted")) await happens("session.error")
 await happens("session.idle")
 await on.dispose()
 const turns = asked.map(({ body }) => [body.agent, body.parts[0].text])
-console.log(JSON.stringify([system, parts.map((part) => part.text), result.output, turns]))
+console.log(JSON.stringify([system, parts.map((part) => part.text), result.output, turns, toasts]))
 """
 SPEAKS = """
 import json, sys
 sent = json.load(sys.stdin)
-print(json.dumps({"context": sent["step"], "request": sent.get("last") is False and "Report"}))
+step, request = sent["step"], sent.get("last") is False and "Report"
+print(json.dumps({"context": step, "request": request, "notice": step in ("stop", "end") and step}))
 """
 
 
@@ -136,6 +146,7 @@ def test_each_answer_reaches_the_model_and_a_turn_keeps_its_agent(tmp_path, how,
         ["Go", "prompt"],
         "Ran\n\nbefore-tool\n\nafter-tool",
         turns,
+        [] if how == "run" else ["stop", "stop\nend"],
     ]
 
 
@@ -146,4 +157,4 @@ def test_each_answer_reaches_the_model_and_a_turn_keeps_its_agent(tmp_path, how,
 def test_a_hook_that_hangs_or_fails_changes_nothing(tmp_path, script):
     patience = "200" if "sleep" in script else "15_000"
     played = play(tmp_path, ["/bin/sh", "-c", script], patience=patience)
-    assert played == [["Be good"], ["Go"], "Ran", []]
+    assert played == [["Be good"], ["Go"], "Ran", [], []]

@@ -11,6 +11,7 @@ const COMMAND = []
 const PATIENCE_MS = 15_000
 const PATIENCE_ONCE_SLOW_MS = 1_000
 const LONGEST_RUN_MS = 60_000
+const TOAST_MS = 15_000
 const OWN_TOOL = /^acquis_(context|recall|report|remember)$/
 const CHANGING_TOOL = /^(bash|edit|multiedit|write|apply_patch)$/
 const IS_PLAIN_RUN = process.argv.slice(2).includes("run")
@@ -79,6 +80,7 @@ function handlers(client, directory) {
   const hook = new Hook()
   const conversations = new Map()
   const ending = new Set() // OpenCode does not wait for what an event sets off
+  let onScreen = []
 
   async function find(id) {
     if (!conversations.has(id)) {
@@ -99,9 +101,13 @@ function handlers(client, directory) {
 
   const ask = (...step) => hook.waitFor(run(...step))
 
-  function tell(message) {
-    if (IS_PLAIN_RUN) return void process.stderr.write(`${message}\n`)
-    client.tui.showToast({ body: { message, variant: "info", duration: 15_000 } }).catch(() => {})
+  /** A toast takes the place of the last one, so it repeats what has not had its time. */
+  function tell(notice) {
+    if (IS_PLAIN_RUN) return void process.stderr.write(`${notice}\n`)
+    const until = Date.now() + TOAST_MS
+    onScreen = [...onScreen.filter((it) => it.until > Date.now()), { notice, until }]
+    const message = onScreen.map((it) => it.notice).join("\n")
+    client.tui.showToast({ body: { message, variant: "info", duration: TOAST_MS } }).catch(() => {})
   }
 
   function start(conversation, compacted = false) {
