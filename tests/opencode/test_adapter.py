@@ -71,6 +71,14 @@ def test_only_an_agent_that_a_person_defined_has_its_own_memory(send, root):
     assert agents == ["default", "default", "debug"]
 
 
+@pytest.mark.parametrize("thread", ["", "ses_2"])
+def test_a_conversation_that_is_taken_up_again_gets_its_whole_briefing(send, brain, thread):
+    brain.remember("Use mkdir.", project="shop")
+    for _ in range(2):
+        assert "Use mkdir." in send("start", thread=thread)["context"]
+        send("end")
+
+
 def test_a_mentioned_spec_names_the_agent(send, root):
     (spec := root / "agents/vps.md").write_text("You run servers.\n")
     send("prompt", text="Be that", files=[f"{spec.as_uri()}?start=1"])

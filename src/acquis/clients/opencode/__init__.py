@@ -38,7 +38,10 @@ class OpenCode(Adapter):
             "agent": own_name(payload.text("agent")),
         }
         if step == "start":
-            yield events.Started(compacted=bool(fields.get("compacted")), **common)
+            # A briefing lasts only as long as the plugin, so a subagent that returns has lost it.
+            yield events.Started(
+                compacted=bool(fields.get("compacted") or common["thread"]), **common
+            )
         elif step == "prompt":
             text = as_typed(payload.text("text"))
             yield events.Prompted(text=text, files=_paths(fields.get("files")), **common)
