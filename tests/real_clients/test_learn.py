@@ -1,10 +1,13 @@
 """`learn` on the transcripts that the real clients write."""
 
+import pytest
+from real_clients.drivers import ClaudeCode, Codex, Copilot, Gemini
 from real_clients.story import mistake
 
 WISH = "Never push to main."
 
 
+@pytest.mark.parametrize("client", [ClaudeCode, Codex, Gemini, Copilot], indirect=True)
 def test_sessions_from_before_the_install_teach_the_first_one_after_it(client):
     shop = client.repository("shop")
     client.acquis("init", str(client.brain))
