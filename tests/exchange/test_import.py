@@ -102,10 +102,12 @@ def test_a_file_reads_the_same_however_it_was_saved(brain, write, encoding):
 
 def test_a_repository_stands_for_its_instruction_files(tmp_path, brain, write):
     wanted = [
+        ".claude/gotchas.md",
         ".cursor/rules/api.mdc",
         "CLAUDE.md",
         "api/AGENTS.md",
         "docs/git.md",
+        "docs/solutions/build/cache.md",
         "tasks/lessons.md",
     ]
     for name in [*wanted, "README.md", "NOTES.md", "node_modules/x/CLAUDE.md", "../outside.md"]:

@@ -147,14 +147,25 @@ def test_an_order_that_may_be_the_mistake_gives_way_to_the_remedy():
     assert advice.title == "Leave it untracked"
 
 
-def test_a_label_reaches_the_paragraphs_under_it():
-    assert lessons(
-        "Never:\n\nCommit to the trunk.\n\nSkip the hooks.\n\nAlways:\n\nSign each tag."
-    ) == [
-        "Never: Commit to the trunk.",
-        "Never: Skip the hooks.",
-        "Sign each tag.",
-    ]
+@pytest.mark.parametrize("heading", ["", "## Git\n"])
+def test_paragraphs_under_a_prohibition_are_never_read_without_it(heading):
+    forbidden = "Never:\n\nCommit to the trunk.\n\nSkip the hooks."
+    first, second = lessons(f"{heading}{forbidden}\n\nAlways:\n\nSign each tag.")
+    assert first == forbidden and second.endswith("Sign each tag.")
+
+
+@pytest.mark.parametrize("above", ["Do's and don'ts", "Never release without a review"])
+def test_not_every_heading_under_a_negation_is_a_mistake(above):
+    advice, _ = read(f"## {above}\n### Ask the owner first\nThey know what depends on it.")
+    assert advice[-1].title == "Ask the owner first"
+
+
+@pytest.mark.parametrize("heading", ["## Never do this", "## Never\n### Git and its hooks"])
+def test_a_list_of_things_not_to_do_is_not_one_entry(heading):
+    first, second = lessons(
+        f"{heading}\n- Commit straight to the trunk\n- Skip the hooks to save time"
+    )
+    assert first.startswith("Never") and second.startswith("Never")
 
 
 def test_an_item_with_its_fix_below_it_is_one_lesson():

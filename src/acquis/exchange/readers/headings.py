@@ -58,7 +58,7 @@ _NUMBERING = re.compile(
 _NAMES_THE_FILE = re.compile(
     r"(?i)\.mdc?\b|\b(?:guide|guidelines|instructions|memory|lessons|learnings|leçons)\b"
 )
-_ANNOUNCES = any_of("these, following, below, rules, things, ces, suivante?s")
+_ANNOUNCES = any_of("these, following, below, rules, things, this$, ^what, ces, suivante?s")
 # Without these words above it, an item would say the opposite, or claim too much.
 _FORBIDS = any_of(
     """don'?ts?, do not, never, avoid, not to, must not, forbidden, prohibited, banned,
@@ -99,8 +99,15 @@ def announces(text: str) -> bool:
     return bool(_ANNOUNCES.search(plain(text)))
 
 
+def forbids(label: str) -> bool:
+    """Whether what stands under a label is not to be done. "Never push on a Friday" is a rule."""
+    name = plain(label[:200])
+    is_a_rule = len(name.split()) > 3 and cues.is_rule(label) and not announces(label)
+    return bool(_FORBIDS.search(name)) and not (_ALLOWS.search(name) or is_a_rule)
+
+
 def changes_sense(label: str) -> bool:
-    return bool(_CONDITION.match(plain(label)) or _FORBIDS.search(plain(label)))
+    return bool(_CONDITION.match(plain(label))) or forbids(label)
 
 
 def with_sense(lesson: str, *labels: str) -> str:
@@ -115,15 +122,15 @@ def with_sense(lesson: str, *labels: str) -> str:
     return lesson
 
 
-def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool = False) -> bool:
+def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool) -> bool:
     """Whether an entry is headed by what went wrong, which must not be taken for what to do."""
-    is_deed = bool(_DEED.match(plain(heading)))
-    is_forbidden = any(_FORBIDS.search(plain(outer)) for outer in above[-2:])
     if cues.insists(heading):
         return False
-    if is_forbidden:
-        return is_deed or len(heading.split()) > 2
-    return heading.startswith(("❌", "🚫")) or (is_deed and tells_a_story)
+    is_deed = bool(_DEED.match(plain(heading)))
+    if not any(map(forbids, above[-2:])):
+        return heading.startswith(("❌", "🚫")) or (is_deed and tells_a_story)
+    is_a_sentence = is_deed or cues.is_rule(heading) or cues.is_claim(heading)
+    return is_a_sentence or (tells_a_story and len(heading.split()) > 2)
 
 
 def as_pitfall(heading: str) -> str:

@@ -6,33 +6,22 @@ A bullet is a piece. So is an order, with what leads up to it and the code and r
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from statistics import median
-from typing import Literal
 
 from acquis.exchange.readers import cues, headings, noise
 from acquis.exchange.readers.advice import LeftOut, unmarked
 from acquis.exchange.readers.labels import Role, role_of, split_label
+from acquis.exchange.readers.leads import introduces, is_label, is_subheading, is_title, refers_back
+from acquis.exchange.readers.lists import (
+    WHOLE_CHARACTERS,
+    Kind,
+    belongs_together,
+    is_group,
+    kind_of,
+)
 from acquis.exchange.readers.outline import Block
-from acquis.safety.characters import plain
 
-_LABEL_WORDS = 12  # a longer introduction to a list says something itself
-_FRAGMENT_WORDS = 3  # list items this short mean nothing alone
-_NAME_WORDS = 5  # a longer one is a sentence, which a few items finish
-FEW_ITEMS = 4
-_WHOLE_CHARACTERS = 1500
-_REFERS_BACK = re.compile(
-    r"""\W* (?:this|that|these|those|it|they|then|or|and|but|otherwise|doing[ ]so|why|when[ ](?:not[ ])?to
-        |to[ ](?:fix|recover)|cela|ceci|puis|sinon)\b
-        (?![ ](?:project|repo|repository|codebase|file|document|is)\b|'s)
-    | (?!.*(?:n't|\b(?:not|never|avoid|no|if|when))\b) [^.\n]* \binstead\b(?![ ]of)  # "Use Y instead"
-    """,
-    re.VERBOSE,
-)
+_BOLD_LABEL = re.compile(r"\*\*[^*]{1,20}(?::\*\*|\*\*:)")
 _TROUBLE = re.compile(r"(?i)error|exception|\b(?:fail|fatal|bug|break|crash|cannot|denied|erreur)")
-_SEQUENCE = re.compile(
-    r"\b(?:steps?|stages|pipeline|workflow|flow|process|procedure|order|how to|set ?up|then|first"
-    r"|finally|etapes?|adding|creating|releas\w+|deploy\w*)\b"
-)
 
 
 @dataclass
@@ -41,7 +30,7 @@ class Piece:
     parts: list[tuple[str, str]] = field(default_factory=list)  # a known label or "", and its text
     lead: str = ""  # what introduced the list that it is in
     is_item: bool = False
-    among: Literal["rules", "facts", ""] = ""  # what the items of its list mostly are
+    among: Kind = ""  # what the items of its list mostly are
     needs_heading: bool = False  # code or a list, with no sentence to serve as its title
     labels: set[str] = field(init=False)
 
@@ -79,7 +68,8 @@ class _Cutter:
         self.left_out: list[LeftOut] = []
         self._heading = heading
         self._is_one_topic = is_one_topic
-        self._label = ""  # a line such as "Never:", which heads the paragraphs after it
+        self._label = ""  # a line such as "Testing:", which heads the paragraphs after it
+        self._is_listing = False  # whether the last paragraph had a rule on each line
         self._open: Piece | None = None  # what the next block may belong to
 
     def add(self, block: Block) -> None:
@@ -93,8 +83,9 @@ class _Cutter:
             self._add_table(block)
         elif block.kind == "paragraph":
             lines = statements(block)
+            self._is_listing = len(lines) > 1
             for line, text in lines:
-                self._add_text(line, text, stands_alone=len(lines) > 1)
+                self._add_text(line, text)
         else:
             self._add_list(block)
 
@@ -105,41 +96,39 @@ class _Cutter:
         else:
             self._start(Piece(line, [(label, text)], is_item=is_item))
 
-    def _add_text(
-        self,
-        line: int,
-        text: str,
-        lead: str = "",
-        *,
-        is_item: bool = False,
-        stands_alone: bool = False,
-    ) -> None:
+    def _add_text(self, line: int, text: str, lead: str = "", *, is_item: bool = False) -> None:
         label, rest = split_label(text)
-        piece = self._open
         is_complete = is_item and any(split_label(below)[0] for below in rest.split("\n")[1:])
         if label and not is_complete:
             self._add_field(line, label, rest, is_item=is_item)
         elif why := noise.text_noise(text):
             self.left_out.append(LeftOut(line, why, text))
-        elif not (is_item or self._is_one_topic) and (heading := self._drop_lead()):
-            self._label = heading
-            self._start(Piece(line, [("", text)], heading))
-        elif piece and _completes(piece, text, is_item):
+        elif not is_item:
+            self._add_paragraph(line, text)
+        elif self._open and _takes_item(self._open, text):
+            self._open.extend(text)
+        else:
+            self._start(Piece(line, [("", text)], lead, is_item=True))
+
+    def _add_paragraph(self, line: int, text: str) -> None:
+        may_be_headed = not (self._is_one_topic or headings.changes_sense(self._lead()))
+        if may_be_headed and (label := self._drop_lead()):
+            self._label = label
+        piece = self._open
+        if piece and _awaits(piece, text):
             piece.extend(text)
-        elif piece and not (is_item or piece.is_item) and "story" in piece.roles:
+        elif piece and not piece.is_item and "story" in piece.roles:
             piece.parts.append(("", text))
-        elif (
-            piece
-            and not (is_item or piece.is_item)
-            and _goes_on(piece, text, is_one_topic=self._is_one_topic and not stands_alone)
+        elif piece and _goes_on(
+            piece, text, is_one_topic=self._is_one_topic and not self._is_listing
         ):
             piece.extend(text)
         else:
-            self._start(Piece(line, [("", text)], lead if is_item else self._label, is_item))
+            self._start(Piece(line, [("", text)], self._label))
 
     def _add_list(self, block: Block, outer: str = "") -> None:
         items = [item.text for item in block.children]
-        if self._open and not self._open.is_item and _is_title(self._open.parts[-1][1]):
+        if self._open and not self._open.is_item and is_title(self._open.parts[-1][1]):
             self._open.parts[-1] = self._open.parts[-1][0], self._open.parts[-1][1] + ":"
         lead = self._lead()
         if all(noise.text_noise(item) == noise.CONTENTS for item in items):
@@ -155,19 +144,19 @@ class _Cutter:
                     self.left_out.append(LeftOut(item.line, noise.FILES, item.text))
                 else:
                     self._add_text(item.line, item.text, is_item=True)
-        elif _belongs_together(block, lead, self._heading):
+        elif belongs_together(block, lead, self._heading):
             self._attach(block, introduced_only=True)
         else:
             lead = self._drop_lead() or outer
             first = len(self.pieces)
             for item in block.children:
                 self._add_item(item, lead)
-            among = _kind_of(items)
+            among = kind_of(items)
             for piece in self.pieces[first:]:
                 piece.among = piece.among or among
 
     def _add_item(self, item: Block, lead: str) -> None:
-        if _is_group(item):
+        if is_group(item):
             name, rules = item.children
             self._start(Piece(item.line, [("", name.text)], lead, is_item=True))
             self._add_list(rules, lead)
@@ -180,7 +169,7 @@ class _Cutter:
             self._leave(block, noise.FILES)
         elif not rows:
             self._leave(block, "placeholder")
-        elif any(map(role_of, header)) or len(block.text) > _WHOLE_CHARACTERS:
+        elif any(map(role_of, header)) or len(block.text) > WHOLE_CHARACTERS:
             lead = self._drop_lead()
             for line, row in enumerate(rows, block.line + 2):
                 cells = [(unmarked(n), cell) for n, cell in zip(header, row, strict=False) if cell]
@@ -210,12 +199,12 @@ class _Cutter:
     def _lead(self) -> str:
         """The text that announces the block to come, if the last one does."""
         text = self._open.parts[-1][1].rpartition("\n\n")[2] if self._open else ""
-        return text if _introduces(text) else ""
+        return text if introduces(text) else ""
 
     def _drop_lead(self) -> str:
         """Take back the words that only announced a list."""
         piece, lead = self._open, self._lead()
-        if not piece or len(piece.parts) > 1 or not _is_label(lead):
+        if not piece or len(piece.parts) > 1 or not is_label(lead):
             return ""
         label, text = piece.parts.pop()
         if rest := text.removesuffix(lead).rstrip():
@@ -235,7 +224,7 @@ def _is_empty(piece: Piece) -> bool:
     if len(piece.parts) != 1:
         return not piece.parts
     text = piece.parts[0][1]
-    return text.rstrip("*_").endswith(":") and _is_label(text)
+    return text.rstrip("*_").endswith(":") and is_label(text)
 
 
 def statements(block: Block) -> list[tuple[int, str]]:
@@ -261,33 +250,6 @@ def _is_one_a_line(lines: list[str]) -> bool:
     return all(ended[:-1]) or (len(lines) > 2 and not any(ended[1:]))
 
 
-def _introduces(text: str) -> bool:
-    ending = text[-200:].rstrip("*_ ")
-    return ending.endswith((":", "：")) or bool(re.fullmatch(r"\*\*[^*\n.!]{1,60}\*\*", text))
-
-
-def _is_label(text: str) -> bool:
-    """Whether a text only announces a list. "Prefer a map in these cases:" also advises."""
-    words = len(text.split(maxsplit=_LABEL_WORDS))
-    if words > _LABEL_WORDS or not _introduces(text):
-        return False
-    return words <= _FRAGMENT_WORDS or not cues.orders(text) or headings.announces(text)
-
-
-def _refers_back(text: str) -> bool:
-    return bool(_REFERS_BACK.match(plain(text[:200])))
-
-
-def _is_subheading(text: str) -> bool:
-    return text.startswith("**") and _is_label(text.partition("\n")[0])
-
-
-def _is_title(text: str) -> bool:
-    """A line that serves as a heading in a file that has no `#`."""
-    is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)
-    return bool(is_a_few_words) and not cues.orders(text)
-
-
 def _takes(piece: Piece, label: str, is_item: bool) -> bool:
     """Whether a labelled part belongs to a piece, and does not start the next one."""
     role, roles = role_of(label), piece.roles
@@ -298,78 +260,38 @@ def _takes(piece: Piece, label: str, is_item: bool) -> bool:
     return bool(roles) or role == "reason" or not (is_item and piece.is_item)
 
 
-def _completes(piece: Piece, text: str, is_item: bool) -> bool:
-    """Whether a text is what the piece before it was waiting for."""
-    last = piece.parts[-1][1]
-    if is_item and piece.is_item:
-        is_a_further_part = len(piece.labels) > 1 and re.match(
-            r"\*\*[^*]{1,20}(?::\*\*|\*\*:)", text
+def _takes_item(piece: Piece, text: str) -> bool:
+    """Whether a list item says more of the piece before it."""
+    if not piece.is_item:
+        return piece.parts[-1][1].endswith("```") and (
+            text.startswith("Must ") or refers_back(text)
         )
-        return bool(is_a_further_part) or _refers_back(text)
-    if is_item or (piece.is_item and last.endswith("```")):
-        return last.endswith("```") and (text.startswith("Must ") or _refers_back(text))
-    return not last or (_introduces(last) and not _is_subheading(text))
+    is_a_further_part = len(piece.labels) > 1 and _BOLD_LABEL.match(text)
+    return bool(is_a_further_part) or refers_back(text)
+
+
+def _awaits(piece: Piece, text: str) -> bool:
+    """Whether a piece has announced a paragraph. "Never:" announces all, up to the next label."""
+    opening, last = piece.parts[0][1].partition("\n")[0], piece.parts[-1][1]
+    if is_label(opening) and headings.forbids(opening) and not piece.is_item:
+        return not is_label(text.partition("\n")[0])
+    return not last or (introduces(last) and not is_subheading(text))
 
 
 def _goes_on(piece: Piece, text: str, *, is_one_topic: bool) -> bool:
     """Whether a paragraph is more of the same: a reason, an error, or the remedy for it."""
-    if _refers_back(text):
+    if piece.is_item:
+        return piece.parts[-1][1].endswith("```") and refers_back(text)
+    if refers_back(text):
         return True
     so_far = "\n\n".join(part for _, part in piece.parts)
-    if len(so_far) > _WHOLE_CHARACTERS or _is_subheading(text):
+    if len(so_far) > WHOLE_CHARACTERS or is_subheading(text):
         return False
     if not cues.orders(text):
-        return is_one_topic or (_introduces(text) and bool(_TROUBLE.search(text)))
+        return is_one_topic or (introduces(text) and bool(_TROUBLE.search(text)))
     last = re.split(r"\n\n(?!```)", so_far)[-1]  # with its code
     if _TROUBLE.search(last) and not cues.orders(last):
         return is_one_topic or last.endswith("```")
     only_leads_up = cues.states(so_far) and not cues.orders(so_far)
-    remarks_on_code = last.endswith("```") and not _introduces(text)
+    remarks_on_code = last.endswith("```") and not introduces(text)
     return is_one_topic and (remarks_on_code or only_leads_up)
-
-
-def _is_group(item: Block) -> bool:
-    """Whether an item only names the rules under it, and is not one lesson with its details."""
-    if [child.kind for child in item.children] != ["paragraph", "bullets"]:
-        return False
-    name, below = item.children[0].text, [child.text for child in item.children[1].children]
-    is_name = _is_label(name) and (name.startswith("**") or name.istitle() or " " not in name)
-    has_parts = any(split_label(text)[0] for text in (name, *below))
-    return is_name and not (has_parts or cues.is_claim(name) or _kind_of(below) == "facts")
-
-
-def _kind_of(items: Sequence[str]) -> Literal["rules", "facts", ""]:
-    if 3 * sum(map(cues.orders, items)) >= len(items):
-        return "rules"
-    return "facts" if 2 * sum(map(cues.states, items)) >= len(items) > 1 else ""
-
-
-def _belongs_together(block: Block, lead: str, heading: str) -> bool:
-    """Whether a list is one piece: the steps of a procedure, or the ends of one sentence."""
-    items = [item.text for item in block.children]
-    if any(split_label(item)[0] for item in items):
-        return False
-    # Scripts without spaces are counted by their characters.
-    words = median(
-        len(item.split()) + len(re.findall("[\u3000-\u9fff]", item)) / 2 for item in items
-    )
-    about = (lead or heading).rpartition("\n")[2][-200:]
-    lists_rules = headings.subject_of(about) == "rules"
-    if block.kind == "steps":
-        is_sequence = lead or _SEQUENCE.search(plain(about)) or words < 2 * _FRAGMENT_WORDS
-        return bool(is_sequence) and not lists_rules
-    if len(block.text) > _WHOLE_CHARACTERS or (len(items) == 1 and not lead):
-        return False
-    if lead and not lists_rules:
-        is_a_sentence = len(lead.split()) > _NAME_WORDS or _refers_back(lead)
-        kind = _kind_of(items)
-        are_names = kind != "rules" and words <= _NAME_WORDS
-        if kind == "facts" or are_names or (is_a_sentence and len(items) <= FEW_ITEMS):
-            return True
-    ends_of_a_sentence = all(item[:1].islower() or item[:1] in "\"'" for item in items)
-    if lead and (
-        (ends_of_a_sentence and not block.text.endswith("."))
-        or (not _is_label(lead) and words < _LABEL_WORDS)
-    ):
-        return True
-    return words <= _FRAGMENT_WORDS and not cues.orders(". ".join(items))

@@ -1,0 +1,44 @@
+"""Short texts that point to what follows them, or back to what came before."""
+
+import re
+
+from acquis.exchange.readers import cues, headings
+from acquis.safety.characters import plain
+
+LABEL_WORDS = 12  # a longer introduction to a list says something itself
+FRAGMENT_WORDS = 3  # so few mean nothing alone
+_REFERS_BACK = re.compile(
+    r"""\W* (?:this|that|these|those|it|they|then|or|and|but|otherwise|doing[ ]so|why|when[ ](?:not[ ])?to
+        |to[ ](?:fix|recover)|cela|ceci|puis|sinon)\b
+        (?![ ](?:project|repo|repository|codebase|app|application|package|file|document|is)\b|'s)
+    | (?!.*(?:n't|\b(?:not|never|avoid|no|if|when))\b) [^.\n]* \binstead\b(?![ ]of)  # "Use Y instead"
+    """,
+    re.VERBOSE,
+)
+
+
+def introduces(text: str) -> bool:
+    ending = text[-200:].rstrip("*_ ")
+    return ending.endswith((":", "：")) or bool(re.fullmatch(r"\*\*[^*\n.!]{1,60}\*\*", text))
+
+
+def is_label(text: str) -> bool:
+    """Whether a text only announces a list. "Prefer a map in these cases:" also advises."""
+    words = len(text.split(maxsplit=LABEL_WORDS))
+    if words > LABEL_WORDS or not introduces(text):
+        return False
+    return words <= FRAGMENT_WORDS or not cues.orders(text) or headings.announces(text)
+
+
+def is_subheading(text: str) -> bool:
+    return text.startswith("**") and is_label(text.partition("\n")[0])
+
+
+def is_title(text: str) -> bool:
+    """A line that serves as a heading in a file that has no `#`."""
+    is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)
+    return bool(is_a_few_words) and not cues.orders(text)
+
+
+def refers_back(text: str) -> bool:
+    return bool(_REFERS_BACK.match(plain(text[:200])))

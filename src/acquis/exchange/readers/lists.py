@@ -1,0 +1,80 @@
+"""Whether the items of a list are so many pieces of advice, or the parts of one."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import Literal
+
+from acquis.exchange.readers import cues, headings
+from acquis.exchange.readers.labels import split_label
+from acquis.exchange.readers.leads import FRAGMENT_WORDS, LABEL_WORDS, is_label, refers_back
+from acquis.exchange.readers.outline import Block
+from acquis.safety.characters import plain
+
+Kind = Literal["rules", "facts", ""]
+
+FEW_ITEMS = 4  # so few may all serve the sentence above them
+WHOLE_CHARACTERS = 1500  # a piece that is longer takes in nothing more
+_NAME_WORDS = 5  # more make a sentence
+_SEQUENCE = re.compile(
+    r"\b(?:steps?|stages|pipeline|workflow|flow|process|procedure|order|how to|set ?up|then|first"
+    r"|finally|etapes?|adding|creating|releas\w+|deploy\w*)\b"
+)
+
+
+def kind_of(items: Sequence[str]) -> Kind:
+    """What the items mostly are. Orders are often missed, so a third of them is enough."""
+    if 3 * sum(map(cues.orders, items)) >= len(items):
+        return "rules"
+    return "facts" if 2 * sum(map(cues.states, items)) >= len(items) > 1 else ""
+
+
+def is_group(item: Block) -> bool:
+    """Whether an item only names the rules under it, and is not one lesson with its details."""
+    if [child.kind for child in item.children] != ["paragraph", "bullets"]:
+        return False
+    name, below = item.children[0].text, [child.text for child in item.children[1].children]
+    is_name = is_label(name) and (name.startswith("**") or name.istitle() or " " not in name)
+    has_parts = any(split_label(text)[0] for text in (name, *below))
+    return is_name and not (has_parts or cues.is_claim(name) or kind_of(below) == "facts")
+
+
+def belongs_together(block: Block, lead: str, heading: str) -> bool:
+    """Whether a list is one piece: the steps of a procedure, or the ends of one sentence."""
+    items = [item.text for item in block.children]
+    if any(split_label(item)[0] for item in items):
+        return False
+    words = median(map(_length, items))
+    about = (lead or heading).rpartition("\n")[2][-200:]
+    lists_rules = headings.subject_of(about) == "rules"
+    if block.kind == "steps":
+        is_sequence = lead or _SEQUENCE.search(plain(about)) or words < 2 * FRAGMENT_WORDS
+        return bool(is_sequence) and not lists_rules
+    if len(block.text) > WHOLE_CHARACTERS or (len(items) == 1 and not lead):
+        return False
+    if lead and _finish(lead, items, words):
+        return True
+    if lead and not lists_rules and _explain(lead, items, words):
+        return True
+    return words <= FRAGMENT_WORDS and not cues.orders(". ".join(items))
+
+
+def _finish(lead: str, items: Sequence[str], words: float) -> bool:
+    """Whether items are the ends of the sentence that leads to them."""
+    are_unfinished = all(item[:1].islower() or item[:1] in "\"'" for item in items)
+    if are_unfinished and not items[-1].endswith("."):
+        return True
+    return not is_label(lead) and words < LABEL_WORDS
+
+
+def _explain(lead: str, items: Sequence[str], words: float) -> bool:
+    """Whether items are the details of what leads to them, and no rules of their own."""
+    kind = kind_of(items)
+    if kind == "facts" or (kind != "rules" and words <= _NAME_WORDS):
+        return True
+    return len(items) <= FEW_ITEMS and (len(lead.split()) > _NAME_WORDS or refers_back(lead))
+
+
+def _length(item: str) -> float:
+    """In words. Scripts without spaces are counted by their characters."""
+    return len(item.split()) + len(re.findall("[\u3000-\u9fff]", item)) / 2
