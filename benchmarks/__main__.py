@@ -71,7 +71,7 @@ def main() -> int:
                 print(figure.row, flush=True)
                 figures.append(figure)
                 missed |= figure.misses
-        if not arguments.dry_run:
+        if figures and not arguments.dry_run:
             write_into(MANUAL, section, table(figures))
     return int(missed)
 
