@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hooks.player import Player
 from support import acquis, git, vote
 
 from acquis.session import local
@@ -122,6 +123,14 @@ def test_a_resumed_conversation_hears_only_what_is_new(player, brain):
     for source in ("compact", "clear"):
         assert RULE in player.start(source)
         assert player.start("resume") == ""
+
+
+@pytest.mark.parametrize("client", ["gemini", "copilot"])
+def test_a_client_that_drops_the_briefing_on_resuming_gets_it_again(brain, root, shop, client):
+    teach(brain)
+    player = Player(root, shop, client)
+    for source in ("startup", "resume"):
+        assert "`schema`" in str(player.send("SessionStart", source=source, transcript_path=""))
 
 
 def test_resuming_does_not_bring_the_next_page(player, brain, root):

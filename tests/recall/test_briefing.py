@@ -172,7 +172,7 @@ def test_the_command(ladder, root):
 def test_unproven_lessons_come_newest_first_and_an_import_by_its_rules(brain, tmp_path):
     facts = [f"- Module {number} is built by the target all{number}." for number in range(225)]
     rules = ["- When a test is slow, you must mark it.", "- Never push."]
-    (tmp_path / "notes.md").write_text("\n".join([*facts, *rules]))
+    (tmp_path / "notes.md").write_text("\n".join(["# Rules", *facts, *rules]))
     for name in ("middle", "apple", "zebra"):
         vote(brain, "n", name)
     brain.import_files(tmp_path / "notes.md", **HERE)
@@ -182,7 +182,7 @@ def test_unproven_lessons_come_newest_first_and_an_import_by_its_rules(brain, tm
         "zebra",
         "apple",
         "middle",
-        "never-push",
+        "rules-never-push",
         "when-a",
         "shared",
         "module-0",
@@ -195,13 +195,16 @@ def test_unproven_lessons_come_newest_first_and_an_import_by_its_rules(brain, tm
 
 def test_of_too_many_imported_instructions_the_rules_stay_in_their_order(brain, tmp_path):
     facts = [f"- Module {number} is built by the target all{number}." for number in range(40)]
-    (tmp_path / "notes.md").write_text("\n".join([*facts, "- Never push."]))
+    (tmp_path / "notes.md").write_text("\n".join(["# Rules", *facts, "- Never push."]))
     acquis(
         "import", tmp_path / "notes.md", "--instructions", "--project=shop", "--brain", brain.path
     )
     vote(brain, "v")
     lines = brain.context(**HERE, budget=150).text.splitlines()
-    assert lines[2:-3] == [*facts[: len(lines) - 6], "- Never push."]
+    assert [line.replace("[Rules] ", "") for line in lines[2:-3]] == [
+        *facts[: len(lines) - 6],
+        "- Never push.",
+    ]
     assert lines[-3].startswith(f"And {46 - len(lines)} more, ")
     assert lines[-2] == "And 1 more lesson: ask `recall`."
 

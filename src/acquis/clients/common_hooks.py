@@ -32,6 +32,7 @@ class CommonHooks(Adapter):
     report_tool = f"{TOOL_PREFIX}report"
     shell_tools: tuple[str, ...] = (SHELL_TOOL,)
     has_powershell_on_windows = False  # behind the same tool
+    resumes_with_context = False  # a resumed conversation still has what hooks added to it
     edit_tools: tuple[str, ...]
     built_in_agents: frozenset[str]  # these work for the main thread, and their votes are its own
 
@@ -71,9 +72,8 @@ class CommonHooks(Adapter):
         hook, common = payload.text("hook_event_name"), self.common_fields(payload, at)
         if hook in _STARTS:
             source = payload.text("source")
-            yield events.Started(
-                compacted=source == "compact", resumed=source == "resume", **common
-            )
+            resumed = source == "resume" and self.resumes_with_context
+            yield events.Started(compacted=source == "compact", resumed=resumed, **common)
         elif hook == "UserPromptSubmit":
             yield from _of_prompt(payload.text("prompt"), common)
         elif hook == "PreToolUse":

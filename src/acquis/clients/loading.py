@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 _MAX_BYTES = 1 << 20
 _CODE = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`"
+_FOR_SOME_PATHS = r"\A---\s*\n(?:(?!---).*\n)*?paths\s*:"
 _IMPORT = r"(?<!\S)@((?:\\ |[^\s\\#])+)"
 
 
@@ -31,6 +32,13 @@ def folders_down_to(folder: str, *, from_checkout: bool = False) -> list[str]:
             return found[-1:] if from_checkout else found
         found.insert(0, parent)
     return found
+
+
+def rules_in(folder: str) -> list[str]:
+    """The files in a folder's `rules/`, but for those with `paths`, which wait for such a file."""
+    tree = os.walk(os.path.join(folder, "rules"))
+    paths = (os.path.join(at, name) for at, _, names in tree for name in names)
+    return [it for it in paths if it.endswith(".md") and not re.match(_FOR_SOME_PATHS, text_of(it))]
 
 
 def with_imports(paths: Iterable[str], *, depth: int, inside: str = os.sep) -> Iterator[str]:

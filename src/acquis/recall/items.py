@@ -45,7 +45,11 @@ def _whole(lesson: Recalled) -> str:
     title, advice, context = lesson.text
     if len(advice) > _LONGEST_LESSON:
         advice = f"Too long to quote: see {lesson.path}"
-    parts = ["" if _opens_with(advice, title) else title, advice]
+    heading, _, rest = title.partition(": ")  # an import puts one before a short title
+    is_said = _opens_with(advice, title) or (
+        heading in context and rest and _opens_with(advice, rest)
+    )
+    parts = ["" if is_said else title, advice]
     if context:
         parts.append(f"When: {_cut(context, _LONGEST_CONTEXT)}")
     if lesson.caveats:

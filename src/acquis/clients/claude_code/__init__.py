@@ -18,6 +18,7 @@ _WITHOUT_MEMORY = ("explore", "plan")  # subagents that are not given CLAUDE.md
 class ClaudeCode(CommonHooks):
     name = "claude-code"
     shell_tools = (SHELL_TOOL, _POWERSHELL)
+    resumes_with_context = True
     edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
     built_in_agents = frozenset(
         (

@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 
-from acquis.clients.loading import folders_down_to, text_of, with_imports
+from acquis.clients.loading import folders_down_to, rules_in, text_of, with_imports
 
 _OWN = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _IMPORT_DEPTH = 4
 _MEMORY_LINES, _MEMORY_BYTES = 200, 25_000
 _COMMENT = r"(?ms)^ {0,3}<!--.*?-->"
-_FOR_SOME_PATHS = r"\A---\s*\n(?:(?!---).*\n)*?paths\s*:"
 
 
 def loaded(folder: str, environ: Mapping[str, str]) -> Iterator[str]:
@@ -21,11 +20,11 @@ def loaded(folder: str, environ: Mapping[str, str]) -> Iterator[str]:
         return
     home = environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     folders = folders_down_to(folder)
-    users = [os.path.join(home, "CLAUDE.md"), *_rules(home)]
+    users = [os.path.join(home, "CLAUDE.md"), *rules_in(home)]
     projects = [os.path.join(above, name) for above in folders for name in _OWN]
     if not any(os.path.isfile(path) for path in projects if path not in users):
         projects = [os.path.join(above, "AGENTS.md") for above in folders]
-    projects += [rule for above in folders for rule in _rules(os.path.join(above, ".claude"))]
+    projects += [rule for above in folders for rule in rules_in(os.path.join(above, ".claude"))]
 
     settings = _settings(home, folder)
     excluded = [str(it) for each in settings for it in _listed(each.get("claudeMdExcludes"))]
@@ -39,13 +38,6 @@ def loaded(folder: str, environ: Mapping[str, str]) -> Iterator[str]:
         slug = re.sub("[^A-Za-z0-9]", "-", folders_down_to(folder, from_checkout=True)[0])
         notes = text_of(os.path.join(home, "projects", slug, "memory", "MEMORY.md"), _MEMORY_BYTES)
         yield "\n".join(notes.split("\n")[:_MEMORY_LINES])
-
-
-def _rules(folder: str) -> list[str]:
-    """One with `paths` waits until such a file is read."""
-    tree = os.walk(os.path.join(folder, "rules"))
-    paths = (os.path.join(at, name) for at, _, names in tree for name in names)
-    return [it for it in paths if it.endswith(".md") and not re.match(_FOR_SOME_PATHS, text_of(it))]
 
 
 def _settings(home: str, folder: str) -> list[dict[str, object]]:

@@ -17,6 +17,7 @@ from acquis.session.core.events import MAIN, Event
 
 class Codex(CommonHooks):
     name = "codex"
+    resumes_with_context = True
     edit_tools = ("apply_patch",)
     built_in_agents = frozenset(("default", "explorer", "worker"))
 
