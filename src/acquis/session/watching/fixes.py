@@ -69,24 +69,23 @@ def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command
     new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
     new = [flag for flag in new if re.fullmatch(r"--[a-z][A-Za-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
     alike = [flag for flag in new if _are_alike(flag, refusal.word)]
-    if not (_is_harmless(head) or _keeps_the_job(refusal, alike or new, is_alike=bool(alike))):
+    if not _keeps_the_job(refusal, alike or new, is_alike=bool(alike)):
         return ()
     new = alike or new
     return (*head, "*", new[0]) if len(new) == 1 else head
 
 
-def _is_harmless(head: Words) -> bool:
-    return _plain(head)[0] in forms.LOOKING or bool(jobs.checks_in(head))
-
-
 def _keeps_the_job(refusal: Refusal, new: Sequence[str], *, is_alike: bool) -> bool:
-    """Whether these flags may stand for the refused one, in a command that changes things."""
+    """Whether these flags may stand for the refused one."""
     if jobs.is_cautious(refusal.word):
         return is_alike and all(map(jobs.is_cautious, new))
-    if is_alike or not new:
-        return True
-    is_plain = len(new) == 1 and new[0].startswith("--")  # nobody knows what a letter means
-    return is_plain and not jobs.drastic_in(refusal.head)
+    program = _plain(refusal.head)[0]
+    if is_alike or jobs.drastic_in(refusal.head):
+        return is_alike
+    if not new or program in forms.LOOKING or jobs.checks_in(refusal.head):
+        return not (program == "sed" and "-i" in new)
+    # Nobody knows what a letter does, and git's flags choose between jobs.
+    return len(new) == 1 and new[0].startswith("--") and program != "git"
 
 
 def _in_other_surroundings(refusal: Refusal, words: Words, command: Command) -> Words:
@@ -132,7 +131,10 @@ def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
     at = failed.index(refusal.word) + 1 if refusal.word in failed else len(failed)
     is_same_work = _shares_operands(refusal, [command]) and set(failed[at:][-1:]) <= {*head, *words}
     for end in range(len(names), 0, -1):
-        if _is_same_program(names[end - 1], name) and (is_same_work or forms.is_interpreter(name)):
+        is_same = names[end - 1] == name or (
+            refusal.kind != "subcommand" and _is_same_program(names[end - 1], name)
+        )
+        if is_same and (is_same_work or forms.is_interpreter(name)):
             length = len(head) if refusal.kind == "manager" else end
             added = [text for text in forms.variables(command) if text.startswith("PATH=")]
             return (*added, *head[:length])

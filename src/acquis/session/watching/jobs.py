@@ -14,8 +14,11 @@ _DRASTIC = {"reset", "drop", "delete", "del", "destroy", "clean", "clear", "prun
 _DRASTIC |= {"nuke", "remove", "rm", "erase", "truncate", "flush", "overwrite", "discard", "kill"}
 _DRASTIC |= {"hard", "force", "yes", "approve", "down", "rollback", "revert", "undo", "uninstall"}
 _DRASTIC |= {"prod", "production", "live", "deploy", "publish", "release", "push", "mirror"}
+_DRASTIC |= {"write", "fix", "update"}
 _CAUTIOUS = {"safe", "dry", "dryrun", "noop", "simulate", "preview", "pretend", "whatif", "check"}
 _CAUTIOUS |= {"interactive", "confirm", "backup", "keep", "readonly", "lease", "clobber"}
+_CAUTIOUS |= {"verify", "diff", "plan", "trash"}
+_FILLERS = {"run", "all", "unit", "ci", "sh", "py", "js"}  # a check's name is the same without them
 
 
 def parts(name: str) -> list[str]:
@@ -32,14 +35,15 @@ def checks_in(words: Iterable[str]) -> set[str]:
 def is_same_check(name: str, head: Iterable[str]) -> bool:
     """`test` is done by `test:unit` and by `vitest`. `test:e2e` is not done by `test:unit`."""
     other = next((word for word in head if checks_in([word])), "")
-    mine, theirs = _qualifiers(name), _qualifiers(other)
     is_shared = not checks_in([name]).isdisjoint(checks_in([other]))
-    return is_shared and (mine <= theirs or theirs <= mine) and "fix" not in theirs - mine
+    return is_shared and _qualifiers(name) <= _qualifiers(other)
 
 
 def is_respelled(name: str, other: str) -> bool:
     """Whether `other` is `name` with other separators, order or endings, or in a namespace."""
     mine, theirs = parts(name), parts(other)
+    if drastic_in([name]):  # `clean` is not `cleanall`
+        return sorted(mine) == sorted(theirs)
     if "".join(mine) == "".join(theirs) or (mine == theirs[1:] and ":" in other):
         return True
     pairs = zip(sorted(mine), sorted(theirs), strict=False)
@@ -47,7 +51,7 @@ def is_respelled(name: str, other: str) -> bool:
 
 
 def drastic_in(words: Iterable[str]) -> set[str]:
-    """The parts that speak of destroying something, or of reaching real users."""
+    """The parts that speak of changing or destroying something, or of reaching real users."""
     return _DRASTIC.intersection(part for word in words for part in parts(word))
 
 
@@ -61,7 +65,7 @@ def _checks_called(part: str) -> set[str]:
 
 
 def _qualifiers(name: str) -> set[str]:
-    return {part for part in parts(name) if not _checks_called(part)}
+    return {part for part in parts(name) if not _checks_called(part)} - _FILLERS
 
 
 def _is_same_word(one: str, other: str) -> bool:

@@ -76,11 +76,8 @@ def refusals(
         blamed = _culprit(error, suspects, output)
         if blamed and blamed[0] not in found and _is_lasting(error, blamed[0], commands):
             refusal = _refusal(error, *blamed)
-            if _is_red_test(blamed[0], output):
-                if refusal.kind in ("flag", "field", "subcommand"):
-                    continue  # the runner took its words, or no test would have run
-                is_doubtful = refusal.kind == "encoding"
-                refusal = refusal._replace(needs_fix=refusal.needs_fix or is_doubtful)
+            if error.kind in ("flag", "field", "subcommand") and _is_red_test(blamed[0], output):
+                continue  # the runner took its words, or no test would have run
             is_told = refusal.kind == "encoding" or forms.matching(refusal.avoid, blamed[0])
             if is_told and may_be_kept([refusal.word, *refusal.avoid, *refusal.head], line, error):
                 found[blamed[0]] = refusal
@@ -300,7 +297,9 @@ def _whole_command(word: str, words: Words, *, needs_fix: bool) -> _Blame | None
     return _Blame(word, (_pattern(*head),), broad=True, needs_fix=needs_fix)
 
 
-def _encoding(_error: Error, words: Words, _: Command) -> _Blame | None:
+def _encoding(error: Error, words: Words, _: Command) -> _Blame | None:
+    if re.search(r"(?i)(?:code\(|encoding ?= ?)['\"]ascii", error.around):
+        return None  # the code asked for it, and not the locale
     names = [wrappers.program(layer) for layer in wrappers.layers(words)]
     if any(name.startswith("py") or name.endswith(".py") for name in names):
         return _Blame("encoding", ("python", "python3"), broad=True)
