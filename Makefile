@@ -19,7 +19,7 @@ test-browser: .venv/tools  ## The local page in the Chromium on your PATH
 	$(BIN)/pytest -q tests/browser
 
 bench: .venv/tools  ## Measure, and rewrite the figures in docs/benchmarks.md
-	$(BIN)/python -m benchmarks $(DATA)
+	$(BIN)/python -m benchmarks $(DATA) $(if $(REPOSITORIES),--repositories $(REPOSITORIES))
 
 docs: .venv/product  ## Regenerate the command reference
 	$(BIN)/python scripts/reference.py > docs/commands.md

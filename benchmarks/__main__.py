@@ -9,9 +9,11 @@ import acquis
 from benchmarks import (
     hooks,
     imports,
+    languages,
     learn,
     page,
     peers,
+    prompts,
     quality,
     replay,
     screening,
@@ -21,7 +23,7 @@ from benchmarks import (
     triggers,
     wishes,
 )
-from benchmarks.data import Data
+from benchmarks.data import Data, Missing
 from benchmarks.figures import table, write_into
 
 MANUAL = Path(__file__).parent.parent / "docs/benchmarks.md"
@@ -42,6 +44,8 @@ SECTIONS = {
     "keyword": quality.keyword,
     "hybrid": quality.hybrid,
     "silence": quality.silence,
+    "prompts": prompts.prompts,
+    "languages": languages.languages,
 }
 
 
@@ -49,13 +53,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description=f"Measure Acquis and write the figures into docs/{MANUAL.name}. "
-        "Exits 1 if a target is missed.",
+        "Exits 1 if a target is missed, or a section lacks its data.",
     )
     parser.add_argument("data", type=Path, help="the folder of the retrieval sets and sessions")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
     parser.add_argument("--dry-run", action="store_true", help="leave the page as it is")
+    parser.add_argument(
+        "--repositories", type=Path, help="the folder of the clones; default: DATA/repositories"
+    )
     arguments = parser.parse_args()
-    data = Data(arguments.data)
+    data = Data(arguments.data, arguments.repositories)
     if not (data.folder / "eslint-messages").is_dir():
         parser.error(f"{arguments.data} has no eslint-messages/. See docs/{MANUAL.name}.")
     if unknown := set(arguments.sections) - SECTIONS.keys():
@@ -66,11 +73,16 @@ def main() -> int:
     for section in arguments.sections or SECTIONS:
         print(f"\n{section}", flush=True)
         figures = []
-        with tempfile.TemporaryDirectory(prefix="acquis-bench-") as scratch:
-            for figure in SECTIONS[section](data, Path(scratch)):
-                print(figure.row, flush=True)
-                figures.append(figure)
-                missed |= figure.misses
+        try:
+            with tempfile.TemporaryDirectory(prefix="acquis-bench-") as scratch:
+                for figure in SECTIONS[section](data, Path(scratch)):
+                    print(figure.row, flush=True)
+                    figures.append(figure)
+                    missed |= figure.misses
+        except Missing as missing:
+            print(f"Not measured: {missing}. See docs/{MANUAL.name}.")
+            missed = True
+            continue
         if figures and not arguments.dry_run:
             write_into(MANUAL, section, table(figures))
     return int(missed)

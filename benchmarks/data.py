@@ -20,11 +20,16 @@ class Query(NamedTuple):
     relevant: frozenset[str]
 
 
+class Missing(Exception):
+    """What a section needs is not there. The others can run without it."""
+
+
 class Data:
     """A folder with `<set>/corpus.jsonl` and `<set>/queries.jsonl`, or its parent."""
 
-    def __init__(self, folder: Path):
+    def __init__(self, folder: Path, repositories: Path | None = None):
         self.folder = folder / "retrieval" if (folder / "retrieval").is_dir() else folder
+        self.repositories = repositories or self.folder.parent / "repositories"
 
     def corpus(self, name: str) -> list[Lesson]:
         return [Lesson(row["id"], row["title"], row["text"]) for row in self._rows(name, "corpus")]

@@ -213,8 +213,10 @@ class ReaderView(View):
         [(documents, sizes)] = self._db.execute(query, (_json(self._shelves),))
         return dict(zip(json.loads(documents), json.loads(sizes), strict=True))
 
-    def postings(self, start: str, *, prefix: bool) -> list[Postings]:
-        """The postings of one term, or of all that begin with it."""
+    def postings(
+        self, start: str, *, prefix: bool, only: Callable[[str], object] = bool
+    ) -> list[Postings]:
+        """The postings of one term, or of all that begin with it and that `only` accepts."""
         query = """SELECT term, group_concat(doc), group_concat(doc) FILTER (WHERE col = 'cue')
             FROM occurrences WHERE term BETWEEN ? AND ? GROUP BY term"""
         last = start + "\U0010ffff" if prefix else start
@@ -225,6 +227,7 @@ class ReaderView(View):
         return [
             Postings(term, _numbers(row[1] for row in shelved), _numbers(row[2] for row in shelved))
             for term, shelved in found.items()
+            if only(term)
         ]
 
     def documents(self, ids: Iterable[int]) -> dict[int, tuple[str, str]]:

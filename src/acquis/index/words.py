@@ -5,14 +5,14 @@
     Nœud déconnecté     ->  noeud deconnect
     连接池               ->  连 接 池 连接 接池
 
-A change to what this module produces needs a new `schema.VERSION`.
+A change to the terms that this module produces needs a new `schema.VERSION`.
 """
 
 import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, filterfalse, groupby
 
 SYMBOLS = "-.+#=!<>&|?:"
@@ -20,12 +20,6 @@ SYMBOLS = "-.+#=!<>&|?:"
 
 _MAX_TERM, _MAX_RUN = 48, 500
 _MAX_REMEMBERED = 100_000
-_LETTER = r"[^\0-/:-@\[-`{-\x7f]"  # once folded, whatever is not ASCII is a letter
-_TOKEN = re.compile(
-    rf"(?<!{_LETTER})(--?|\.)?(_{{0,3}}{_LETTER}+(?:(?:_+|[-./\\]|::?){_LETTER}+)*)(\+\+|#(?!\w))?"
-    r"|[=!<>&|?]{2,3}|\?\."
-)
-_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\0-`{-\x7f]+|[A-Z]|[0-9]+")
 _PATH_SEPARATORS = str.maketrans("./\\:", "    ")
 _LIGATURES = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 _UNSPACED = (  # scripts that do not mark where a word ends
@@ -41,12 +35,15 @@ _FUNCTION_WORDS_TEXT = """
     please re shall she should so some such than thank thanks that the their them then there these
     they this those to too us ve very was wasn we were what when where whether which while who whom
     whose why will with would yes you your
-    au aussi aux avec ca car ce cela ces cet cette comme comment dans de des donc dont du elle elles
+    au aussi aux avec ce cela ces cet cette comme comment dans de des donc dont elle elles
     en est et etait ete etre il ils je la le les leur leurs lors lui ma mais merci mes moi mon ne ni
     non nos notre nous ont ou oui par pas peut peux pour pourquoi qu quand que quel quelle qui quoi
     sa se ses si son sont sur ta te tes ton tous tout toute toutes tres tu un une vos votre vous
+    一下 一个 为什 什么 以及 但是 可以 因为 如何 如果 已经 应该 怎么 或者 所以 没有 然后 现在 能不 不能 需要
+    그리 리고 니다 세요 습니 에서 으로 이것 입니 주세 하는 합니 해서 해주 해줘
 """
 _FUNCTION_WORDS = frozenset(_FUNCTION_WORDS_TEXT.split())
+_PARTICLES = frozenset("了们你吗吧呢我把是的这那們嗎這")  # a pair with one of these is no word
 
 _remembered: dict[str, str] = {}  # the terms of each run of text, a space before each
 _stemmers: list[sqlite3.Connection] = []  # the idle ones: threads must not share one
@@ -71,9 +68,11 @@ def spaced_terms(texts: Sequence[str]) -> list[str]:
 
 def is_slight(term: str) -> bool:
     """Whether a term says too little to find a pattern by itself: grammar, or one character."""
-    return (
-        len(term) == 1 or term in _FUNCTION_WORDS or "\u3041" <= min(term) <= max(term) < "\u30a0"
-    )
+    if len(term) == 1 or term in _FUNCTION_WORDS:
+        return True
+    if term.isascii():
+        return False
+    return "\u3041" <= min(term) <= max(term) < "\u30a0" or not _PARTICLES.isdisjoint(term)
 
 
 def _words(chunk: str) -> list[str]:
@@ -89,7 +88,7 @@ def _words(chunk: str) -> list[str]:
 
 
 def _unicode_words(chunk: str) -> Iterator[str]:
-    for unspaced, characters in groupby(_folded(chunk), _is_unspaced):
+    for unspaced, characters in groupby(folded(chunk), _is_unspaced):
         run = "".join(characters)
         if unspaced:  # without a dictionary, pairs of characters stand in for words
             yield from run
@@ -100,7 +99,7 @@ def _unicode_words(chunk: str) -> Iterator[str]:
 
 def _spaced_words(text: str) -> Iterator[str]:
     """Each part of a name, then the name whole, so that `user_id` also finds `userId`."""
-    for token in _TOKEN.finditer(text):
+    for token in _token(text.isascii()).finditer(text):
         dashes, name, suffix = token.groups()
         if not name:
             yield token[0]  # an operator
@@ -117,16 +116,30 @@ def _spaced_words(text: str) -> Iterator[str]:
         yield from (word[:_MAX_TERM] for word in (*parts, *wholes))
 
 
+@cache
+def _token(is_ascii: bool) -> re.Pattern[str]:
+    """Once folded, whatever is not ASCII is a letter. To say so costs a hook much more to compile."""
+    letter = r"[^\W_]" if is_ascii else r"[^\0-/:-@\[-`{-\x7f]"
+    name = rf"_{{0,3}}{letter}+(?:(?:_+|[-./\\]|::?){letter}+)*"
+    return re.compile(rf"(?<!{letter})(--?|\.)?({name})(\+\+|#(?!\w))?|[=!<>&|?]{{2,3}}|\?\.")
+
+
+@cache
+def _part(is_ascii: bool) -> re.Pattern[str]:
+    small = "[a-z]" if is_ascii else r"[^\0-`{-\x7f]"
+    return re.compile(rf"[A-Z]{{2,}}s?(?![a-z])|[A-Z]?{small}+|[A-Z]|[0-9]+")
+
+
 def _parts(segment: str) -> list[str]:
     parts: list[str] = []
     for word in segment.replace("_", "-").split("-"):
-        found = _PART.findall(word)
+        found = _part(word.isascii()).findall(word)
         is_hash = sum(map(str.isdigit, found)) > 2
         parts += [word] if is_hash else found
     return [part.lower() for part in parts]
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Text without accents, ligatures, wide forms or punctuation from outside ASCII."""
     kept = "".join(map(_folded_character, unicodedata.normalize("NFKD", text)))
     return unicodedata.normalize("NFC", kept.upper() if text.isupper() else kept)

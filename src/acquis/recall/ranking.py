@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
 from math import inf, log, log1p
 
+from acquis.index.languages import in_its_language
 from acquis.index.view import Postings, ReaderView
 from acquis.index.words import is_slight, terms_of
 from acquis.light_typing import NamedTuple
+from acquis.recall.topics import Topics, topics_of, without_pointers
 
 # BM25, with a bonus for a word that is in the cue (id, title, context).
 _SATURATION, _LENGTH_BIAS, _CUE_BONUS = 1.6, 0.75, 0.5
@@ -17,15 +21,20 @@ _FEW_WORDS = 6  # beside more words than these, slight ones are not worth lookin
 
 # Words that begin alike are kin (`config` and `configuration`, `déployer` and `déploiement`).
 _KIN_PREFIX, _KIN_LIKENESS, _KIN_WEIGHT = 4, 0.45, 0.8
+_LONGEST_ENDING = 3  # after a stem
 
 _PASSAGE_TERMS = 60  # a longer query is judged line by line, as a log has to be
 _MAX_CHARACTERS = 200_000  # half from each end, where a log has its errors
 _MANY_TERMS = 1000  # beyond these, one pass over all postings beats a look-up for each
 _MANY_PASSAGES, _COMMON_IN_LOG = 20, 100
-_PASSAGE_END = re.compile(r"[.!?]\s|[\n。！？]")
+_PASSAGE_ENDS = (". ", "! ", "? ", "。", "！", "？")
 
 # What a match must earn, for each word of a short query, before it is offered unasked.
-_BAR, _BAR_PER_LOG, _CROWD = 0.59, 0.105, 1000
+_BAR, _BAR_PER_PATTERNS, _BAR_PER_PASSAGES, _CROWD = 0.9, 0.05, 0.15, 1000
+# And the share of the topics' weight that it must hold: of one passage among others, when only
+# parts of names match, and when only one word does.
+_OF_A_PASSAGE, _BY_PARTS, _BY_ONE_WORD = 0.55, 0.6, 0.7
+_QUOTED = 3  # rare words of a cue: a passage with these quotes it, whatever else it holds
 
 
 class Ranking(NamedTuple):
@@ -38,8 +47,10 @@ class Ranking(NamedTuple):
 class _Word(NamedTuple):
     """A term of the query, and what it adds to each document."""
 
+    term: str
     weight: float
     credit: dict[int, float]
+    in_cue: set[int]
     is_slight: bool
 
 
@@ -49,9 +60,10 @@ def rank(view: ReaderView, query: str, *, judge: bool = False) -> Ranking:
         query = f"{query[: _MAX_CHARACTERS // 2]}\n{query[-_MAX_CHARACTERS // 2 :]}"
     if "\x1b" in query:  # a log's colours, which would stick to the word after them
         query = re.sub(r"\x1b\[[0-9;]*m", "", query)
-    lines = terms_of([*dict.fromkeys(_PASSAGE_END.split(query))])
+    query, stems = in_its_language(without_pointers(query) if judge else query)
+    lines = terms_of([*dict.fromkeys(_sentences(query))])
     whole = dict.fromkeys(term for line in lines for term in line)
-    words = _look_up(view, [*whole]) if view.sizes else {}
+    words = _look_up(view, [*whole], stems) if view.sizes else {}
     scores = _scores([*words.values()])
     is_long = len(whole) > _PASSAGE_TERMS
     if not scores or not (judge or is_long):
@@ -59,14 +71,15 @@ def rank(view: ReaderView, query: str, *, judge: bool = False) -> Ranking:
 
     passages = [[words[term] for term in passage] for passage in _passages(lines, words)]
     # The more patterns and passages there are, the likelier some pair is to match by chance.
-    bar = _BAR + _BAR_PER_LOG * log(min(len(view.sizes), _CROWD) + _IMAGINED_DOCUMENTS)
-    convincing = set() if is_long else _convincing([*words.values()], scores, bar)
-    bar += _BAR_PER_LOG * log(len(passages) or 1)
+    bar = _BAR + _BAR_PER_PATTERNS * log(min(len(view.sizes), _CROWD) + _IMAGINED_DOCUMENTS)
+    topics = cache(partial(topics_of, query))  # most prompts match too little to need them
+    convincing = set() if is_long else _convincing([*words.values()], scores, bar, topics)
+    bar += _BAR_PER_PASSAGES * log(len(passages) or 1)
     best: dict[int, float] = {}
     for passage in passages:
         found = _scores(passage, _COMMON_IN_LOG if len(passages) > _MANY_PASSAGES else inf)
         if judge and len(passage) > 1:
-            convincing |= _convincing(passage, found, bar)
+            convincing |= _convincing(passage, found, bar, topics, _OF_A_PASSAGE)
         for document, score in found.items():
             if score > best.get(document, 0):
                 best[document] = score
@@ -77,24 +90,42 @@ def rank(view: ReaderView, query: str, *, judge: bool = False) -> Ranking:
     return Ranking(scores, convincing)
 
 
-def _look_up(view: ReaderView, terms: list[str]) -> dict[str, _Word]:
+def _sentences(query: str) -> list[str]:
+    for end in _PASSAGE_ENDS:
+        query = query.replace(end, "\n")
+    return query.splitlines()
+
+
+def _look_up(view: ReaderView, terms: list[str], stems: dict[str, str]) -> dict[str, _Word]:
     telling = [term for term in terms if not is_slight(term)]
     if len(terms) > _MANY_TERMS:
         everything = {found.term: [found] for found in view.postings("", prefix=True)}
         return {term: _word(view, term, everything.get(term, [])) for term in telling}
     with_kin = len(terms) <= _PASSAGE_TERMS
     sought = terms if len(telling) <= _FEW_WORDS else telling
-    return {term: view.remembered(_sought_word, term, with_kin) for term in sought}
+    return {
+        term: view.remembered(_sought_word, term, stems.get(term, ""), with_kin) for term in sought
+    }
 
 
-def _sought_word(view: ReaderView, term: str, with_kin: bool) -> _Word:
-    if not (with_kin and len(term) >= _KIN_PREFIX and term.isalpha()) or is_slight(term):
+def _sought_word(view: ReaderView, term: str, stem: str, with_kin: bool) -> _Word:
+    if not (stem or (with_kin and len(term) >= _KIN_PREFIX and term.isalpha())) or is_slight(term):
         return _word(view, term, view.postings(term, prefix=False))
-    alike = view.postings(term[:_KIN_PREFIX], prefix=True)
-    return _word(view, term, [p for p in alike if _likeness(term, p.term) >= _KIN_LIKENESS])
+    start, is_kin = (stem or term)[:_KIN_PREFIX], partial(_kinship, term, stem)
+    return _word(view, term, view.postings(start, prefix=True, only=is_kin), stem)
 
 
-def _word(view: ReaderView, term: str, family: list[Postings]) -> _Word:
+def _kinship(term: str, stem: str, other: str) -> float:
+    """What another word is worth in a term's place."""
+    if other == term:
+        return 1
+    if stem and other.startswith(stem) and len(other) <= len(stem) + _LONGEST_ENDING:
+        return _KIN_WEIGHT
+    likeness = _likeness(term, other) if len(term) >= _KIN_PREFIX else 0
+    return _KIN_WEIGHT * likeness if likeness >= _KIN_LIKENESS else 0
+
+
+def _word(view: ReaderView, term: str, family: list[Postings], stem: str = "") -> _Word:
     """A document earns what the term is worth in it, or what its best kin is."""
     sizes, slight = view.sizes, is_slight(term)
     base = _SATURATION * (1 - _LENGTH_BIAS)
@@ -103,11 +134,12 @@ def _word(view: ReaderView, term: str, family: list[Postings]) -> _Word:
     holders = next((len(count) for found, count in counts if found.term == term), 0)
     weight = _rarity(holders, len(sizes)) * (_SLIGHT_WEIGHT if slight else 1)
     credit: dict[int, float] = {}
+    in_cue = {document for found in family for document in found.in_cue}
     for found, count in counts:
         worth = weight
         if found.term != term:
             rarity = _rarity(max(holders, len(count)), len(sizes))
-            worth = _KIN_WEIGHT * _likeness(term, found.term) * rarity
+            worth = _kinship(term, stem, found.term) * rarity
         ceiling = worth * (_SATURATION + 1)
         earned = {d: ceiling * n / (n + base + per_term * sizes[d]) for d, n in count.items()}
         for document in set(found.in_cue):
@@ -115,7 +147,7 @@ def _word(view: ReaderView, term: str, family: list[Postings]) -> _Word:
         if len(earned) > len(credit):
             credit, earned = earned, credit
         credit.update({d: value for d, value in earned.items() if value > credit.get(d, 0)})
-    return _Word(weight, credit, slight)
+    return _Word(term, weight, credit, in_cue, slight)
 
 
 def _average_size(view: ReaderView) -> float:
@@ -169,18 +201,33 @@ def _scores(words: list[_Word], common: float = inf) -> dict[int, float]:
     return scores
 
 
-def _convincing(words: list[_Word], scores: dict[int, float], bar: float) -> set[int]:
-    """The documents that answer enough of these words.
+def _convincing(
+    words: list[_Word],
+    scores: dict[int, float],
+    bar: float,
+    topics: Callable[[], Topics],
+    least_share: float = 0,
+) -> set[int]:
+    """The documents that answer enough of these words, and are about the same thing.
 
     What is enough grows with the weight of the words, ever more slowly: a short message has to be
     matched almost whole, while a long request holds much that no lesson would mention.
     """
-    telling = [word for word in words if not word.is_slight]
-    asked = sum(word.weight for word in words)
-    enough = bar * 3 * log1p(asked / 3)
+    enough = bar * 3 * log1p(sum(word.weight for word in words) / 3)
+    if not (strong := [document for document, score in scores.items() if score >= enough]):
+        return set()
+    terms, whole = topics()
+    asked = [word for word in words if word.term in terms]
+    total = sum(word.weight for word in asked)
 
-    def is_more_than_a_word(document: int) -> bool:
-        matched = [word.weight for word in telling if document in word.credit]
-        return len(matched) > 1 or sum(matched) > 0.7 * asked
+    def is_on_topic(document: int) -> bool:
+        matched = [word for word in asked if document in word.credit]
+        share = sum(word.weight for word in matched) / (total or 1)
+        cued = sum(word.weight for word in matched if document in word.in_cue)
+        if sum(word.term in whole for word in matched) > 1:
+            return share >= least_share or cued >= _QUOTED
+        if len(matched) > 1:
+            return share >= max(least_share, _BY_PARTS)
+        return share >= _BY_ONE_WORD and cued > 0
 
-    return {d for d, score in scores.items() if score >= enough and is_more_than_a_word(d)}
+    return set(filter(is_on_topic, strong))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from acquis.index import Index
+from acquis.index.languages import in_its_language
 from acquis.index.words import is_slight, terms_of
 from acquis.layout import INSTRUCTIONS
 from acquis.recall import person
@@ -27,7 +28,7 @@ def matches(instructions: Sequence[Instruction], query: str) -> list[tuple[Instr
     if not instructions:
         return []
     texts = [" ".join([it.text, *(p for part in it.triggers for p in part)]) for it in instructions]
-    query = query[:_QUERY_CHARACTERS]
+    query = in_its_language(query[:_QUERY_CHARACTERS])[0]
     asked, *said = ({t for t in terms if not is_slight(t)} for terms in terms_of([query, *texts]))
     found = []
     for instruction, words in zip(instructions, said, strict=True):

@@ -1,0 +1,60 @@
+"""What a prompt is about. "Fix it" and "try again" are about nothing, however rare their words."""
+
+from acquis.index.words import is_slight, terms_of
+from acquis.light_typing import NamedTuple
+
+_FORGES = ("://github.com/", "://gitlab.com/", "://bitbucket.org/")
+# What people say to an agent whatever the task. In a few lessons, any of them may be rare.
+# Latin letters are without their accents, as in terms.
+_EVERYDAY = """
+    accept actually add address agree ahead already always another anything apply ask back bad best better
+    bit broke broken bug carry change check clear code come confirm continue cool correct create current
+    different done else error even everything explain fail feel file find fine finish first fix get
+    give go going good got great happen hello help hey hi idea implement improve instead issue keep
+    know last later lgtm like look lot made make many maybe mean more much need never new next nice
+    nothing once one only other out perfect prefer problem proceed properly put quick ran really redo rerun
+    right run same say see seem show since something sound start still stuff sure take tell thing
+    think try two undo up update use want way well work wrong yeah yep yet
+
+    arrange continuer corrige corriger essaie essaye erreur lance lancer marche reessaie relance vas
+    arregla arreglalo continua corrigelo ejecuta ejecutalo funciona intenta intentalo nuevo sigue
+    conserte corrija erro novamente novo tente correggi correggilo esegui funziona nuovo prova riprova
+    ausfuhren behebe erneut fehler fuhre funktioniert versuch versuche weiter probeer verder
+    запусти исправь ошибка ошибку попробуй почини продолжай работает
+    修复 运行 再试一次 继续 修正 実行 一度 続けて 수정 실행 다시 계속
+"""
+
+
+class Topics(NamedTuple):
+    terms: frozenset[str]
+    whole: frozenset[str]  # those that are more than a part of some name, as `md` is of `README.md`
+
+
+def topics_of(prompt: str) -> Topics:
+    chunks = [*set(prompt.split())]
+    found = terms_of(chunks)
+    terms = {term for chunk in found for term in chunk if not is_slight(term)}
+    terms -= _everyday(terms)
+    # A name ends with itself whole. Chinese has no spaces, so there a chunk is many words.
+    whole = (it[-1:] if chunk.isascii() else it for chunk, it in zip(chunks, found, strict=True))
+    return Topics(frozenset(terms), frozenset(terms & set[str]().union(*whole)))
+
+
+def without_pointers(prompt: str) -> str:
+    """Without links to issues, and attached documents: their words say where, not what."""
+    if "://" not in prompt and "@" not in prompt:
+        return prompt
+    lines = (line.split() for line in prompt.splitlines())
+    return "\n".join(" ".join(it for it in line if not _is_pointer(it)) for line in lines)
+
+
+def _is_pointer(chunk: str) -> bool:
+    is_attached = chunk.startswith("@") and chunk.rstrip(".,;:?").endswith(("/", ".md"))
+    return is_attached or any(forge in chunk for forge in _FORGES)
+
+
+def _everyday(terms: set[str]) -> set[str]:
+    """The everyday terms that may be among these. To stem them all would slow the hook."""
+    starts = {term[:2] if term.isascii() else "" for term in terms}
+    words = [word for word in _EVERYDAY.split() if (word[:2] if word.isascii() else "") in starts]
+    return set(terms_of([" ".join(words)])[0])
