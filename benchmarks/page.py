@@ -1,4 +1,4 @@
-"""The front page of `acquis ui`, on 10,000 patterns."""
+"""The front page of `acquis ui`, on 10,000 lessons and after a year of sessions."""
 
 import json
 import signal
@@ -9,16 +9,22 @@ from pathlib import Path
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
+from acquis.layout import Layout
+from acquis.model import Place
+from acquis.store import counts
+from benchmarks.brains import long_trail
 from benchmarks.data import Data
 from benchmarks.figures import Figure
 from benchmarks.speed import Commands
 from benchmarks.timing import environment, run
 
 _ROUNDS = 9
+_SESSIONS, _PROMPTS, _YEAR = 3_650, 10, 365 * 86_400
 
 
 def page(data: Data, scratch: Path) -> Iterator[Figure]:
     brain = Commands(data, scratch / "brain", 10_000)
+    _work_for_a_year(brain)
     command = brain.acquis("ui", "--port", "0", "--no-browser", "--json")
     with subprocess.Popen(
         command.arguments, stdout=subprocess.PIPE, env=environment(command)
@@ -37,6 +43,16 @@ def page(data: Data, scratch: Path) -> Iterator[Figure]:
     yield Figure("The front page, reloaded", median(again), "{:.0f} ms", ("<", 300))
 
 
+def _work_for_a_year(brain: Commands) -> None:
+    """Ten sessions a day in one project, each with its vote and with what the hooks count."""
+    place, lessons, now = Place("default", "busy"), brain.lessons[1:11], time.time()
+    long_trail(brain.root, place, lessons, _SESSIONS)
+    for number in range(_SESSIONS):
+        at, shown = now - _YEAR * number / _SESSIONS, (lessons[number % len(lessons)].pattern_id,)
+        count = counts.Count("shown", at, place.project, f"long-{number}", shown)
+        counts.add(Layout(brain.root), [count, count._replace(kind="characters")] * _PROMPTS)
+
+
 def _milliseconds(url: str) -> float:
     opener = build_opener(ProxyHandler({}))
     start = time.perf_counter()
@@ -44,5 +60,5 @@ def _milliseconds(url: str) -> float:
         html = response.read()
     seconds = time.perf_counter() - start
     if b'href="/pattern?' not in html:
-        raise SystemExit("The page shows no pattern, so its time would mean nothing.")
+        raise SystemExit("The page shows no lesson, so its time would mean nothing.")
     return seconds * 1000

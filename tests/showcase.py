@@ -1,7 +1,9 @@
-"""A brain with something in every corner of the page, made through the public API."""
+"""A brain with something in every corner of the page, made through the public API and the hooks."""
 
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+
+from hooks.player import Player
 
 from acquis import Brain
 
@@ -95,7 +97,24 @@ def showcase(path):
                 seen = told | {"outcome": _OUTCOMES[letter], "note": _NOTES.get(letter, "")}
                 seen |= {"check": "make test"} if letter == "c" else {}
                 _close(brain, folder, order + 17 * later + 6 * turn + turn**2 % 3, seen)
+    gone = {"pattern_id": "node-16-for-builds", "domain": "node", "title": "Build with Node 16"}
+    for day, outcome in ((3, "validated"), (50, "obsolete")):
+        _close(brain, "debug/shop", day, gone | {"outcome": outcome})
+    brain.remember("Use uv, never pip.", project="billing", avoid=["pip install"], use=["uv add"])
+    _work_in(path, "billing")
     return brain
+
+
+def _work_in(path, project):
+    """Two sessions that the hooks follow: a call is stopped, and a mistake and its fix are seen."""
+    (folder := path.parent / project).mkdir()
+    for session in ("monday", "tuesday"):
+        player = Player(path, folder, session=session)
+        player.start()
+        player.before("pip install requests")
+        player.run("npm test", 1, 'npm error Missing script: "test"')
+        player.run("npm run test:unit")
+        player.stop()
 
 
 def _close(brain, folder, day, *observations):

@@ -1,6 +1,7 @@
 """The real `acquis ui`, started for a test."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -8,9 +9,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def serving(root):
+def serving(root, *, as_a_user=False):
     """Yield the printed address. On leaving, Ctrl-C must stop the program cleanly."""
     command = [sys.executable, "-m", "acquis", "ui", "--no-browser", "--json", "--brain", root]
+    if as_a_user and os.geteuid() == 0:  # for whom permissions would mean nothing
+        command = ["setpriv", "--bounding-set=-dac_override", *command]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as ui:
         try:
             yield json.loads(ui.stdout.readline())["url"]

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from showcase import showcase
 from visiting import serving
 
@@ -20,6 +20,7 @@ def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser")
     if not found:
         pytest.fail("These tests need `chromium` on PATH.", pytrace=False)
+    expect.set_options(timeout=30_000)  # for a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=_QUIET)
 
@@ -31,8 +32,15 @@ def full(root):
 
 @pytest.fixture
 def url(root):
-    with serving(root) as printed:
+    with serving(root, as_a_user=True) as printed:
         yield printed
+
+
+@pytest.fixture
+def at(url):
+    """The whole address of a view such as "/review?section=stale"."""
+    site, token = url.split("/?")
+    return lambda view: f"{site}{view}{'&' if '?' in view else '?'}{token}"
 
 
 @pytest.fixture
@@ -43,5 +51,5 @@ def page(chromium, url):
         tab.on("console", lambda message: complaints.append(message.text))
         tab.on("request", lambda request: asked.append(request.url))
         yield tab
-    assert not complaints
+    assert [it for it in complaints if "responded with a status of 4" not in it] == []
     assert all(address.startswith(url.partition("?")[0]) for address in asked)

@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from support import vote
 
 VIEWS = {
-    "ladder": "/?",
-    "pattern": "/pattern?id=retry-with-jitter&",
-    "waiting": "/pattern?id=reset-test-database&",
-    "merge": "/pattern?id=fixed-clock-for-expiry&into=freeze-the-clock&",
-    "review": "/review?",
+    "ladder": "/",
+    "lesson": "/pattern?id=retry-with-jitter",
+    "waiting": "/pattern?id=reset-test-database",
+    "merge": "/pattern?id=fixed-clock-for-expiry&into=freeze-the-clock",
+    "review": "/review",
+    "instructions": "/instructions",
 }
 
 # The lowest contrast between any text and the backgrounds under it, as WCAG defines it.
@@ -42,12 +43,12 @@ def tab_to(page, target):
     pytest.fail(f"The Tab key never reaches {target}.")
 
 
-def test_every_view_is_legible_light_and_dark_wide_and_narrow(full, page, url):
+def test_every_view_is_legible_light_and_dark_wide_and_narrow(full, page, at):
     papers = set()
     for (name, view), scheme, width in product(VIEWS.items(), ("light", "dark"), (1280, 320)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 720})
-        page.goto(url.replace("/?", view))
+        page.goto(at(view))
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True)
         assert page.evaluate("document.documentElement.scrollWidth") == width, name
@@ -56,8 +57,8 @@ def test_every_view_is_legible_light_and_dark_wide_and_narrow(full, page, url):
     assert len(papers) == 2
 
 
-def test_from_the_ladder_to_a_pattern_by_filter_and_search(full, page, url):
-    page.goto(url)
+def test_from_the_ladder_to_a_lesson_by_filter_and_search(full, page, at):
+    page.goto(at("/"))
     expect(page.get_by_role("region", name="Spec").get_by_role("listitem")).to_have_count(2)
     page.get_by_label("Agent", exact=True).select_option("debug")
     page.get_by_role("searchbox").fill("idempotency")
@@ -71,8 +72,8 @@ def test_from_the_ladder_to_a_pattern_by_filter_and_search(full, page, url):
     expect(page.get_by_role("row", name=re.compile("^mobile-api"))).to_contain_text("Failing")
 
 
-def test_a_review_is_edited_and_approved_by_keyboard_alone(full, page, url):
-    page.goto(url)
+def test_a_review_is_edited_and_approved_by_keyboard_alone(full, page, at):
+    page.goto(at("/"))
     tab_to(page, page.get_by_role("link", name="Review"))
     page.keyboard.press("Enter")
     tab_to(page, page.get_by_text("Edit", exact=True))
@@ -89,11 +90,11 @@ def test_a_review_is_edited_and_approved_by_keyboard_alone(full, page, url):
     assert (approved.title, approved.layer) == ("Start from an empty database", "L3b")
 
 
-def test_the_other_decisions_work_from_the_review(full, page, url):
-    page.goto(url.replace("/?", VIEWS["review"]))
+def test_the_other_decisions_work_from_the_review(full, page, at):
+    page.goto(at(VIEWS["review"]))
     page.get_by_text("Withdraw", exact=True).click()
     page.get_by_role("button", name="Withdraw it").click()
-    page.get_by_text("Merge", exact=True).click()
+    page.get_by_role("link", name="Preview the merge").click()
     page.get_by_role("button", name="Merge into freeze-the-clock").click()
     page.get_by_role("button", name="Archive debug/old-blog").click()
     page.get_by_role("button", name="Restore debug/old-blog").click()
@@ -102,11 +103,11 @@ def test_the_other_decisions_work_from_the_review(full, page, url):
     assert full.why("freeze-the-clock").aliases == ("fixed-clock-for-expiry",)
 
 
-def test_markup_and_long_words_are_only_text(brain, page, url):
+def test_markup_and_long_words_are_only_text(brain, page, at):
     title = "<b>bold</b><script>document.title = 'run'</script>" + "w" * 120
     vote(brain, "vvv", "x" * 100, title=title, lesson="rm -rf " + "y" * 600, project="p" * 90)
     page.set_viewport_size({"width": 320, "height": 720})
-    for view in ("/?", VIEWS["review"], f"/pattern?id={'x' * 100}&"):
-        page.goto(url.replace("/?", view))
+    for view in ("/", VIEWS["review"], f"/pattern?id={'x' * 100}"):
+        page.goto(at(view))
         assert page.evaluate("document.documentElement.scrollWidth") == 320, view
         expect(page.get_by_role("main")).to_contain_text("<b>bold</b><script>")

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from collections import defaultdict
 from html.parser import HTMLParser
 from http.client import HTTPConnection
 from urllib.parse import urlencode
@@ -18,9 +19,11 @@ class Page(HTMLParser):
         super().__init__()
         self.status, self.headers = response.status, response.headers
         self.html = response.read().decode()
-        self.tags, self.links, self.forms, self._words = [], [], [], []
+        self.tags, self.links, self._buttons, self._words = [], [], [], []
+        self._forms = defaultdict(lambda: {"fields": {}})
         self._open = None
         self.feed(self.html)
+        self.forms = [self._submitted(*button) for button in self._buttons]
         self.text = " ".join("".join(self._words).split())
 
     def handle_starttag(self, tag, attrs):
@@ -30,17 +33,36 @@ class Page(HTMLParser):
         if tag == "a":
             self.links.append(attributes["href"])
         elif tag == "form":
-            self.forms.append((attributes["action"], {}))
-        elif tag in ("input", "textarea"):
-            self.forms[-1][1][attributes["name"]] = attributes.get("value", "")
+            self._form = self._forms[attributes.get("id") or object()]
+            self._form["action"] = attributes["action"]
+        elif tag == "button":
+            self._buttons.append((self._owner(attributes), attributes))
+        elif tag in ("input", "textarea", "select") and "name" in attributes:
+            self._field = self._owner(attributes)["fields"], attributes["name"]
+            self._fill("on" if "checked" in attributes else attributes.get("value", ""))
+        elif tag == "option" and "selected" in attributes:
+            self._fill(attributes["value"])
+
+    def _owner(self, attributes):
+        return self._forms[attributes["form"]] if "form" in attributes else self._form
+
+    def _fill(self, value):
+        fields, name = self._field
+        fields[name] = value
+
+    @staticmethod
+    def _submitted(form, button):
+        """Where a press of this button goes, and with which fields."""
+        pressed = {"action": button["value"]} if button.get("name") == "instead" else {}
+        return form["action"], form["fields"] | pressed
 
     def handle_endtag(self, tag):
         self._open = None
 
     def handle_data(self, data):
         tag, attributes = self._open or ("", {})
-        if tag == "textarea":
-            self.forms[-1][1][attributes["name"]] = data
+        if tag == "textarea" and "name" in attributes:
+            self._fill(data)
         if tag != "style":
             self._words.append(data)
 

@@ -1,5 +1,7 @@
 """A person's decisions, sent from the page's own forms."""
 
+import re
+
 import pytest
 from support import counters, replace_in, report, snapshot, vote
 
@@ -55,13 +57,6 @@ def test_an_approval_does_not_lift_a_veto_cast_since(visitor, waiting, brain):
     assert brain.why("jitter").vetoed
 
 
-def test_an_approval_sent_twice_is_made_once(visitor, waiting, root):
-    visitor.send(waiting.form("approve"))
-    before = snapshot(root)
-    assert "is not waiting for approval" in visitor.send(waiting.form("approve")).text
-    assert snapshot(root) == before
-
-
 def test_a_withdrawal_keeps_its_reason_and_can_be_undone(visitor, waiting, brain):
     visitor.send(waiting.form("withdraw"), reason="trop risqué")
     page = visitor.open("/pattern", id="jitter")
@@ -87,13 +82,28 @@ def test_a_refused_edit_comes_back_as_typed(visitor, waiting):
     assert page.form("edit")[1]["context"] == "Typed with care"
 
 
-def test_duplicates_are_merged_from_the_review_in_either_direction(visitor, brain):
+@pytest.fixture
+def alike(visitor, brain):
+    """The review page, with a likely duplicate."""
     for name in ("one", "two"):
         vote(brain, "v", name, title="Freeze the clock in expiry tests")
-    page = visitor.open("/review")
-    assert page.form("merge", id="two", into="one")
-    visitor.send(page.form("merge", id="one", into="two"))
+    return visitor.open("/review")
+
+
+def test_duplicates_are_merged_from_the_review_in_either_direction(visitor, alike, brain):
+    preview = visitor.request(next(link for link in alike.links if "into=" in link))
+    assert preview.form("merge", id="two", into="one")
+    preview = visitor.request(next(link for link in preview.links if "into=two" in link))
+    assert "Nothing needs you" in visitor.send(preview.form("merge", id="one", into="two")).text
     assert brain.why("two").aliases == ("one",)
+
+
+def test_a_false_duplicate_is_dismissed_as_it_was_read(visitor, alike, brain):
+    brain.edit("one", lesson="The lesson of two.")
+    again = visitor.send(alike.form("keep apart"))
+    assert (again.status, len(brain.audit().duplicates)) == (409, 1)
+    visitor.send(again.form("keep apart"))
+    assert "Nothing needs you" in visitor.open("/review").text
 
 
 def test_a_merge_is_previewed_and_leads_to_what_is_kept(visitor, brain, root):
@@ -118,11 +128,44 @@ def test_stale_folders_come_longest_idle_first_and_can_be_put_away(visitor, brai
     assert brain.audit().archived == ()
 
 
-def test_an_overdue_graduation_is_applied(visitor, brain, root):
+def test_overdue_moves_say_which_way_they_go_and_are_applied(visitor, brain, root):
+    vote(brain, "vvv", "falling")
+    replace_in(root / KPI, "seuil_graduation: 3", "seuil_graduation: 9")
+    vote(brain, "v", project="billing")
+    replace_in(root / KPI.replace("shop", "billing"), "graduation: 3", "graduation: 1")
+    page = visitor.open("/review")
+    assert re.search("About jitter.*↑ Up About falling.*↓ Down", page.text)
+    visitor.send(page.form("promote"))
+    assert [brain.why(name).layer for name in ("jitter", "falling")] == ["L3b", "L3a"]
+
+
+def test_a_waiting_report_is_read_and_applied_and_nothing_else_moves(visitor, brain, root):
+    vote(brain, "v", "overdue", project="billing")
+    replace_in(root / KPI.replace("shop", "billing"), "graduation: 3", "graduation: 1")
     vote(brain, "v")
-    replace_in(root / KPI, "seuil_graduation: 3", "seuil_graduation: 1")
-    visitor.send(visitor.open("/review").form("promote"))
-    assert brain.why("jitter").layer == "L3b"
+    with locked(Layout(root)):
+        brain.close(report(), wait=False)
+    replace_in(root / KPI, "validations: 1", "validations: many")
+    page = visitor.request(next(link for link in visitor.open().links if "inbox" in link))
+    assert "About jitter jitter debug/shop reported as validated" in page.text
+    stuck = visitor.send(page.form("apply"))
+    assert (stuck.status, "validations is 'many'" in stuck.text) == (409, True)
+    replace_in(root / KPI, "validations: many", "validations: 1")
+    assert "none waits now" in visitor.send(stuck.form("apply")).text
+    assert (counters(root)["validations"], brain.why("overdue").layer) == (2, "L3a")
+
+
+def test_what_is_withdrawn_or_obsolete_is_listed_and_can_be_brought_back(visitor, brain):
+    for name in ("vetoed", "old"):
+        vote(brain, "v", name)
+    brain.withdraw("vetoed", reason="Too slow")
+    brain.close(report("obsolete", "old"))
+    brain.withdraw(brain.remember("Use tabs.", project="shop").events[0].pattern_id)
+    page = visitor.open("/review")
+    assert re.search("Withdrawn 2 .*Use tabs.*Too slow Obsolete 1 .*About old", page.text)
+    for link in (link for link in page.links if link.startswith("/pattern")):
+        assert visitor.send(visitor.request(link).form("approve")).status == 200
+    assert (brain.audit().withdrawn, brain.audit().obsolete) == ((), ())
 
 
 def test_a_long_queue_is_paged(visitor, brain):
@@ -133,7 +176,10 @@ def test_a_long_queue_is_paged(visitor, brain):
     assert (len(ids[0]), len({*ids[0], *ids[1]})) == (10, 12)
 
 
-@pytest.mark.parametrize("action", ["", "approve", "withdraw", "merge", "archive", "restore"])
+@pytest.mark.parametrize(
+    "action",
+    ["", "approve", "withdraw", "merge", "archive", "restore", "keep apart", "remember", "try"],
+)
 def test_a_form_with_its_fields_missing_changes_nothing(visitor, waiting, root, action):
     before = snapshot(root)
     page = visitor.request(

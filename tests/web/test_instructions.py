@@ -1,5 +1,7 @@
 """Instructions on the page."""
 
+import pytest
+from support import snapshot, vote
 from telling import UV, texts
 
 
@@ -28,3 +30,58 @@ def test_one_that_waits_is_approved_from_the_review_page(visitor, brain, root):
     assert "for everywhere, waits because it has a destructive command" in page.text
     visitor.send(page.form("approve"))
     assert texts(root) == ["Run rm -rf build first."]
+
+
+def test_one_is_added_with_its_triggers_which_can_be_edited(visitor, brain, root):
+    vote(brain, "v")
+    form = visitor.open("/instructions").form("remember")
+    typed = {"lesson": UV, "project": "shop", "avoid": "pip install\r\n\r\npipx", "block": "on"}
+    assert "always stops pip install, pipx" in visitor.send(form, **typed).text
+    (told,) = brain.status().instructions
+    assert (told.project, told.avoid, told.block) == ("shop", ("pip install", "pipx"), True)
+
+    address, fields = visitor.open("/pattern", id=told.id).form("edit")
+    del fields["block"]  # as a browser does with a box that is not ticked
+    visitor.send((address, fields), avoid="", avoid_paths="*.lock")
+    (told,) = brain.status().instructions
+    assert (told.text, told.avoid, told.avoid_paths, told.block) == (UV, (), ("*.lock",), False)
+
+
+@pytest.mark.parametrize("wrong", [{"lesson": " "}, {"avoid": "*"}, {"avoid_paths": "!a"}])
+def test_one_that_is_refused_comes_back_as_typed(visitor, brain, wrong):
+    typed = {"lesson": UV, "project": "shop", "use": "uv add", "block": "on"} | wrong
+    page = visitor.send(visitor.open("/instructions").form("remember"), **typed)
+    assert (page.status, brain.status().instructions) == (400, ())
+    back = page.form("remember")[1]
+    assert {name: back[name] for name in typed} == {name: it.strip() for name, it in typed.items()}
+
+
+@pytest.mark.parametrize(
+    ("kind", "call", "answer"),
+    [
+        ("command", "cd api && pip install x", "would be stopped. This instruction is not added"),
+        ("command", "uv pip install x", "would run"),
+        ("command", "echo 1 > poetry.lock", "matches *.lock"),
+        ("file", "api/poetry.lock", "matches *.lock"),
+        ("file", "api/poetry.toml", "would run"),
+        ("command", "make deploy", "matches make deploy, a trigger of never-deploy"),
+    ],
+)
+def test_a_call_is_tried_against_what_is_typed_and_what_holds(
+    visitor, brain, root, kind, call, answer
+):
+    brain.remember("Never deploy.", project="shop", avoid=["make deploy"])
+    before = snapshot(root)
+    typed = {"lesson": UV, "project": "shop", "avoid": "pip install", "avoid_paths": "*.lock"}
+    page = visitor.send(visitor.open("/instructions").form("try"), kind=kind, call=call, **typed)
+    assert answer in page.text
+    assert typed.items() <= page.form("remember")[1].items()
+    assert (snapshot(root), brain.stats().total.calls_stopped) == (before, 0)
+
+
+def test_an_unsaved_edit_is_tried_in_place_of_the_saved_triggers(visitor, brain):
+    told = brain.remember(UV, project="shop", avoid=["pip install"])
+    form = visitor.open("/pattern", id=told.events[0].pattern_id).form("try")
+    assert "would be stopped" in visitor.send(form, call="pip install x").text
+    page = visitor.send(form, call="pip install x", avoid="pipx")
+    assert ("would run" in page.text, page.form("edit")[1]["avoid"]) == (True, "pipx")

@@ -1,8 +1,10 @@
 """What the pages show."""
 
+import re
 import shutil
 
 import pytest
+from showcase import showcase
 from support import BY_HAND, replace_in, report, snapshot, vote
 
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>{{ 7 * 7 }}</script>'
@@ -22,12 +24,14 @@ def crawl(visitor):
     return list(pages.values())
 
 
-def test_an_empty_brain_says_how_to_start(visitor):
-    assert "acquis install claude-code" in visitor.open().text
+def test_an_empty_brain_says_how_to_start(visitor, root):
+    text = visitor.open().text
+    assert f"acquis install claude-code --brain {root}" in text
+    assert text.count("acquis ") == text.count(f" --brain {root}")
     assert "Nothing needs you" in visitor.open("/review").text
 
 
-def test_the_ladder_has_each_pattern_on_its_layer_with_what_it_needs(visitor, brain):
+def test_the_ladder_has_each_lesson_on_its_layer_with_what_it_needs(visitor, brain):
     vote(brain, "vvv", "top")
     vote(brain, "vvv", "top", project="billing")
     vote(brain, "vvv", "middle")
@@ -48,11 +52,14 @@ def test_filters_and_search_narrow_the_ladder(visitor, brain):
         text = visitor.open(**query).text
         assert ("About one" in text, "About two" in text) == (True, False)
     assert "About two" in visitor.open(q="retry").text
-    assert "No pattern matches" in visitor.open(q="retry", domain="http").text
+    assert (
+        "Found no lesson with “retry” for the domain http"
+        in visitor.open(q="retry", domain="http").text
+    )
     assert 'value="nobody" selected' in visitor.open(agent="nobody").html
 
 
-def test_pages_hold_every_pattern_once(visitor, brain):
+def test_pages_hold_every_lesson_once(visitor, brain):
     many(brain, 120)
     assert "All 120 in Private" in visitor.open().text
     pages = [visitor.open(layer="L3a", page=number) for number in (1, 2, 3)]
@@ -62,7 +69,7 @@ def test_pages_hold_every_pattern_once(visitor, brain):
         assert f"{shown} of 120" in visitor.open(layer="L3a", page=asked).text
 
 
-def test_a_pattern_shows_its_votes_its_score_and_its_projects(visitor, brain):
+def test_a_lesson_shows_its_votes_its_score_and_its_projects(visitor, brain):
     brain.close(report(session="first", check="make test"), checks={"make test": True})
     brain.close(report(session="second", at="2026-03-09T10:00:00Z"))
     vote(brain, "r", project="billing", note="It doubled the charges.")
@@ -71,8 +78,8 @@ def test_a_pattern_shows_its_votes_its_score_and_its_projects(visitor, brain):
     assert "validated checked debug/shop first" in page.text
     assert "validated self-reported debug/shop second" in page.text
     assert "It doubled the charges." in page.text
-    assert "billing Failing 0 for, 1 against" in page.text
-    assert 'd="M0.0,67.0H100.0V33.0H100"' in page.html
+    assert "billing Failing 0 validations, 1 rejection" in page.text
+    assert 'd="M0.0,67.0H100.0V33.0H100V33.0"' in page.html
 
 
 def test_long_histories_are_paged_newest_first(visitor, brain):
@@ -137,3 +144,52 @@ def test_what_is_not_there_is_explained(visitor, brain, root):
     assert "Did you mean 'jitter'?" in mistyped.text
     shutil.rmtree(root)
     assert "there is no brain at" in visitor.open().text
+
+
+def test_a_search_says_what_it_sought_and_hides_no_layer(visitor, brain):
+    vote(brain, "vvv", "shared", lesson="Restart kafka.")
+    vote(brain, "v", "own", lesson="Drain kafka, then redis.")
+    page = visitor.open(q="the kafka", layer="L3a")
+    assert "2 lessons with “kafka”. Too common to search for: the. 1 in Toolkit" in page.text
+    page = visitor.open(q="kafka postgres")
+    assert "Found no lesson with “kafka” and “postgres”. Try one word" in page.text
+    assert "Found 2" in visitor.request(next(it for it in page.links if "q=kafka&" in it)).text
+
+
+def test_what_cannot_climb_has_no_bar(visitor, brain):
+    vote(brain, "n", "fact", scope="project")
+    vote(brain, "r", "bad-fact", scope="project")
+    vote(brain, "v", "old")
+    brain.close(report("obsolete", "old"))
+    page = visitor.open()
+    assert ('class="meter"' in page.html, "Needs" in page.text) == (False, False)
+    assert "About old Obsolete" in page.text
+    assert "To graduate" not in visitor.open("/pattern", id="bad-fact").text
+
+
+def test_every_need_is_shown(visitor, brain):
+    brain.close([report(project=f"p{number}") for number in range(7)])
+    text = visitor.open("/pattern", id="jitter").text
+    needs = brain.why("jitter").needs
+    assert (len(needs), [need for need in needs if need not in text]) == (7, [])
+
+
+@pytest.mark.parametrize(("weight", "said"), [(2, "counts double"), (3, "counts 3 times")])
+def test_a_score_comes_with_the_weight_of_a_rejection(visitor, brain, root, weight, said):
+    (root / "acquis.toml").write_text(f"rejection_weight = {weight}\n")
+    vote(brain, "v")
+    assert said in visitor.open("/pattern", id="jitter").text
+
+
+def test_the_plot_ends_at_the_score_that_a_hand_edit_left(visitor, brain):
+    vote(brain, "vvvvvvvvvrrr")
+    brain.edit("jitter", lesson="Corrected.")
+    text = visitor.open("/pattern", id="jitter").text
+    assert ("now 0.00" in text, "score 0.00" in text) == (True, True)
+
+
+def test_the_page_keeps_the_words_of_the_files_to_their_diffs(visitor, root):
+    showcase(root)
+    for page in (*crawl(visitor), visitor.open("/pattern", id="none")):
+        prose = re.sub(r"(?s)<(pre|style)>.*?</\1>|<[^>]*>", " ", page.html)
+        assert not re.search(r"(?i)\bpatterns?\b|\bL(0|3[ab])\b", prose.replace(str(root), ""))

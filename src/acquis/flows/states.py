@@ -45,9 +45,11 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
         return "local", "to be seen in a second project"
     if is_ready(pattern, settings):
         return "ready", "only `acquis promote`"
-    if is_stable(pattern, settings):
-        return "unproven", needed
-    return "unproven", f"{needed} in a row, after a recent rejection"
+    if not is_stable(pattern, settings):
+        needed += " in a row, after a recent rejection"
+    if is_seen_in_one_project(holding, verdict.lesson, settings):
+        needed += ", and to be seen in a second project"
+    return "unproven", needed
 
 
 def toward_spec(work: Workspace, lesson: Lesson) -> tuple[int, int, str]:

@@ -34,11 +34,8 @@ def stats(work: Workspace, *, project: str | None, since: date | None) -> Stats:
     register = open_register(work.layout, work.settings)
     start = datetime(since.year, since.month, since.day).timestamp() if since else 0
     sums: defaultdict[str, _Sums] = defaultdict(_Sums)
-    known = {*register.folders, *(claim.project for claim in register.claims)}
-    for count in counts.read(work.layout):
-        known.add(name := register.follow(count.project))
-        if count.at >= start:
-            sums[name].add(count)
+    for count in counts.read(work.layout, start):
+        sums[register.follow(count.project)].add(count)
     # A call that several instructions stop is one call.
     for outcome, name, at in {stop[1:] for stop in stops.read(work.layout)}:
         if at >= start:
@@ -47,9 +44,12 @@ def stats(work: Workspace, *, project: str | None, since: date | None) -> Stats:
     names = sorted(sums)
     if project:
         names = [name := register.follow(safe_name(project, "project"))]
+        known = {*register.folders, *(claim.project for claim in register.claims)}
+        known.update(register.follow(count.project) for count in counts.read(work.layout))
         if name not in known and name not in sums:
             raise InvalidInput(f"there is no project {name}.{did_you_mean(name, known)}")
-    rows = tuple(_usage(name, sums[name], _validated(work, name)) for name in names)
+    validated = _validated(work, {name for name in names if sums[name].shown})
+    rows = tuple(_usage(name, sums[name], validated[name]) for name in names)
     numbers = [field for field in Usage.__annotations__ if field != "project"]
     total = {field: sum(getattr(row, field) for row in rows) for field in numbers}
     # A session that worked in two projects is one session.
@@ -73,13 +73,15 @@ def _usage(project: str, sums: _Sums, validated: set[tuple[str, str]]) -> Usage:
     )
 
 
-def _validated(work: Workspace, project: str) -> set[tuple[str, str]]:
-    """Each session and lesson whose last vote is a validation, reported or observed."""
-    found: set[tuple[str, str]] = set()
+def _validated(work: Workspace, projects: set[str]) -> defaultdict[str, set[tuple[str, str]]]:
+    """By project, each session and lesson whose last vote is a validation, reported or observed."""
+    found: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
     for place in work.layout.all_places():
-        if place.key[1] == project:
+        if (project := place.key[1]) in projects:
             with work.skipping_broken_files():
                 votes = sorted(work.trail(place).votes, key=lambda vote: vote.revision)
                 last = {(vote.session, vote.pattern): vote.outcome for vote in votes}
-                found.update(key for key, outcome in last.items() if outcome == "validated")
+                found[project].update(
+                    key for key, outcome in last.items() if outcome == "validated"
+                )
     return found

@@ -9,10 +9,10 @@ from acquis.names import safe_name
 from acquis.results import record
 from acquis.session import denials, targets
 from acquis.session.core import effects, events, guarding
-from acquis.session.core.events import Hit, Site, Visit
+from acquis.session.core.events import Hit, Site, Target, Visit
 from acquis.session.core.state import Plan, State
 from acquis.session.sites import Sites
-from acquis.triggers import Kind
+from acquis.triggers import Guard, Kind
 
 
 @record
@@ -44,8 +44,12 @@ def try_call(
     path: str = "",
     project: str | None = None,
     agent: str | None = None,
+    draft: Guard | None = None,
 ) -> Trial:
-    """A command line or an edit, as the first call of a session. `project` stands for `cwd`'s."""
+    """A command line or an edit, as the first call of a session. `project` stands for `cwd`'s.
+
+    A `draft` is tried as if it were saved, in place of the guard that has its id.
+    """
     if bool(line.strip()) == bool(path.strip()):
         raise InvalidInput('give one command in quotes, as in "pip install x", or --path FILE.')
     sites, state = Sites(layout), State()
@@ -65,6 +69,8 @@ def try_call(
         call = events.CommandStarting(line=line, cwd=cwd, at=time.time())
     name = safe_name(agent, "agent") if agent else DEFAULT_AGENT
     found = targets.find(layout, guarding.question(call), around, here, name)
+    if draft:
+        found = found.replace(targets=tuple(_with_draft(it, draft) for it in found.targets))
     guarding.judge(plan := Plan(state, found), found)
     stopped, told = _answer(plan)
     return Trial(
@@ -74,6 +80,10 @@ def try_call(
         told=told,
         notes=(f"Acquis is switched off for {here.project}.",) if here.off else (),
     )
+
+
+def _with_draft(target: Target, draft: Guard) -> Target:
+    return target.replace(guards=(draft, *(it for it in target.guards if it.id != draft.id)))
 
 
 def _answer(plan: Plan) -> tuple[bool, str]:

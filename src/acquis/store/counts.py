@@ -30,11 +30,13 @@ def add(layout: Layout, counts: Iterable[Count]) -> None:
             file.write(lines.encode())
 
 
-def read(layout: Layout) -> Iterator[Count]:
+def read(layout: Layout, since: float = 0) -> Iterator[Count]:
     """Oldest first, without the lines that a crash has cut short."""
     with suppress(OSError), open(layout.absolute(f"{CACHE}/{_LOG}"), "rb") as file:
         for line in file:
             with suppress(ValueError, TypeError):
+                if float(line.partition(b",")[2].partition(b",")[0]) < since:
+                    continue  # years of these are passed over at each load of the page
                 kind, at, project, session, ids, amount = json.loads(line)
                 ids = tuple(map(str, ids))
                 yield Count(kind, float(at), str(project), str(session), ids, int(amount))

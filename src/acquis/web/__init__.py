@@ -1,1 +1,1 @@
-"""The local page: HTML made on the server, with no script, that calls nothing but the facade."""
+"""The local page: HTML made on the server, with no script, that changes nothing but through the facade."""

@@ -44,14 +44,15 @@ def admit(request: Request, keys: Keys, port: int) -> None:
         )
 
 
+def is_from_this_page(request: Request) -> bool:
+    own = f"http://{request.headers.get('host', '').lower()}"
+    site = request.headers.get("sec-fetch-site", "none")
+    return request.headers.get("origin", own) == own and site in ("same-origin", "none")
+
+
 def admit_change(request: Request, keys: Keys, form: Mapping[str, str]) -> None:
     """Refuse a form that one of these pages did not send, even if it knows the address."""
-    own = f"http://{request.headers['host'].lower()}"
-    if not (
-        request.headers.get("origin", own) == own
-        and request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-        and _same(form.get("key", ""), keys.form)
-    ):
+    if not (is_from_this_page(request) and _same(form.get("key", ""), keys.form)):
         raise Refused("Changes are accepted only from this page's own forms. Nothing was changed.")
 
 

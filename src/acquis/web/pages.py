@@ -1,14 +1,16 @@
 """What each page asks of the brain: a template's name, and its values."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from datetime import date, timedelta
+from functools import partial
 from typing import Any, get_args
 
-from acquis import AcquisError, Brain
+from acquis import AcquisError, Brain, InvalidInput
 from acquis.model import Layer
 from acquis.names import canonical
-from acquis.results import Explanation, Pending
-from acquis.web.approval import propose
+from acquis.recall.listing import search_words
+from acquis.results import Explanation, Stats, Usage
+from acquis.web import seals
 from acquis.web.paging import Paging, page_number
 from acquis.web.plot import plot
 
@@ -20,8 +22,8 @@ PARAMETERS = (*_FILTERS, "q", "layer", "id", "into", "section", "page")
 
 # How many of a list are shown beside the other lists, and how many on a page of its own.
 _GLANCE, _ROWS = 10, 50
-_CARDS_GLANCE, _CARDS = 5, 10
 _VOTES = 25
+_DAYS = 30  # of the counts: all of them would take longer to read with every session
 
 
 def ladder(brain: Brain, query: Query) -> Page:
@@ -36,10 +38,16 @@ def ladder(brain: Brain, query: Query) -> Page:
             status = look(limit=_ROWS, offset=paging.start)
     else:
         status, paging = look(limit=_GLANCE), None
-    known = {"agent": status.agents, "project": status.projects, "domain": status.domains}
+    projects = sorted({*status.projects, *(it.project for it in status.instructions)} - {""})
+    known = {"agent": status.agents, "project": projects, "domain": status.domains}
+    sought, left_out = search_words(words)
     return "ladder.html", {
         "status": status,
+        "usage": _usage(brain, filters["project"]),
+        "days": _DAYS,
         "words": words,
+        "sought": sought,
+        "left_out": left_out,
         "filters": {name: _choice(filters[name], known[name]) for name in _FILTERS},
         "is_narrowed": bool(words or any(filters.values())),
         "only_layer": layer or "",
@@ -47,49 +55,62 @@ def ladder(brain: Brain, query: Query) -> Page:
     }
 
 
-def pattern(brain: Brain, query: Query) -> Page:
+def lesson(brain: Brain, query: Query) -> Page:
     found = brain.why(query.get("id", ""))
-    if found.instruction:
-        return "instruction.html", {"pattern": found, "proposal": propose(brain, found)}
-    values: dict[str, Any] = {"pattern": found, "into": query.get("into", "").strip()}
-    if values["into"]:
+    into, merge_problem = query.get("into", "").strip(), ""
+    if into and not found.instruction:
         try:
-            return "merge.html", values | _merger(brain, found, values["into"])
+            return merge_preview(brain, found, into)
         except AcquisError as error:
-            values["merge_problem"] = str(error)
-    paging = Paging.nearest(query.get("page", ""), _VOTES, len(found.votes))
-    return "pattern.html", values | {
-        "proposal": propose(brain, found),
-        "plot": plot(found.votes),
+            merge_problem = str(error)
+    values: dict[str, Any] = {"lesson": found, "proposal": seals.approval(brain, found)}
+    if found.instruction:
+        return "instruction.html", values
+    paging = Paging.nearest(query.get("page", ""), _VOTES, len(found.history))
+    return "lesson.html", values | {
+        "into": into,
+        "merge_problem": merge_problem,
+        "plot": plot(found.history, found.folders),
         "grid": {(folder.project, folder.agent): folder for folder in found.folders},
-        "votes": paging.of(found.votes[::-1]),
+        "votes": paging.of(found.history[::-1]),
         "paging": paging,
     }
 
 
-def review(brain: Brain, query: Query) -> Page:
-    audit, why = brain.audit(), cache(brain.why)
-    lists: dict[str, Sequence[Any]] = {
-        "waiting": _by_pattern(audit.waiting),
-        "overdue": audit.overdue,
-        "stale": audit.stale,
-        "duplicates": audit.duplicates,
-        "files": sorted(audit.problems, key=lambda problem: problem.severity != "error"),
-        "crowded": audit.crowded_out,
-        "archived": audit.archived,
+def merge_preview(brain: Brain, old: Explanation, into: str) -> Page:
+    kept = brain.why(into)
+    if kept.namesakes:
+        ids = "\n".join([kept.exact_id, *kept.namesakes])
+        raise InvalidInput(f"{into} stands for several lessons. Give one of these ids:\n{ids}")
+    proposal = seals.merger(brain, old, kept)
+    if proposal.obstacle:
+        raise AcquisError(proposal.obstacle)
+    return "merge.html", {"old": old, "kept": kept, "proposal": proposal}
+
+
+def instructions(brain: Brain, query: Query) -> Page:
+    status = brain.status(limit=0)
+    told = status.instructions
+    projects = {*status.projects, *(it.project for it in told)}
+    projects |= {it.project for it in _recent_stats(brain).projects}
+    paging = Paging.nearest(query.get("page", ""), _ROWS, len(told))
+    return "instructions.html", {
+        "instructions": paging.of(told),
+        "paging": paging,
+        "projects": sorted({*map(canonical, projects), brain.project()} - {""}),
     }
-    only = query.get("section", "") if query.get("section") in lists else ""
-    pagings, shown = {}, {}
-    for name, listed in lists.items():
-        glance, size = (
-            (_CARDS_GLANCE, _CARDS) if name in ("waiting", "duplicates") else (_GLANCE, _ROWS)
-        )
-        asked = query.get("page", "") if name == only else ""
-        pagings[name] = Paging.nearest(asked, size if only else glance, len(listed))
-        shown[name] = pagings[name].of(listed) if only in ("", name) else []
-    shown["waiting"] = [(held, propose(brain, why(held[0].exact_id))) for held in shown["waiting"]]
-    shown["duplicates"] = [(why(p.pattern_id), why(p.similar_to)) for p in shown["duplicates"]]
-    return "review.html", {"lists": shown, "pagings": pagings, "only_section": only}
+
+
+def _recent_stats(brain: Brain) -> Stats:
+    return brain.stats(since=date.today() - timedelta(_DAYS - 1))
+
+
+def _usage(brain: Brain, project: str) -> Usage | None:
+    """What `stats` says of a project, or of all; None if the hooks have counted nothing there."""
+    stats = _recent_stats(brain)
+    if project:
+        return next((it for it in stats.projects if it.project == canonical(project)), None)
+    return stats.total if stats.projects else None
 
 
 def _choice(asked: str, known: Sequence[str]) -> tuple[str, Sequence[str]]:
@@ -98,18 +119,3 @@ def _choice(asked: str, known: Sequence[str]) -> tuple[str, Sequence[str]]:
         next((name for name in known if canonical(name) == canonical(asked)), "") if asked else ""
     )
     return (asked, [*known, asked]) if asked and not chosen else (chosen, known)
-
-
-def _merger(brain: Brain, old: Explanation, into: str) -> dict[str, Any]:
-    return {
-        "kept": brain.why(into),
-        "changes": brain.merge(old.exact_id, into, dry_run=True).changes,
-    }
-
-
-def _by_pattern(waiting: Sequence[Pending]) -> list[list[Pending]]:
-    """One approval answers for every folder in which a pattern waits."""
-    groups: dict[str, list[Pending]] = {}
-    for held in waiting:
-        groups.setdefault(held.exact_id, []).append(held)
-    return [*groups.values()]

@@ -1,4 +1,4 @@
-"""Where to draw a pattern's score over time: one strip for each folder, on one time axis.
+"""Where to draw a lesson's score over time: one strip for each folder, on one time axis.
 
 Positions are percentages of a strip, so that it stretches to any width and its text does not.
 """
@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from acquis.results import Testimony
+from acquis.results import Standing, Testimony
 
 _STRIPS, _MARKS = 12, 200
 
@@ -24,12 +24,14 @@ class Strip(NamedTuple):
     agent: str
     project: str
     marks: Sequence[Mark]
+    score: float  # today's, which a person's edit may have moved since the last vote
 
     @property
     def path(self) -> str:
         """Steps, as a score holds until the next vote. The line runs on to the end of the axis."""
         first, *rest = self.marks
-        return f"M{first.x},{first.y}" + "".join(f"H{m.x}V{m.y}" for m in rest) + "H100"
+        steps = "".join(f"H{mark.x}V{mark.y}" for mark in rest)
+        return f"M{first.x},{first.y}{steps}H100V{_height(self.score)}"
 
 
 class Plot(NamedTuple):
@@ -38,7 +40,7 @@ class Plot(NamedTuple):
     is_whole: bool
 
 
-def plot(votes: Sequence[Testimony]) -> Plot | None:
+def plot(votes: Sequence[Testimony], standings: Sequence[Standing]) -> Plot | None:
     """The latest votes of the folders that voted last; None if no vote has a score and a time."""
     timed = sorted(_timed(votes), key=lambda pair: pair[0])
     folders = defaultdict(list)
@@ -54,10 +56,15 @@ def plot(votes: Sequence[Testimony]) -> Plot | None:
     for turn, (moment, vote) in enumerate(shown):
         # Votes that all bear one time are set out in the order that they came.
         x = (moment - first) / (last - first) if last > first else (turn + 0.5) / len(shown)
-        mark = Mark(round(100 * x, 2), round(100 - 100 * (vote.score or 0), 2), vote)
+        mark = Mark(round(100 * x, 2), _height(vote.score or 0), vote)
         marks[vote.agent, vote.project].append(mark)
-    strips = [Strip(*folder, drawn) for folder, drawn in marks.items()]
+    now = {(it.agent, it.project): it.kpi_score for it in standings}
+    strips = [Strip(*folder, drawn, now[folder]) for folder, drawn in marks.items()]
     return Plot(strips, _ticks(first, last), is_whole=len(shown) == len(timed))
+
+
+def _height(score: float) -> float:
+    return round(100 - 100 * score, 2)
 
 
 def _timed(votes: Sequence[Testimony]) -> Iterator[tuple[datetime, Testimony]]:

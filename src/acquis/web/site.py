@@ -1,8 +1,7 @@
-"""The three addresses. Each shows a page, and takes the forms that it shows."""
+"""The addresses. Each shows a page, and takes the forms that it shows."""
 
 import asyncio
 import threading
-from collections import deque
 from collections.abc import Mapping
 from functools import partial
 from secrets import token_hex
@@ -12,14 +11,22 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from acquis import AcquisError, Brain, InvalidInput, Receipt
+from acquis import AcquisError, Brain, InvalidInput
 from acquis.web import pages
 from acquis.web.changes import change
-from acquis.web.gate import Keys, Refused, admit, admit_change
-from acquis.web.rendering import HEADERS, render
+from acquis.web.fields import Typed
+from acquis.web.gate import Keys, Refused, admit, admit_change, is_from_this_page
+from acquis.web.receipts import Receipts
+from acquis.web.rendering import HEADERS, brain_option, render
+from acquis.web.review import review
+from acquis.web.trying import tried
 
-_PAGES = {"/": pages.ladder, "/pattern": pages.pattern, "/review": pages.review}
-_RECEIPTS_KEPT = 20
+_PAGES = {
+    "/": pages.ladder,
+    "/pattern": pages.lesson,
+    "/instructions": pages.instructions,
+    "/review": review,
+}
 
 
 class Site:
@@ -28,63 +35,97 @@ class Site:
         self._turn = threading.Lock()  # so that each request hears of its own skipped files
         self._skipped: list[str] = []
         self._brain = Brain(brain_path, warn=self._skipped.append)
-        # A redirect names its receipt, so that no address can put words on the page.
-        self._receipts: deque[tuple[str, Receipt]] = deque(maxlen=_RECEIPTS_KEPT)
+        self._receipts = Receipts()
         self._brain.status(limit=0)  # a missing brain is told on the terminal, not in the browser
-        self._visit("/", {}, None)  # the first visitor should not wait for templates to compile
+        self._visit("/", {}, {})  # the first visitor should not wait for templates to compile
 
     def application(self, port: int) -> Starlette:
         answer = partial(self._answer, port)
         return Starlette(routes=[Route("/{path:path}", answer, methods=["GET", "POST"])])
 
     async def _answer(self, port: int, request: Request) -> Response:
-        form = None
+        form: dict[str, str] = {}
+        is_sending = request.method == "POST"
         try:
+            if is_sending and is_from_this_page(request):  # even a refusal gives its text back
+                form = await _read_form(request)
             admit(request, self._keys, port)
-            if request.method == "POST":
-                fields = await request.form(max_files=0)
-                form = {name: str(value) for name, value in fields.items()}
+            if is_sending:
                 admit_change(request, self._keys, form)
             path, query = request.scope["path"], dict(request.query_params)
             return await asyncio.to_thread(self._visit, path, query, form)
         except Refused as refusal:
-            return render("refused.html", 403, message=str(refusal))
+            return render("refused.html", 403, message=str(refusal), typed=Typed(form))
         except (ClientDisconnect, asyncio.CancelledError):  # a closed tab, or a second Ctrl-C
             return Response(status_code=503)
 
-    def _visit(self, path: str, query: dict[str, str], form: Mapping[str, str] | None) -> Response:
-        receipt = dict(self._receipts).get(query.get("done", ""))
-        query = {name: query[name] for name in pages.PARAMETERS if name in query}
-        show = partial(
-            render,
+    def _visit(self, path: str, query: dict[str, str], form: Mapping[str, str]) -> Response:
+        with self._turn:
+            self._skipped.clear()
+            receipt = self._receipts.take(query.get("done", ""))
+            query = {name: query[name] for name in pages.PARAMETERS if name in query}
+            status, refusal, trial = 200, "", None
+            try:
+                if form.get("action") == "try":
+                    trial = tried(self._brain, form)
+                elif form and path in _PAGES:
+                    return self._change(path, query, form)
+            except (AcquisError, OSError) as error:
+                status, refusal = 400 if isinstance(error, InvalidInput) else 409, str(error)
+            show = partial(self._show, path, query, form, receipt=receipt, refusal=refusal)
+            if path not in _PAGES:
+                return show("nothing.html", 404, problem="there is no page at this address.")
+            try:
+                template, values = _PAGES[path](self._brain, query)
+            except (AcquisError, OSError) as error:
+                return show(
+                    "nothing.html", status if refusal else _status(error), problem=str(error)
+                )
+            return show(template, status, trial=trial, **values)
+
+    def _change(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
+        """Make the change, then send the browser back to its page: a reload must not repeat it."""
+        name = self._receipts.once(form, lambda: change(self._brain, form))
+        back = self._keys.link(path, **{**query, "into": "", "done": name})
+        return RedirectResponse(back, 303, HEADERS)
+
+    def _show(
+        self,
+        path: str,
+        query: Mapping[str, str],
+        form: Mapping[str, str],
+        template: str,
+        status: int,
+        /,
+        **values: object,
+    ) -> Response:
+        return render(
+            template,
+            status,
             link=self._keys.link,
             here=partial(self._keys.link, path, **query),
             path=path,
             keys=self._keys,
+            load=token_hex(8),
             brain_path=self._brain.path,
+            brain_option=brain_option(self._brain.path),
             skipped=self._skipped,
-            receipt=receipt,
-            typed=form or {},
+            sent=form,
+            typed=Typed(form),
+            **values,
         )
-        if path not in _PAGES:
-            return show("nothing.html", 404, problem="there is no page at this address.")
-        with self._turn:
-            self._skipped.clear()
-            status, problem = 200, ""
-            try:
-                if form is not None:
-                    return self._change(path, query, form)
-            except (AcquisError, OSError) as error:
-                status, problem = 400 if isinstance(error, InvalidInput) else 409, str(error)
-            try:
-                template, values = _PAGES[path](self._brain, query)
-            except (AcquisError, OSError) as error:
-                status = 404 if isinstance(error, InvalidInput) else 500
-                return show("nothing.html", status, problem=str(error))
-            return show(template, status, problem=problem, **values)
 
-    def _change(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
-        """Make the change, then send the browser back to its page: a reload must not repeat it."""
-        self._receipts.append((name := token_hex(4), change(self._brain, form)))
-        back = self._keys.link(path, **{**query, "into": "", "done": name})
-        return RedirectResponse(back, 303, HEADERS)
+
+async def _read_form(request: Request) -> dict[str, str]:
+    """A form's second button names the action that it takes `instead` of the form's own."""
+    form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}
+    if "instead" in form:
+        form["action"] = form.pop("instead")
+    return form
+
+
+def _status(error: Exception) -> int:
+    """Of a page that cannot be made: it is not there, or it is refused, or the brain is unreadable."""
+    if isinstance(error, InvalidInput):
+        return 404
+    return 409 if type(error) is AcquisError else 500

@@ -1,0 +1,85 @@
+"""What the page says is so: of scores, of filters, and of what came through the hooks."""
+
+import shlex
+
+from hooks.player import Player
+from playwright.sync_api import expect
+from support import acquis, report, vote
+
+
+def test_the_plot_rises_and_falls_with_a_vote_that_was_changed(brain, page, at):
+    outcomes = ["validated"] * 3 + ["rejected"]
+    for day, (session, outcome) in enumerate(zip("ABCA", outcomes, strict=True), 1):
+        brain.close(report(outcome, session=session, at=f"2026-03-0{day}"))
+    page.goto(at("/pattern?id=jitter"))
+    marks = page.locator(".strip .mark").all()
+    one, two, three, fallen = (mark.bounding_box()["y"] for mark in marks)
+    assert fallen > one > two > three
+    for said in ("now 0.00", "score 0.00", "rejection counts double", "replaced by a later vote"):
+        expect(page.get_by_role("main")).to_contain_text(said)
+
+
+def test_the_menus_and_the_search_describe_the_list_under_them(brain, page, at):
+    vote(brain, "vvv", "shared", lesson="Restart kafka.")
+    vote(brain, "v", "own", agent="ops", lesson="Drain kafka, then redis.")
+    menu, rows = page.get_by_label("Agent", exact=True), page.get_by_role("listitem")
+    page.goto(at("/"))
+    for agent in ("ops", "debug"):
+        menu.select_option(agent)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Show").click()
+    for agent, listed in (("ops", ["About own"]), ("", ["About shared", "About own"])):
+        page.go_back()
+        expect(rows).to_contain_text(listed)
+        expect(menu).to_have_value(agent)
+
+    page.goto(at("/?layer=L3a"))
+    for words, found in (("kafka", 2), ("kafka redis", 1), ("restart redis", 0)):
+        page.get_by_role("searchbox").fill(words)
+        page.keyboard.press("Enter")
+        expect(rows).to_have_count(found)
+
+
+def test_what_the_hooks_saw_is_counted_marked_and_open_to_decisions(
+    brain, root, page, at, tmp_path
+):
+    (shop := tmp_path / "shop").mkdir()
+    brain.remember("Use uv.", project="shop", avoid=["pip install"])
+    for session in ("one", "two"):
+        (agent := Player(root, shop, session=session)).start()
+        agent.before("pip install x")
+        agent.run("npm test", 1, 'npm error Missing script: "test"')
+        agent.run("npm run test:unit")
+        agent.stop()
+    page.goto(at("/"))
+    figures = page.get_by_role("region", name="What the memory did").locator("b")
+    usage = brain.stats().total
+    expect(figures).to_have_text(
+        ["2", f"{usage.lessons_shown}", "2", "1", f"{usage.characters_injected:,}"]
+    )
+    row = page.get_by_role("region", name="Private").get_by_role("listitem")
+    expect(row).to_contain_text("Observed")
+    expect(row).to_contain_text("second project")
+
+    (agent := Player(root, shop, session="three")).start()
+    agent.run("npm test")
+    agent.stop()
+    page.reload()
+    expect(row).to_contain_text("Obsolete")
+    expect(row.get_by_role("link")).to_have_css("text-decoration-line", "line-through")
+    row.get_by_role("link").click()
+    expect(page.locator("#votes")).to_contain_text("observed")
+    page.get_by_role("button", name="Approve").click()
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_label("Title").fill("Run the unit tests")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Run the unit tests")
+    assert "Run the unit tests" in Player(root, shop, session="four").start()
+
+
+def test_a_command_copied_from_the_empty_page_acts_on_its_brain(brain, page, at, scratch_home):
+    (scratch_home / "work/CLAUDE.md").write_text("- Always run the linter before a commit.\n")
+    page.goto(at("/"))
+    acquis(*shlex.split(page.get_by_text("acquis import").inner_text())[1:])
+    page.reload()
+    expect(page.get_by_role("listitem")).to_contain_text("Always run the linter")
