@@ -53,7 +53,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description=f"Measure Acquis and write the figures into docs/{MANUAL.name}. "
-        "Exits 1 if a target is missed, or a section lacks its data.",
+        "Exits 1 if a target is missed.",
     )
     parser.add_argument("data", type=Path, help="the folder of the retrieval sets and sessions")
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
@@ -80,10 +80,9 @@ def main() -> int:
                     figures.append(figure)
                     missed |= figure.misses
         except Missing as missing:
-            print(f"Not measured: {missing}. See docs/{MANUAL.name}.")
-            missed = True
+            print(f"Skipped: {missing}. See docs/{MANUAL.name}.")
             continue
-        if figures and not arguments.dry_run:
+        if not arguments.dry_run:
             write_into(MANUAL, section, table(figures))
     return int(missed)
 

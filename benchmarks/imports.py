@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from acquis.exchange.readers import Advice, read_advice
-from benchmarks.data import Data
+from benchmarks.data import Data, Missing
 from benchmarks.figures import Figure
 
 LABELS = Path(__file__).with_name("labels") / "advice-in-files.txt"
@@ -26,8 +26,7 @@ class Labelled(NamedTuple):
 def imports(data: Data, _scratch: Path) -> Iterator[Figure]:
     folder, files = data.folder.parent / "import-files", list(labelled())
     if missing := [file.name for file in files if not (folder / file.name).is_file()]:
-        print(f"Skipped: {folder} lacks {len(missing)} of the files, such as {missing[0]}.")
-        return
+        raise Missing(f"{folder} lacks {len(missing)} of the files, such as {missing[0]}")
     for part in ("tuned", "held-out"):
         counts = (score(file, folder) for file in files if file.part == part)
         total = sum(counts, Counter())

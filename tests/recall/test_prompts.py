@@ -148,3 +148,16 @@ def test_odd_text_is_read(brain, text):
 def test_english_is_left_as_it_is():
     text = "Also take care: a bare man page can come in handy, so dig  in. Ask jest, os and io."
     assert in_its_language(text) == (text, {})
+
+
+def test_one_word_picks_one_lesson_and_in_a_long_prompt_only_if_no_other_has_it(brain):
+    titles = {
+        "a": "Sign each commit",
+        "b": "Lint before a commit in the docs",
+        "c": "On EMFILE, wait",
+    }
+    noted = [{"outcome": "noted", "pattern_id": name, "title": it} for name, it in titles.items()]
+    brain.close({**HERE, "observations": noted})
+    assert offered(brain, "commit") == ["a"]
+    assert offered(brain, "Restyle the sidebar in blue. Then commit.") == []
+    assert offered(brain, "node server.js\nError: EMFILE") == ["c"]

@@ -228,6 +228,11 @@ def _convincing(
             return share >= least_share or cued >= _QUOTED
         if len(matched) > 1:
             return share >= max(least_share, _BY_PARTS)
-        return share >= _BY_ONE_WORD and cued > 0
+        # Among other passages, "Run the tests." says little, unless no other lesson has that word.
+        return share >= _BY_ONE_WORD and cued > 0 and (not least_share or cued >= 1)
 
-    return set(filter(is_on_topic, strong))
+    on_topic = set(filter(is_on_topic, strong))
+    if len(asked) > 1:
+        return on_topic
+    best = max((scores[document] for document in on_topic), default=0)  # one word picks one lesson
+    return {document for document in on_topic if scores[document] == best}
