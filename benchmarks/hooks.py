@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from acquis.session.live import Live
 from acquis.session.local import python_module
 from benchmarks import instructions
 from benchmarks.brains import HERE, one_folder, past_sessions
-from benchmarks.data import Data
+from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration
 from benchmarks.timing import ACQUIS, Command, floor, medians, processor_seconds, run
 
@@ -23,6 +23,7 @@ _ROUNDS = 21
 _LESSONS, _SESSIONS = 500, 5000
 _COMMANDS_SO_FAR = 29  # as in the average recorded session
 _PROMPT_WORDS = 30
+_LOADED_CHARACTERS = 30_000
 _PASSED = f"{'...':73}[100%]\n3 passed, 40 deselected in 0.12s"
 
 
@@ -39,6 +40,7 @@ class Hooks:
         ):
             subprocess.run(["git", *step], cwd=self.repository, check=True)
         self._lessons = data.lessons(_LESSONS)
+        (self.repository / "CLAUDE.md").write_text(_instruction_file(self._lessons), "utf-8")
         self.root = one_folder(scratch / "brain", self._lessons)
         _add_triggers(self.root / folder_path(HERE, KPI))
         past_sessions(self.root, HERE, _SESSIONS)
@@ -85,6 +87,10 @@ class Hooks:
     def after(self, _round: int) -> Command:
         return self.hook("PostToolUse", tool_response={"stdout": _PASSED}, **self._call())
 
+    def after_a_read(self, number: int) -> Command:
+        file = {"file_path": str(self.repository / f"tests/test_{number}.py")}
+        return self.hook("PostToolUse", tool_name="Read", tool_input=file)
+
     def after_in_codex(self, _round: int) -> Command:
         call = self._call()
         words = ["bash", "-lc", call["tool_input"]["command"]]
@@ -97,6 +103,12 @@ class Hooks:
         serial = next(self._serial)
         line = f"cd {self.repository} && {command.format(serial)}"
         return {"tool_name": "Bash", "tool_use_id": f"c{serial}", "tool_input": {"command": line}}
+
+
+def _instruction_file(lessons: Sequence[Lesson]) -> str:
+    """Some of the lessons, which the client loads by itself."""
+    text = "".join(f"- {lesson.lesson}\n" for lesson in lessons)
+    return text[:_LOADED_CHARACTERS]
 
 
 def _add_triggers(kpi: Path) -> None:
@@ -133,6 +145,7 @@ def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
     yield against_floor("Before a command that is denied", sent.before_a_denied_command)
     yield against_floor("Before an edit", sent.before_an_edit, 1.5)
     yield against_floor("After a command", sent.after, 1.5)
+    yield against_floor("After a file is read", sent.after_a_read, 1.5)
     yield against_floor("After a command, in Codex", sent.after_in_codex, 1.5)
     yield against_floor(
         "Detached at a start: the ledger, the next briefing", sent.ledger_entry, rounds=5

@@ -1,8 +1,7 @@
 """What the model has from its client, or from earlier in its conversation, is not said again."""
 
 import pytest
-from real_clients.drivers import ClaudeCode, Codex, Copilot, Gemini
-from real_clients.scripted_model import ScriptedModel
+from real_clients.drivers import EVERY_CLIENT
 
 from acquis import Brain
 
@@ -12,11 +11,7 @@ FILES = (
     *("../home/.codex/AGENTS.md", "../home/.gemini/GEMINI.md", "unread.md"),
 )
 
-
-@pytest.fixture(params=[ClaudeCode, Codex, Gemini, Copilot], ids=lambda driver: driver.name)
-def client(request, tmp_path):
-    with ScriptedModel() as model:
-        yield request.param(tmp_path, model)
+pytestmark = pytest.mark.parametrize("client", EVERY_CLIENT, indirect=True)
 
 
 def test_each_rule_is_heard_once_whichever_file_has_it(client, shop):
