@@ -16,6 +16,7 @@ from acquis.place import Place
 from acquis.triggers import Guard, Triggers
 
 _ANY_PROGRAM, _FILES, _NO_CALL = "", "/", "\0"
+_FORMAT = 2
 _SECOND = 10**9
 # How long two writes may share one timestamp: a few clock ticks, or FAT's two seconds.
 _FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
@@ -26,27 +27,47 @@ def guards(
 ) -> tuple[Guard, ...]:
     """Those of an agent in a project, the instructions first. Given a call's `programs`, or a text
     that names them, only those about them, and about files if it `edits` any."""
-    name, made_by = "@".join(place.key), [__version__, layout.root, len(Guard._fields)]
-    with suppress(OSError, ValueError, TypeError, LookupError):
+    subjects, rows = _kept(layout, place)
+    return tuple(_guard(rows[number]) for number in _numbers(subjects, programs, edits))
+
+
+def topics(layout: Layout, place: Place) -> tuple[list[str], list[str]]:
+    """The command patterns of all the lessons that are about commands, and the files of any."""
+    patterns, files = json.loads(_kept(layout, place)[1][-1])
+    return patterns, files
+
+
+def _kept(layout: Layout, place: Place) -> tuple[dict[str, list[int]], list[bytes]]:
+    """The `_subjects`, and lines of JSON: one for each guard, and then the `topics`."""
+    name, made_by = "@".join(place.key), [__version__, layout.root, _FORMAT]
+    with suppress(OSError, ValueError, TypeError):
         with open(layout.absolute(f"{CACHE}/hooks/guards/{name}"), "rb") as file:
-            heading, *rows = file.read().splitlines()
-        maker, paths, stamps, subjects = json.loads(heading)
-        if maker == made_by and stamps == [*_stamps(paths)]:
-            return tuple(_guard(rows[number]) for number in _numbers(subjects, programs, edits))
+            heading, *rows = file.read().split(b"\n")
+        maker, paths, stamps, subjects, size = json.loads(heading)
+        if maker == made_by and size == sum(map(len, rows)) and stamps == [*_stamps(paths)]:
+            return subjects, rows
 
     from acquis.recall import guard_sources
 
     began = time.time_ns()
     found, paths = guard_sources.read(layout, place)
     stamps, subjects = [*_stamps(paths)], _subjects(found)
+    rows = [json.dumps(row).encode() for row in (*found, _topics(found))]
     if all(_was_at_rest(stamp, began) for stamp in stamps):
+        heading = json.dumps([made_by, paths, stamps, subjects, sum(map(len, rows))]).encode()
         with suppress(OSError):
             path = layout.cache("hooks", "guards", name)
-            with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as kept:
-                lines = map(json.dumps, [[made_by, paths, stamps, subjects], *found])
-                kept.write("\n".join(lines))
+            with open(draft := f"{path}.{os.urandom(4).hex()}", "xb") as kept:
+                kept.write(b"\n".join([heading, *rows]))
             filesystem.replace(draft, path)
-    return tuple(found[number] for number in _numbers(subjects, programs, edits))
+    return subjects, rows
+
+
+def _topics(found: Sequence[Guard]) -> tuple[list[str], list[str]]:
+    lessons = [guard for guard in found if not guard.is_instruction]
+    each = (lesson.triggers for lesson in lessons if lesson.triggers.avoid)
+    patterns = {pattern for it in each for pattern in (*it.avoid, *it.use)}
+    return sorted(patterns), sorted({file for lesson in lessons for file in lesson.files})
 
 
 def _subjects(found: Sequence[Guard]) -> dict[str, list[int]]:
@@ -76,10 +97,9 @@ def _numbers(
 
 
 def _guard(row: bytes) -> Guard:
-    name, kind, text, triggers, *rest, files = json.loads(row)
-    return Guard(name, kind, text, Triggers(*map(tuple, triggers)), *rest)._replace(
-        files=tuple(files)
-    )
+    name, kind, text, triggers, observed, sessions, reminder, files = json.loads(row)
+    about = Triggers(*map(tuple, triggers))
+    return Guard(name, kind, text, about, observed, sessions, reminder, tuple(files))
 
 
 def _stamps(paths: list[str]) -> Iterator[list[int]]:

@@ -22,6 +22,7 @@ from acquis.recall.vanished import gone
 from acquis.rules.instructions import Instruction
 from acquis.stacks import stacks_in
 
+_FORMAT = 2  # of the kept stock
 _ONE_LESSONS_SHARE = 1 / 3
 
 
@@ -77,7 +78,10 @@ def stock(index: Index, place: Place, instructions: Sequence[Instruction]) -> St
 def kept_stock(index: Index, place: Place, instructions: Sequence[Instruction]) -> Stock:
     """Making it screens every lesson, so it is kept until one of its files changes."""
     sources = index.within(place, ReaderView.sources)
-    basis, name = digest(json.dumps([__version__, sources, instructions])), digest(place.label)
+    basis, name = (
+        digest(json.dumps([__version__, _FORMAT, sources, instructions])),
+        digest(place.label),
+    )
     with suppress(OSError, ValueError, TypeError):
         with open(index.layout.cache("hooks", "briefings", name), "rb") as file:
             made_from, rows, stacks = json.load(file)

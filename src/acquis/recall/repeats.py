@@ -5,63 +5,75 @@ rearranges labels and headings, so what it made is compared by clauses.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from acquis.light_typing import NamedTuple
 
-_MARKUP = str.maketrans("", "", "*`\\")
-_LINE_START = r"(?m)^[ \t>]*(?:(?:#+|[-+•]|\d+[.)]|\[[ x]\])[ \t]+)*"
-_SENTENCE_END = r"[.!?](?!\S)|[。！？\n]"
-_CLAUSE_END = r"[.!?:;](?!\S)|[。！？\n：；|]| [—–-] |(?<=\]) "
+# A start hook goes through whole files, so these are replaced as plain text: that is far quicker.
+_MARKUP = ("*", "`", "\\")
+_SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？")
+_CLAUSE_ENDS = (*_SENTENCE_ENDS, ": ", "; ", "：", "；", "|", " — ", " – ", " - ", "] ")
+_LINE_START = r"(?:[>#]+ ?|[-+] |[0-9]+[.)] |\[[ x]\] )*"
 _ADDED_LABEL = "Pitfall: "  # by an import, to an entry that is titled with its mistake
 
 
 class Wording(NamedTuple):
     """A text, as it is looked for. One without parts is never found."""
 
-    parts: Sequence[str] = ()
+    parts: str = ""  # one a line
     is_imported: bool = False
 
 
 def wording(text: str, *, is_imported: bool) -> Wording:
     if is_imported:
-        return Wording(_parts(_plain(text).removeprefix(_ADDED_LABEL), _CLAUSE_END), is_imported)
-    return Wording(_parts(_plain(text), _SENTENCE_END))
+        text = text.removeprefix(_ADDED_LABEL)
+    return Wording("\n".join(_parts(_lines(text, unwrap=False), is_imported)), is_imported)
 
 
 class Said:
     """What some files say."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        lines = re.sub(r"(?m)^([ \t>]*)\* ", r"\1- ", "\n\n".join(texts).replace("\r", ""))
-        self._text = _plain(f"{lines}\n{_unwrapped(lines)}")
-        self._parts: dict[str, set[str]] = {}  # by what ends them
+        self._lines = _lines("\n\n".join(texts), unwrap=True)
+        self._parts: dict[bool, set[str]] = {}  # for what was imported, and for the rest
 
     def covers(self, wanted: Wording) -> bool:
-        end = _CLAUSE_END if wanted.is_imported else _SENTENCE_END
-        if end not in self._parts:
-            self._parts[end] = set(_parts(self._text, end))
-        return bool(wanted.parts) and self._parts[end].issuperset(wanted.parts)
+        parts, is_imported = wanted
+        if not (parts and self._lines):
+            return False
+        if is_imported not in self._parts:
+            self._parts[is_imported] = set(_parts(self._lines, is_imported))
+        return self._parts[is_imported].issuperset(parts.split("\n"))
 
 
-def _plain(text: str) -> str:
-    return re.sub(_LINE_START, "", text.translate(_MARKUP).replace("&lt;", "<"))
-
-
-def _parts(text: str, end: str) -> list[str]:
-    """Only the first letter loses its case, as `-d` is not `-D`."""
-    parts = (" ".join(part.split()).strip(" .:_") for part in dict.fromkeys(re.split(end, text)))
-    return [part[0].lower() + part[1:] for part in parts if part]
-
-
-def _unwrapped(text: str) -> str:
-    """With each paragraph or list item on one line."""
-    lines = [""]
+def _lines(text: str, *, unwrap: bool) -> list[str]:
+    """Each line without its markup; with `unwrap`, also each paragraph or item as one line."""
+    if not text:
+        return []
+    text = text.replace("&lt;", "<").replace("• ", "- ")
+    start = re.compile(_LINE_START)
+    lines: list[str] = []
+    paragraphs: list[list[str]] = [[]]
     for line in text.split("\n"):
-        words = line.lstrip(" \t>")
-        is_new = not words or not lines[-1] or re.match(r"[#|]|[-+•] |\d+[.)] |```", words)
-        if is_new or lines[-1].startswith(("#", "```")):
-            lines.append(words)
-        else:
-            lines[-1] += f" {words}"
-    return "\n".join(lines)
+        words = " ".join(line.split()).lstrip("> ")
+        plain = f"- {words[2:]}" if words.startswith("* ") else words
+        for sign in _MARKUP:
+            plain = plain.replace(sign, "")
+        found = start.match(plain)
+        marker = found[0] if found else ""
+        lines.append(plain[len(marker) :])
+        stands_alone = not words or words.startswith(("#", "|", "```"))
+        if marker or stands_alone:
+            paragraphs.append([])
+        if not stands_alone:
+            paragraphs[-1].append(lines[-1])
+    return lines + [" ".join(it) for it in paragraphs if unwrap and len(it) > 1]
+
+
+def _parts(lines: list[str], is_imported: bool) -> list[str]:
+    """Only the first letter loses its case, as `-d` is not `-D`."""
+    text = " \n".join(lines) + " "
+    for end in _CLAUSE_ENDS if is_imported else _SENTENCE_ENDS:
+        text = text.replace(end, " \n")
+    parts = (part.strip(" .:_") for part in text.split("\n"))
+    return [part[0].lower() + part[1:] for part in parts if part]

@@ -182,7 +182,8 @@ class Runner:
             case effects.Remind() if self._is_on(place):
                 _remind(effect.lessons, self.state.briefing(thread), answer)
                 if isinstance(event, events.Watched | events.LessonsFound):
-                    return events.Shown(ids=answer.shown, **when)
+                    given = tuple(it.id for it in effect.lessons if it.id in answer.shown)
+                    return events.Shown(ids=given, **when)
             case effects.Survey():
                 from acquis.session import surveys
 

@@ -3,7 +3,7 @@
 from acquis.layout import Layout
 from acquis.light_typing import TYPE_CHECKING
 from acquis.model import Place
-from acquis.recall.guards import guards
+from acquis.recall.guards import guards, topics
 from acquis.session import sightings
 from acquis.session.core.effects import Watch
 from acquis.session.core.events import Watched
@@ -21,11 +21,9 @@ def triggered(layout: Layout, place: Place) -> "tuple[Guard, ...]":
 
 def cues(layout: Layout, place: Place) -> tuple[tuple[str, ...], str]:
     """The `cues` and the `names` of a `Surveyed`."""
-    lessons = [it for it in guards(layout, place) if not it.is_instruction]
-    each = (lesson.triggers for lesson in lessons if lesson.triggers.avoid)
-    words = {cue_of(pattern) for it in each for pattern in (*it.avoid, *it.use)}
-    names = {file.rpartition("/")[2] for lesson in lessons for file in lesson.files}
-    return tuple(sorted(words)), "/".join(sorted(names))
+    patterns, files = topics(layout, place)
+    names = {file.rpartition("/")[2] for file in files}
+    return tuple(sorted({*map(cue_of, patterns)})), "/".join(sorted(names))
 
 
 def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe: bool) -> Watched:
