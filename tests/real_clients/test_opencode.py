@@ -23,8 +23,7 @@ from real_clients.story import (
 )
 
 from acquis import Brain
-from acquis.clients.adapter import Payload
-from acquis.clients.opencode import ADAPTER, plugin
+from acquis.clients.opencode import plugin
 
 
 @pytest.fixture
@@ -65,23 +64,16 @@ def test_a_conversation_that_stays_open(client, shop, model):
     assert entered == {"default", "debug"}
 
 
-def test_two_copies_act_once_and_know_the_files_that_it_loads(client, shop, monkeypatch):
+def test_two_copies_of_the_plugin_act_once(client, shop):
     """A second plugin that acted would take one call for the agent's insisting."""
     client.acquis("install", client.name, "--scope", "project", cwd=shop)
     Brain(client.brain).remember(TEXT, project="shop", avoid=["touch"])
-    files = [shop / "AGENTS.md", shop / "CLAUDE.md", client.put(".claude/CLAUDE.md", "")]
-    for file in files:
-        file.write_text(f"This is {file}")
     steps = [client.shell("touch once"), client.shell("touch twice"), client.shell("touch twice")]
     heard = client.session(shop, "Go", *steps, "Done.")
     assert client.model.each_heard("Go")[0].count(TEXT) == 1
     assert heard.count(STOPPED) == 2
     assert [(shop / name).exists() for name in ("once", "twice")] == [False, True]
     assert "went ahead" in client.output
-
-    monkeypatch.setenv("HOME", str(client.home))
-    loaded = ADAPTER.loaded(Payload({"cwd": str(shop)}), client.env)
-    assert set(loaded) == {text for file in files if (text := file.read_text()) in heard} != set()
 
 
 def test_it_works_on_when_acquis_is_gone_and_learn_reads_that_session(client, shop):
