@@ -12,7 +12,6 @@ from real_clients.scripted_model import Call
 class OpenCode(Driver):
     name = "opencode"
     program = "opencode-*-*/bin/opencode"
-    resuming = ("--continue",)
 
     def __init__(self, folder, model):
         super().__init__(folder, model)
