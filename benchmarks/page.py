@@ -47,8 +47,12 @@ def _work_for_a_year(brain: Commands) -> None:
     """Ten sessions a day in one project, each with its vote and with what the hooks count."""
     place, lessons, now = Place("default", "busy"), brain.lessons[1:11], time.time()
     long_trail(brain.root, place, lessons, _SESSIONS)
+    run(brain.acquis("promote"))
     for number in range(_SESSIONS):
-        at, shown = now - _YEAR * number / _SESSIONS, (lessons[number % len(lessons)].pattern_id,)
+        at, shown = (
+            now - _YEAR * (1 - number / _SESSIONS),
+            (lessons[number % len(lessons)].pattern_id,),
+        )
         count = counts.Count("shown", at, place.project, f"long-{number}", shown)
         counts.add(Layout(brain.root), [count, count._replace(kind="characters")] * _PROMPTS)
 

@@ -22,7 +22,10 @@ def chromium():
         pytest.fail("These tests need `chromium` on PATH.", pytrace=False)
     expect.set_options(timeout=30_000)  # for a busy machine
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=_QUIET)
+        # People's browsers keep a page for Back, and Playwright would switch that off.
+        yield playwright.chromium.launch(
+            executable_path=found, args=_QUIET, ignore_default_args=["--disable-back-forward-cache"]
+        )
 
 
 @pytest.fixture

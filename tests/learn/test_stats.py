@@ -1,5 +1,6 @@
 import json
 import shutil
+import time
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from hooks.player import Player
 from support import acquis, git
 
 from acquis import InvalidInput, Usage
+from acquis.layout import Layout
+from acquis.store import counts
 
 MISSING = 'npm error Missing script: "tests"'
 
@@ -68,3 +71,12 @@ def test_the_command(root, shop):
     counted = json.loads(acquis("stats", "--days", "1", "--brain", root, "--json").stdout)
     assert (counted["since"], counted["total"]["sessions"]) == (date.today().isoformat(), 1)
     acquis("stats", "--days", "1", "--since", "2026-01-01", "--brain", root, expect=2)
+
+
+def test_a_period_is_found_at_the_end_of_a_long_log_that_is_only_roughly_in_order(brain, root):
+    today, old = time.time(), 1e9
+    times = [old] * 3000 + [today, old, today] * 1000 + [old] * 20
+    lines = (counts.Count("session", at, "shop", f"s-{n}") for n, at in enumerate(times))
+    counts.add(Layout(root), lines)
+    assert brain.stats(since=date(2020, 1, 1)).total.sessions == 2000
+    assert brain.stats().total.sessions == len(times)

@@ -4,13 +4,17 @@ The log is `.acquis/counts.jsonl`. It holds ids and numbers, is never pruned, an
 """
 
 import json
+import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import BufferedReader
 
 from acquis.layout import CACHE, Layout
 from acquis.light_typing import Literal, NamedTuple
 
 _LOG = "counts.jsonl"
+_BLOCK = 64_000  # bytes
 Kind = Literal["session", "shown", "repeated", "characters", "asked"]
 
 
@@ -33,10 +37,20 @@ def add(layout: Layout, counts: Iterable[Count]) -> None:
 def read(layout: Layout, since: float = 0) -> Iterator[Count]:
     """Oldest first, without the lines that a crash has cut short."""
     with suppress(OSError), open(layout.absolute(f"{CACHE}/{_LOG}"), "rb") as file:
+        file.seek(_start_of(file, since) if since else 0)
         for line in file:
             with suppress(ValueError, TypeError):
-                if float(line.partition(b",")[2].partition(b",")[0]) < since:
-                    continue  # years of these are passed over at each load of the page
                 kind, at, project, session, ids, amount = json.loads(line)
-                ids = tuple(map(str, ids))
-                yield Count(kind, float(at), str(project), str(session), ids, int(amount))
+                if float(at) >= since:
+                    ids = tuple(map(str, ids))
+                    yield Count(kind, float(at), str(project), str(session), ids, int(amount))
+
+
+def _start_of(file: BufferedReader, since: float) -> int:
+    """Where the counts since then begin. Lines are only roughly in order, so it goes by blocks."""
+    for start in range(file.seek(0, os.SEEK_END) - _BLOCK, 0, -_BLOCK):
+        file.seek(start)
+        times = re.findall(rb'\n\["\w+", (\d{1,20})', file.read(_BLOCK))
+        if times and max(map(int, times)) + 1 < since:
+            return start
+    return 0

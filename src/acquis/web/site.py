@@ -81,7 +81,13 @@ class Site:
                 return show(
                     "nothing.html", status if refusal else _status(error), problem=str(error)
                 )
-            return show(template, status, trial=trial, **values)
+            response = show(template, status, trial=trial, **values)
+            if "q" in query:
+                # Chromium keeps the page before a search for Back, menus and all, until a cookie changes.
+                response.set_cookie(
+                    "acquis-search", token_hex(4), 5, httponly=True, samesite="strict"
+                )
+            return response
 
     def _change(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
         """Make the change, then send the browser back to its page: a reload must not repeat it."""
