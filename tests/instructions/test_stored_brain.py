@@ -77,3 +77,9 @@ def test_its_merge_can_be_undone(brain):
     assert validations("backoff") == validations("jitter") == 3
     brain.unmerge("backoff")
     assert (validations("backoff"), validations("jitter")) == (2, 1)
+
+
+def test_two_of_its_lessons_are_kept_apart(brain, root):
+    stored = snapshot(root)
+    brain.keep_apart("node-22", "node-18")
+    assert snapshot(root) == stored
