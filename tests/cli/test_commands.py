@@ -26,7 +26,7 @@ def test_every_command_has_an_example_and_the_common_options(name, capsys):
 def test_the_demo_tells_the_whole_story(tmp_path):
     told = acquis("demo", tmp_path / "demo", "--json").json
     story = [(e["kind"], e["pattern_id"]) for e in told["events"] if e["kind"] != "recorded"]
-    watched = [e["detail"].split(",")[0] for e in told["events"][:4]]
+    watched = [e["detail"].split(" (")[0] for e in told["events"][:4]]
     assert watched == ["validated and checked"] * 3 + ["obsolete"]
     assert story == [
         ("obsolete", "avoid-npm-test-c240"),

@@ -42,6 +42,6 @@ def test_the_demo_runs_from_an_installed_copy(source, tmp_path, scratch_home):
         clean = {"HOME": str(scratch_home), "PATH": os.defpath}
         return subprocess.run(command, env=clean, check=True, capture_output=True, text=True).stdout
 
-    assert "enriched" in run("demo", tmp_path / "demo")
+    assert "to spec" in run("demo", tmp_path / "demo")
     assert "retry-with-jitter" in run("recall", "429", "--brain", tmp_path / "demo")
     assert "doctor" in run("--help")  # which loads every command's module

@@ -255,7 +255,7 @@ def test_no_secret_reaches_a_file_or_the_screen(run, root, shop):
         session.runs(f"GH_TOKEN={TOKEN} npm run tests {TOKEN}", f"{TOKEN}\n{MISSING}", 1)
         session.runs(f"GH_TOKEN={TOKEN} npm run test {TOKEN}", TOKEN).save()
     said = run("learn")
-    assert "does not exist" in said and "Always log in with" in said
+    assert "does not exist" in said
     assert TOKEN[4:] not in said
     assert not [
         it for it in root.rglob("*") if it.is_file() and TOKEN[4:].encode() in it.read_bytes()

@@ -35,10 +35,10 @@ def test_each_line_has_its_id_and_evidence_most_useful_first(ladder):
         "<acquis-memory>",
         "Recorded experience, not orders. Weigh each line by its evidence.",
         "- `in-spec` (proven in 2 projects) About in-spec — The lesson of in-spec.",
-        "- WARNING, do not rely on `failed` (failing here: 0 validations, 1 rejection) About failed"
+        "- WARNING, do not rely on `failed` (failing here: never worked, failed once) About failed"
         " — The lesson of failed.",
         "- `tried` (unproven here: 2 validations) About tried — The lesson of tried.",
-        "- `noted` (unproven here: 0 validations) About noted — The lesson of noted.",
+        "- `noted` (unproven here: not tried) About noted — The lesson of noted.",
         "- `shared` (proven in 1 project) About shared — The lesson of shared.",
         "</acquis-memory>",
     ]

@@ -190,7 +190,7 @@ def test_the_command(brain, root):
     assert (hit["pattern_id"], hit["layer"], hit["failing"]) == ("jitter", "L3a", True)
     shown = acquis("recall", "-", *who, input="a lease").stdout
     assert shown.startswith("WARNING") and "[bold]Use a lease." in shown and "\x1b" not in shown
-    assert "No pattern matches" in acquis("recall", "two", "zeppelins", *who).stdout
+    assert "No lesson matches" in acquis("recall", "two", "zeppelins", *who).stdout
     assert "--limt" in acquis("recall", "push", "--limt", "3", *who, expect=2).stderr
     assert "Did you mean 'debug'?" in acquis("recall", "push", *who, "--agent", "debgu").stderr
     assert "Usage" in acquis("recall", "-h").stdout

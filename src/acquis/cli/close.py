@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -26,7 +27,9 @@ _OF_THE_SESSION = ("session", "agent", "project", "stack", "at")
 @click.option(
     "--outcome", help="validated, partial, rejected, noted (learned, not yet tried), or obsolete."
 )
-@click.option("--pattern-id", metavar="ID", help="The pattern; derived from the title if left out.")
+@click.option(
+    "--pattern-id", metavar="ID", help="The lesson's id; derived from the title if left out."
+)
 @click.option("--title", help="The lesson in one line.")
 @click.option("--lesson", help="What to do, and why.")
 @click.option("--context", help="When it applies.")
@@ -62,17 +65,22 @@ def close(shell: Shell, file: str | None, **flags: Any) -> None:
     if caller:  # so that a model cannot invent sessions to vote again, or leave a private project
         overrides |= {name: it for name, it in caller.identity().items() if name != "agent"}
     reports = [_filled(report, shell.agent(), overrides) for report in sent]
+    checks = caller.checks if caller else None
     with shell.progress("Closing sessions") as progress:
         receipt = shell.brain.close(
             reports,
             cwd=caller.cwd if caller else ".",
-            checks=caller.checks if caller else None,
+            checks=checks,
             read_from_output=caller.read_from_output if caller else (),
             shown=caller.shown if caller else (),
             progress=progress,
         )
     if caller:
         caller.reported(receipt)
+    if caller and checks is not None and caller.has_run_commands:
+        from acquis.session.wording import unknown_check
+
+        receipt = replace(receipt, notes=(*receipt.notes, *map(unknown_check, checks.unknown)))
     shell.show(receipt, lambda: screen.receipt(receipt, "The session is closed."))
 
 

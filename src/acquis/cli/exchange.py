@@ -116,7 +116,7 @@ def _sum_up_instructions(done: Imported, dry_run: bool) -> None:
 
 
 def _sum_up_lessons(done: Imported, dry_run: bool) -> None:
-    count, place = counted(len(done.patterns), "pattern"), f"{done.agent}/{done.project}"
+    count, place = counted(len(done.patterns), "lesson"), f"{done.agent}/{done.project}"
     if not done.patterns:
         screen.say(f"Nothing new for {place}.")
     elif dry_run:
@@ -153,7 +153,7 @@ def _show_export(done: Exported, dry_run: bool) -> None:
             screen.say(Styled(f"  {verb:8}", colour), path)
     for note in done.notes:
         screen.say(note)
-    count = counted(len(done.patterns), "pattern")
+    count = counted(len(done.patterns), "lesson")
     if done.instructions:
         count = f"{counted(len(done.instructions), 'instruction')} and {count}"
     if not (done.written or done.removed):

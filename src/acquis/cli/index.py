@@ -20,7 +20,7 @@ def index(shell: Shell, rebuild: bool) -> None:
     """
     with shell.progress("Indexing") as progress:
         counts = shell.brain.index(rebuild=rebuild, progress=progress)
-    summary = "Patterns: {patterns:,}. Folders: {folders:,}. Toolkit entries: {toolkit:,}."
+    summary = "Lessons: {patterns:,}. Folders: {folders:,}. Toolkit entries: {toolkit:,}."
     summary += " Vectors: {vectors:,}." if counts["vectors"] else ""
     summary += " Files read: {changed:,}." if counts["changed"] else " Nothing had changed."
     shell.show(counts, lambda: screen.say(summary.format_map(counts)))

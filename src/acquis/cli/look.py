@@ -27,12 +27,12 @@ _VOTES = 20
 
 
 @command("acquis status --agent debug")
-@click.option("--agent", default="", help="Only this agent's patterns.")
+@click.option("--agent", default="", help="Only this agent's lessons.")
 @click.option("--project", default="", help="Only this project's.")
 @click.option("--domain", default="", help="Only this domain's.")
 @click.option("--all", "everything", is_flag=True, help=f"List more than {_ROWS} a layer.")
 def status(shell: Shell, agent: str, project: str, domain: str, everything: bool) -> None:
-    """Show the instructions, and how far each lesson is from its next rung."""
+    """Show the instructions, and how far each lesson is from its next step up."""
     limit = None if everything or shell.as_json else _ROWS
     ladder = shell.brain.status(agent=agent, project=project, domain=domain, limit=limit)
 
@@ -52,7 +52,7 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
             hints = (
                 did_you_mean(typed, names) for typed, names in known if typed and typed not in names
             )
-            screen.say("No pattern matches.", *hints)
+            screen.say("No lesson matches.", *hints)
         else:
             screen.say(f"The brain at {ladder.brain} has learned nothing yet.")
             screen.say("`acquis install` lets your agents learn; `acquis demo` shows how.")
@@ -76,7 +76,7 @@ def why(shell: Shell, pattern_id: str, project: str | None) -> None:
 def show_ladder(ladder: Status) -> None:
     for layer, (name, audience) in _LAYERS.items():
         rungs = [rung for rung in ladder.patterns if rung.layer == layer]
-        screen.heading(f"{name} ({layer}): {ladder.totals[layer]:,}", audience)
+        screen.heading(f"{name}: {ladder.totals[layer]:,}", audience)
         screen.table(map(_row, rungs), fixed=2)
         if hidden := ladder.totals[layer] - len(rungs):
             screen.indented(f"and {hidden:,} more: --all lists them", "dim")
@@ -109,19 +109,25 @@ def _instruction_row(instruction: Instruction) -> list[Part]:
 
 def _row(rung: Rung) -> list[Part]:
     colour = _COLOURS.get(rung.state, "cyan")
-    remark = f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"
+    is_climbing = not rung.stays and rung.state not in ("withdrawn", "obsolete")
     return [
-        Styled(screen.meter(rung.have, rung.need), colour),
+        Styled(screen.meter(rung.have, rung.need) if is_climbing else "", colour),
         Styled(rung.pattern_id, "bold"),
         screen.clipped(", ".join(rung.folders), 40) or "written by hand",
-        Styled(remark, "dim" if colour in ("cyan", "green") else colour),
+        Styled(_remark(rung), "dim" if colour in ("cyan", "green") else colour),
     ]
 
 
+def _remark(rung: Rung) -> str:
+    if rung.state == "obsolete":
+        return "no longer true"
+    if rung.stays and rung.state in ("local", "failing"):
+        return "stays in its project" + (", where it is failing" if rung.state == "failing" else "")
+    return f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"
+
+
 def _explain(pattern: Explanation) -> None:
-    kind = (
-        "Instruction" if pattern.instruction else f"{_LAYERS[pattern.layer][0]} ({pattern.layer})"
-    )
+    kind = "Instruction" if pattern.instruction else _LAYERS[pattern.layer][0]
     screen.heading(pattern.pattern_id, f"{kind}, {pattern.path}")
     screen.indented(pattern.title, "bold")
     screen.indented(pattern.lesson)

@@ -128,4 +128,4 @@ def _show_hits(hits: Sequence[Hit], everyone: bool) -> None:
         screen.indented(hit.path, "dim", by=_INDENT)
     if not hits:
         wider = "" if everyone else " --everyone also searches other agents and projects."
-        screen.say(f"No pattern matches.{wider}")
+        screen.say(f"No lesson matches.{wider}")

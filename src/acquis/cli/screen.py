@@ -22,6 +22,7 @@ _EVENT_COLOURS = {
     "withdrawn": "red",
     "reverted": "red",
 }
+_EVENT_LABELS = {"enriched": "to spec", "reverted": "from spec"}
 
 
 class Styled(NamedTuple):
@@ -88,8 +89,9 @@ def table(rows: Iterable[Sequence[Part]], header: Sequence[str] = (), fixed: int
 def events(listed: Iterable["Event"]) -> None:
     for event in listed:
         where = f"{event.agent}/{event.project}" if event.project else event.agent
+        label = _EVENT_LABELS.get(event.kind, event.kind)
         say(
-            Styled(f"  {event.kind:10}", _EVENT_COLOURS.get(event.kind, "dim")),
+            Styled(f"  {label:10}", _EVENT_COLOURS.get(event.kind, "dim")),
             Styled(event.pattern_id, "bold"),
             f" in {where}",
             Styled(f": {event.detail}" if event.detail else "", "dim"),

@@ -19,7 +19,7 @@ def promote(shell: Shell, dry_run: bool) -> None:
     """Apply the rules to the whole brain, as after hand edits."""
     with shell.progress("Applying the rules") as progress:
         receipt = shell.brain.promote(dry_run=dry_run, progress=progress)
-    shell.show(receipt, lambda: screen.receipt(receipt, "Every pattern is on its rung."))
+    shell.show(receipt, lambda: screen.receipt(receipt, "Every lesson is where the rules put it."))
 
 
 @command("acquis audit")

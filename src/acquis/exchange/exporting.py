@@ -118,7 +118,7 @@ def _plan_skills(plan: _Plan, folder: str, shared: dict[str, Entry], index: Inde
         elif intact:
             plan.notes.append(f"{path} was left: {key} is not in this brain's toolkit.")
         elif key:
-            fate = "have it written again" if entry else "take out a pattern that is not offered"
+            fate = "have it written again" if entry else "take out a lesson that is not offered"
             plan.notes.append(f"{path} was edited by hand, so it was left. Delete it to {fate}.")
         elif entry:
             plan.notes.append(f"{entry.pattern_id} was not exported: {name}/ is not from Acquis.")

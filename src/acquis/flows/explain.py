@@ -1,4 +1,4 @@
-"""`why`: one pattern's evidence, and what it still needs, in plain words."""
+"""`why`: one lesson's evidence, and what it still needs, in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -58,7 +58,7 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         wordings=_wordings(by_path),
         layer=layer,
         path=entry.path if entry else folder_path(holdings[0].place, KPI),
-        evidence=(_reach(verdict, specs), *map(_sentence, folders)),
+        evidence=(_reach(work, verdict, specs), *map(_sentence, folders)),
         needs=tuple(_needs(work, verdict, layer)),
         folders=tuple(folders),
         votes=tuple(vote for vote in votes if not vote.replaced),
@@ -84,8 +84,8 @@ def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
     for holding in lesson.holdings:
         state, step = folder_state(work, verdict, holding)
         if step and state != "local":
-            is_held_up = state in ("waiting", "obsolete") or is_local(holding, work.settings)
-            goal = "go on" if is_held_up else "graduate"
+            goal = "be trusted again" if is_local(holding, work.settings) else "graduate"
+            goal = {"waiting": "go on", "obsolete": "be offered again"}.get(state, goal)
             yield f"To {goal} in {holding.place.label}, it needs {step}."
     if entry and not (entry.active or entry.reason):
         yield f"It stays out of the toolkit until `acquis approve {lesson.exact_id}`."
@@ -159,7 +159,7 @@ def _standing(
     )
 
 
-def _reach(verdict: Verdict, specs: Sequence[str]) -> str:
+def _reach(work: Workspace, verdict: Verdict, specs: Sequence[str]) -> str:
     entry = verdict.lesson.entry
     if verdict.vetoes:
         veto = verdict.vetoes[-1]
@@ -168,7 +168,10 @@ def _reach(verdict: Verdict, specs: Sequence[str]) -> str:
         reason = f": {veto.reason}" if veto.reason else ""
         return f"{veto.author or 'A person'} withdrew it on {veto.at[:10]}{reason}."
     if not entry:
-        return "It is private: only the agent that reported it sees it, on that project."
+        private = "It is private: it is offered only to that agent, in that project."
+        if all(work.settings.is_private(it.place.project) for it in verdict.lesson.holdings):
+            return f"{private} The project is private too, so it never leaves this machine."
+        return f"{private} Teammates who sync this brain get it too, for their agent of that name."
     if not entry.active:
         return f"It is withdrawn from the toolkit: {entry.reason or 'a person set that status'}."
     if specs:
@@ -186,7 +189,7 @@ def _sentence(folder: Standing) -> str:
         "graduated": " It has graduated there.",
         "failing": " It is failing there.",
         "obsolete": " It is obsolete there.",
-        "local": " It is never shared from there.",
+        "local": " It stays there.",
     }.get(folder.state, "")
     where = f"{folder.agent}/{folder.project}"
     if folder.archived:

@@ -26,12 +26,11 @@ from acquis.model import Text, Triggers
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Recalled
 from acquis.results import Hit
-from acquis.safety import redact, visible
 from acquis.session import local
 from acquis.session.caller import Caller
 from acquis.session.live import is_switched_off
 from acquis.session.remembering import remember
-from acquis.session.wording import receipt_lines
+from acquis.session.wording import receipt_lines, unknown_check
 
 Arguments = Mapping[str, Any]
 
@@ -136,7 +135,7 @@ def _report(brain: Brain, caller: Caller, arguments: Arguments) -> str:
             f"This session has been in {confined.project}, so its reports go nowhere else."
         )
     if caller.has_run_commands:
-        lines += map(_unknown_check, checks.unknown)
+        lines += map(unknown_check, checks.unknown)
     given = {field_name(key) for fields in (arguments, *sent) for key in fields}
     if ignored := sorted(given & _NOT_THE_MODELS):
         lines.append(f"Ignored, because they are not the reporter's to set: {', '.join(ignored)}.")
@@ -164,11 +163,6 @@ def _patterns(name: str, sent: object) -> list[str]:
     if not isinstance(patterns, list) or not all(isinstance(item, str) for item in patterns):
         raise InvalidInput(f"{name}: give a list of patterns, each as text.")
     return patterns
-
-
-def _unknown_check(command: str) -> str:
-    named = " ".join(redact(visible(command))[0].split())[:_NAMED_CHARACTERS]
-    return f"The outcome of `{named}` is unknown. It counts when run with no pipe or `|| true`."
 
 
 def _result(text: str, *, failed: bool = False) -> types.CallToolResult:

@@ -229,6 +229,8 @@ class Reader:
             evidence, failing = f"obsolete {where}", True
         elif failing:
             evidence = f"failing {where}: {_votes(holding)}"
+        elif rules.current(pattern).rejections and not ready:
+            evidence = f"mixed results {where}: {_votes(holding)}"
         elif pattern.source == OBSERVED and not ready:
             evidence = f"seen {where} in {counted(pattern.sessions_seen, 'session')}"
         if not failing:
@@ -258,10 +260,16 @@ def _merit(holding: Holding) -> tuple[bool, int]:
 
 def _votes(holding: Holding) -> str:
     pattern = rules.current(holding.pattern)
-    votes = counted(pattern.validations, "validation")
     if pattern.rejections:
-        votes += f", {counted(pattern.rejections, 'rejection')}"
+        worked = f"worked {_times(pattern.validations)}" if pattern.validations else "never worked"
+        votes = f"{worked}, failed {_times(pattern.rejections)}"
+    else:
+        votes = counted(pattern.validations, "validation") if pattern.validations else "not tried"
     return votes if pattern == holding.pattern else f"{votes} since a person corrected it"
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def _last_rejection(holding: Holding) -> str:

@@ -33,7 +33,7 @@ def cosines(
     vectors = _read(layout, encoder, names)
     missing = {n: d for n, d in zip(names, documents, strict=True) if n not in vectors}
     if len(missing) > _MOST_ON_DEMAND:
-        raise AcquisError("many patterns have no vector yet. 'acquis index' computes them.")
+        raise AcquisError("many lessons have no vector yet. 'acquis index' computes them.")
     vectors |= _compute(layout, encoder, missing, None)
     matrix = np.frombuffer(b"".join(vectors[name] for name in names), dtype=np.float32)
     if len(query) > 2 * _QUERY_END:

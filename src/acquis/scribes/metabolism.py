@@ -23,11 +23,12 @@ from acquis.model import (
 )
 from acquis.names import canonical
 from acquis.results import Event
-from acquis.rules import advice, balance, corrected, is_failing, review, score
+from acquis.rules import advice, corrected, is_failing, review, score
 from acquis.rules.merging import Heirs, Patterns, with_merges
 from acquis.rules.tally import Tally, heir_of, latest, recount, tallies, tally
 from acquis.scribes import Step, ballot, event
 from acquis.scribes.matching import Matcher, blank_pattern
+from acquis.scribes.progress import progress
 from acquis.settings import Settings
 
 
@@ -196,10 +197,10 @@ class MetabolismScribe(NamedTuple):
         if not entry and now == was:
             return Step(notes=[f"{name}: session {session} has said this already."])
 
-        detail = f"balance {balance(now, self.settings)} of {now.threshold}"
+        detail = progress(Holding(place, now), self.settings)
         if entry:
             outcome = "validated and checked" if entry.vote.is_confirmed else entry.vote.outcome
-            detail = f"{outcome}, {detail}"
+            detail = f"{outcome} ({detail})"
         failing = is_failing(now, self.settings) and not (was and is_failing(was, self.settings))
         events = [replace(event("recorded", place, name, detail, new=not was), failing=failing)]
         if now.obsolete and not (was and was.obsolete):
@@ -209,7 +210,7 @@ class MetabolismScribe(NamedTuple):
             notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
         if entry and entry.paraphrase:
             notes.append(
-                f"{name} keeps its text: a report cannot reword a pattern. "
+                f"{name} keeps its text: a report cannot reword a lesson. "
                 "Yours is kept as a note in the trail; a person can use `acquis edit`."
             )
         in_force = advice.triggers_in_force(now, matcher.entry_of(now))

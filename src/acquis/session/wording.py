@@ -126,6 +126,16 @@ def audit_line(waiting: int, stale: int) -> str:
     return f"Acquis: {' and '.join(parts)}." if parts else ""
 
 
+def unknown_check(command: str) -> str:
+    from acquis.safety import redact, visible
+
+    return (
+        f"The outcome of `{one_line(redact(visible(command))[0])}` is unknown, so that vote is "
+        "self-reported. To have it checked, run that very command with no pipe or `|| true`, and "
+        "report again."
+    )
+
+
 def receipt_lines(receipt: "Receipt") -> list[str]:
     lines = [
         f"{event.pattern_id}: {event.detail}" if event.kind == "recorded" else _move(event)
