@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -66,6 +67,7 @@ def test_a_hook_imports_nothing_heavy(player, brain, root, shop, hook):
     vote(brain, "v", agent="default")
     brain.remember("Use uv.", project="shop", avoid=["pip install"])
     player.start()
+    time.sleep(0.2)  # what is made from a file that has only just changed is not kept
     assert eventually(lambda: player.before("ls") == {} and local.names(player.layout, "guards"))
     script = "import sys; from acquis.hooks import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, player.client, "--brain", root]
