@@ -152,3 +152,14 @@ def test_the_command_uses_the_current_project_and_says_what_it_skipped(root, wri
     assert "table of contents (line 3)" in shown
     assert "2 patterns noted in default/shop" in shown
     assert acquis("import", ".", "--brain", root, "--json", **options).json["patterns"] == []
+
+
+def test_many_obsolete_lessons_take_one_line(root, write):
+    rules = [f"- Never restart worker {n} by hand\n" for n in range(12)]
+    options = {"cwd": write("CLAUDE.md", "".join(rules)).parent}
+    acquis("import", ".", "--brain", root, **options)
+    write("CLAUDE.md", rules[0])
+    for flags, said in (["--dry-run"], "would be"), ([], "are now"):
+        shown = acquis("import", ".", "--brain", root, *flags, **options).stdout
+        assert f"11 lessons {said} obsolete" in shown and shown.count("obsolete") == 1
+    assert "never-restart-worker-7" in acquis("audit", "--brain", root, **options).stdout

@@ -17,6 +17,7 @@ def lessons(text):
     return [advice.lesson for advice in read(text)[0]]
 
 
+TOUR = "".join(f"## Service {n}\nService {n} is written in Go.\n" for n in range(6))
 WARNING = (
     "**Never start the worker by hand.**\n\nIt fails with:\n\n```\nError: queue is locked\n```"
 )
@@ -211,10 +212,59 @@ def test_advice_among_them_is_kept(text):
 def test_facts_are_advice_in_a_file_of_rules_and_not_in_a_description():
     fact, trap = "The staging database is reset each night.", "The venv has no pip."
     assert lessons(f"## Staging\n{fact}") == [fact]
-    tour = "".join(f"## Service {n}\nService {n} is written in Go.\n" for n in range(6))
-    assert lessons(f"{tour}## Staging\n{fact}\n## Python\n{trap}") == [trap]
+    assert lessons(f"{TOUR}## Staging\n{fact}\n## Python\n{trap}") == [trap]
 
 
 def test_a_title_that_is_cut_inside_code_closes_it():
     (advice,), _ = read(f"- Run `make {'check ' * 30}`")
     assert advice.title.endswith("check`…")
+
+
+@pytest.mark.parametrize(
+    "rule", ["Never push", "Never embed keys", "Don't push", "Do not push", "No force pushes"]
+)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "{}",
+        "## {}",
+        "## Git\n**{}**",
+        "## Git\n**{}**\n## Next",
+        "## Git\n**{}**\n\nThe trunk is shared.",
+        "## Architecture\n{}.",
+        "## Roadmap\n- Sell hats in the spring\n- {}",
+        "## Overview\n- React\n- Vite\n- {}",
+        "## Overview\n1. The cart is filled\n2. {}",
+        "## Files\n- `a/b.py`: the cart\n- `a/c.py`: the till\n- {}",
+    ],
+)
+def test_a_short_prohibition_is_never_lost(rule, shape):
+    assert rule in "\n".join(lessons(TOUR + shape.format(rule)))
+
+
+def test_a_numbered_list_is_a_procedure_unless_it_is_of_rules():
+    steps = "1. Write the plan down before any code\n2. Tick each item off as it is finished"
+    assert lessons(f"## Tasks\n{steps}") == [steps]
+    assert len(lessons(steps)) == 2
+    assert len(lessons("## Git\n1. Never push to the trunk\n2. Always sign your tags")) == 2
+
+
+def test_a_few_items_stay_with_their_condition_and_orders_under_a_label_do_not():
+    items = "- Run the binary on a clean machine\n- Check that the styles are loaded"
+    assert lessons(f"After the build:\n{items}") == [f"After the build:\n\n{items}"]
+    assert len(lessons(f"Testing:\n{items}")) == 2
+
+
+def test_a_glossary_is_one_piece():
+    terms = "- **Database:** Postgres 16 on a managed host\n- **Queue:** Redis with one worker"
+    assert lessons(f"## Hosting\n{terms}") == [terms]
+
+
+def test_a_file_of_terse_rules_is_no_description():
+    rules = [f"Small functions with one job in layer {n}" for n in range(8)]
+    assert lessons("## Code\n" + "\n".join(f"- {rule}" for rule in rules)) == rules
+
+
+def test_a_language_without_cues_loses_nothing():
+    rules = [f"Palvelu {n}: tallenna hinnat aina sentteinä." for n in range(8)]
+    assert lessons("".join(f"## Osa {n}\n{rule}\n" for n, rule in enumerate(rules))) == rules

@@ -10,7 +10,7 @@ from acquis.cli.remember import only_a_person
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command, dry_run_option
 from acquis.phrases import counted
-from acquis.results import Added, Exported, Imported, Skipped
+from acquis.results import Added, Event, Exported, Imported, Skipped
 
 _SHOWN = 8  # patterns of each file, unless it is a dry run
 _WIDTH = 90
@@ -88,15 +88,24 @@ def _show_import(done: Imported, dry_run: bool) -> None:
         screen.heading(path, f"{len(added)} new, {len(skipped)} skipped")
         (_show_all if dry_run else _show_some)(added, skipped)
         screen.say()
-    screen.events(
-        event for event in done.events if event.kind != "recorded" and not event.instruction
-    )
+    _show_events([it for it in done.events if it.kind != "recorded" and not it.instruction])
     for note in done.notes:
         screen.say(note)
     if done.instructions:
         _sum_up_instructions(done, dry_run)
     else:
         _sum_up_lessons(done, dry_run)
+
+
+def _show_events(events: Sequence[Event]) -> None:
+    from acquis.exchange.departures import MOST_NAMED, WHY_OBSOLETE
+
+    obsolete = sum(event.kind == "obsolete" for event in events)
+    if obsolete <= MOST_NAMED:
+        screen.events(events)
+        return
+    screen.events(event for event in events if event.kind != "obsolete")
+    screen.say(f"{obsolete:,} lessons are now obsolete: {WHY_OBSOLETE}. `acquis audit` lists them.")
 
 
 def _sum_up_instructions(done: Imported, dry_run: bool) -> None:

@@ -11,6 +11,8 @@ from acquis.names import digest
 from acquis.report import Observation
 from acquis.rules.instructions import Instruction, new_id
 
+MOST_NAMED = 3  # more obsolete lessons are only counted
+WHY_OBSOLETE = "they have left their file, or were not whole pieces of advice"
 _LEFT = "it is no longer in "
 
 
@@ -54,6 +56,14 @@ def changes(
         elif not pattern.obsolete and mark not in present and pattern.source in origins:
             note = f"It is no longer in {pattern.source}."
             yield Observation(outcome="obsolete", pattern_id=pattern.key, note=note)
+
+
+def foretold(changed: Iterable[Observation]) -> list[str]:
+    """What a dry run says of the patterns that would be obsolete."""
+    left = [it for it in changed if it.outcome == "obsolete"]
+    if len(left) > MOST_NAMED:
+        return [f"{len(left):,} lessons would be obsolete: {WHY_OBSOLETE}."]
+    return [f"{it.pattern_id} would be obsolete. {it.note}" for it in left]
 
 
 def followed(

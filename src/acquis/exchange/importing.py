@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from acquis.exchange.departures import changes, origin
+from acquis.exchange.departures import changes, foretold, origin
 from acquis.exchange.discover import files_under
 from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
@@ -71,8 +71,7 @@ def import_files(
             notes.append(f"Nothing was imported: the settings do not record the project {project}.")
         new = []
     elif dry_run:
-        left = (it for it in changed if it.outcome == "obsolete")
-        notes += [f"{it.pattern_id} would be obsolete. {it.note}" for it in left]
+        notes += foretold(changed)
     elif new or changed:
         # Named after what it brings, so that an import that is tried again counts once.
         session = "import-" + digest(" ".join([agent, project, *(a.pattern_id for _, a in new)]))

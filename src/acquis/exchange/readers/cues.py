@@ -18,20 +18,21 @@ def _one_of(words: str) -> str:
     return f"(?:{'|'.join(plain(words).split())})"
 
 
-# "It never prints" and "errors do not matter" describe; "never print" and "do not print" order.
+# "It never prints" and "errors do not matter" describe; "Never print" and "do not print" order.
 _INSISTS = any_of(
-    r"""(?<!is )(?<!are )(?:always|never)(?! \w+(?:[^e]ed|[^su]s)\b), must, should(?:n't)?,
+    r"""(?m:^)[-*+\d.) ]*(?:always|never|no),
+    (?<!is )(?<!are )(?:always|never)(?! \w+(?:[^e]ed|[^su]s)\b), must, should(?:n't)?,
     (?<![a-z] )do not, (?:you|we|so|and|please) do not, don't, (?<!to )avoid, prefer, make sure,
     be sure, you (?:need|have) to, forbidden, toujours, ne jamais, (?<![a-z] )jamais, doi(?:t|vent),
     faut, évite[rz]?, ne pas, siempre, nunca, deben?, evitar?, sempre, devem?, immer, niemals, muss,
     müssen, всегда, никогда, нельзя, долж\w+""",
-    """必须, 必須, 禁止, 不要, 不得, 务必, 避免, 应该, 必ず, ください, すること, ないこと, べき, 推奨,
+    """必须, 必須, 禁止, 不要, 不得, 务必, 避免, 应该, 必ず, ください, (?:する|ない)こと(?!を), べき,
     従う, 반드시, 금지, 항상, 절대, 할 것, 하세요, 해야""",
 )
 _WARNS = any_of(
-    r"""not, no, never, only, cannot, \w+n't, unless, without, instead, otherwise, fails?, breaks?,
-    silently, required?, requires, needs?, preferred, mandatory, beware, careful, we, you"""
+    r"not, no, never, only, cannot, \w+n't, unless, without, instead, otherwise, fails?, breaks?, silently"
 )
+_ENGLISH = any_of("the, and, with, from, that, this, when, are")
 _VERB = _one_of(
     """add adhere align annotate append apply ask assume avoid begin bump choose clarify configure
     confirm consider consult convert create declare define delete disable edit emit enable encapsulate
@@ -41,9 +42,7 @@ _VERB = _one_of(
     prefer prefix prepend preserve prevent prioritize provide put read rebase rebuild refactor refer
     regenerate register rely remember remove rename replace reply rerun resolve respect respond restart
     reuse rewrite sanitize send separate simplify skip specify split squash stay stick stop suggest
-    take tell think throw treat try understand use utilize validate verify wait wrap write
-    ajouter lancer lancez utilise utiliser utilisez vérifier ejecutar executar mantener manter usa usar
-    utilizar verificar nutze verwende используй используйте"""
+    take tell think throw treat try understand use utilize validate verify wait wrap write"""
 )
 _VERB_OR_NOUN = _one_of(
     """build call catch check clean clear close commit copy deploy document export format group import
@@ -61,13 +60,11 @@ _ORDER = re.compile(
     rf"""
     (?: ^ | [.;!][ ] | (?<!`):[ ] ) (?:[^\w|]|\d){{0,8}}              # a sentence opens,
     (?: (?:when|whenever|if|before|after|unless|once|for|to|in|on)\b [^.,\n]{{1,120}},[ ] )?
-    (?: (?:then|just|also|only|first|please)[ ] )?
+    (?: (?:then|just|also|only|first|please|\w+ly)[ ] )?
     (?: (?:{_VERB}|{_VERB_OR_NOUN})[ ] (?!(?:cases?|is|are|of)\b|\w+:|[-—–&(])    # with a known verb
       | (?!\w+(?:s|ed|ing)\b|{_PREPOSITION}[ ]) \w{{3,}}[ ]{_ARTICLE}[ ] )        # or "freeze the"
     | [-—–,][ ] (?:so[ ])? {_VERB}[ ]
     | ^\W* (?:important|warning|caution|critical) \W*:
-    | (?:^|[:,。][ ]?) (?:使用|请|确保|保持|遵循)
-    | [うくすむる] (?:。|$)                                           # a Japanese verb ends it
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -80,15 +77,10 @@ _CLAIM = re.compile(
     r"^(?!what|how|why|where|when|who)\S.*? (?:matters|(?:is|are|can|cannot|\w+n't|does|only|needs?"
     r"|requires?|causes?|breaks|fails|ignores|drops|returns|est|sont) \S)"
 )
+# A verb, as in "Builds the site", a term and its meaning, or a table.
 _STATEMENT = re.compile(
-    r"""
-    \b(?:is|are|was|were|has|have|can|will)\b
-    | ^\W* [a-z]{2,}[^\Wsu]s[ ]\w                                     # "Builds the site"
-    | ^\W* (?:[\w`./()-]+[ ]){0,4}? [a-z]{2,}[^\Wsu]s[ ] (?:`|(?:the|an?|to|in)[ ])
-    | \wed[ ](?:in|on|by|to|via)[ ]                                   # "stored in"
-    | ^[^\n:]{1,60}? (?::|[ ][-—–])[ ] | :$ | → | ^\|                 # a term and its meaning, a table
-    """,
-    re.MULTILINE | re.VERBOSE,
+    r"(?m)\b(?:is|are|was|were|has|have|can|will)\b|^\W*[a-z]{2,}[^\Wsu]s \w"
+    r"|^[^\n:]{1,60}?(?::| [-—–]) |:$|→|^\|"
 )
 _COMMAND = re.compile(
     rf"(?m)^ *```(?:sh|bash|zsh|shell|powershell|console)\b|(?:^ *|`)(?:\./\w|{_PROGRAM} [\w.-])"
@@ -115,6 +107,12 @@ def warns(text: str) -> bool:
 def states(text: str) -> bool:
     """Whether a text says how things are. "Small functions" may be how they should be."""
     return bool(_STATEMENT.search(_words(text)))
+
+
+def is_english(text: str) -> bool:
+    """Only in English are the cues complete enough for their absence to mean something."""
+    words = _words(text)
+    return 50 * len(_ENGLISH.findall(words)) > len(words.split())
 
 
 def has_command(text: str) -> bool:

@@ -89,11 +89,6 @@ def names_the_file(heading: str) -> bool:
     return bool(_NAMES_THE_FILE.search(heading))
 
 
-def is_entry(heading: str) -> bool:
-    """Whether a heading has the date or number of one lesson in a log."""
-    return bool(re.match(rf"(?i){_ENTRY}", heading))
-
-
 def announces(text: str) -> bool:
     """Whether an order, such as "Follow these rules", leaves it to a list to say what to do."""
     return bool(_ANNOUNCES.search(plain(text)))

@@ -30,10 +30,6 @@ def is_label(text: str) -> bool:
     return words <= FRAGMENT_WORDS or not cues.orders(text) or headings.announces(text)
 
 
-def is_subheading(text: str) -> bool:
-    return text.startswith("**") and is_label(text.partition("\n")[0])
-
-
 def is_title(text: str) -> bool:
     """A line that serves as a heading in a file that has no `#`."""
     is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)

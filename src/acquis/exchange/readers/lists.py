@@ -7,19 +7,16 @@ from typing import Literal
 
 from acquis.exchange.readers import cues, headings
 from acquis.exchange.readers.labels import split_label
-from acquis.exchange.readers.leads import FRAGMENT_WORDS, LABEL_WORDS, is_label, refers_back
+from acquis.exchange.readers.leads import FRAGMENT_WORDS, LABEL_WORDS, is_label
 from acquis.exchange.readers.outline import Block
-from acquis.safety.characters import plain
 
 Kind = Literal["rules", "facts", ""]
 
 FEW_ITEMS = 4  # so few may all serve the sentence above them
 WHOLE_CHARACTERS = 1500  # a piece that is longer takes in nothing more
 _NAME_WORDS = 5  # more make a sentence
-_SEQUENCE = re.compile(
-    r"\b(?:steps?|stages|pipeline|workflow|flow|process|procedure|order|how to|set ?up|then|first"
-    r"|finally|etapes?|adding|creating|releas\w+|deploy\w*)\b"
-)
+_STEP_WORDS = 30
+_DEFINITION = re.compile(r"[^\n:]{1,40}(?::\**| [-—–]) ")
 
 
 def kind_of(items: Sequence[str]) -> Kind:
@@ -48,15 +45,18 @@ def belongs_together(block: Block, lead: str, heading: str) -> bool:
     about = (lead or heading).rpartition("\n")[2][-200:]
     lists_rules = headings.subject_of(about) == "rules"
     if block.kind == "steps":
-        is_sequence = lead or _SEQUENCE.search(plain(about)) or words < 2 * FRAGMENT_WORDS
-        return bool(is_sequence) and not lists_rules
+        # Rules may be numbered too, and so may whole paragraphs.
+        are_rules = lists_rules or not about or 2 * sum(map(cues.insists, items)) > len(items)
+        is_brief = words <= _STEP_WORDS and len(block.text) <= WHOLE_CHARACTERS
+        return not are_rules and (bool(lead) or is_brief)
     if len(block.text) > WHOLE_CHARACTERS or (len(items) == 1 and not lead):
         return False
     if lead and _finish(lead, items, words):
         return True
     if lead and not lists_rules and _explain(lead, items, words):
         return True
-    return words <= FRAGMENT_WORDS and not cues.orders(". ".join(items))
+    is_glossary = not lists_rules and all(map(_DEFINITION.match, items))
+    return (is_glossary or words <= FRAGMENT_WORDS) and not any(map(cues.orders, items))
 
 
 def _finish(lead: str, items: Sequence[str], words: float) -> bool:
@@ -72,7 +72,8 @@ def _explain(lead: str, items: Sequence[str], words: float) -> bool:
     kind = kind_of(items)
     if kind == "facts" or (kind != "rules" and words <= _NAME_WORDS):
         return True
-    return len(items) <= FEW_ITEMS and (len(lead.split()) > _NAME_WORDS or refers_back(lead))
+    are_labelled_orders = len(lead.split()) < FRAGMENT_WORDS and all(map(cues.orders, items))
+    return len(items) <= FEW_ITEMS and not are_labelled_orders
 
 
 def _length(item: str) -> float:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from acquis.exchange.readers import cues
-from acquis.safety.characters import plain
 
 COMMENT = "comment"
 CONTENTS = "table of contents"
@@ -16,16 +15,14 @@ STATUS = "status or history"
 TREE = "directory tree"
 
 _PREAMBLE = re.compile(
-    r"(?:this|ce) (?:file|document|guide|fichier) (?:provides|contains|describes|gives|is (?:a|the)"
-    r" guide|fournit|contient|decrit)|you are an? (?:[\w./-]+,? ){0,5}(?:expert|senior|developer"
-    r"|engineer|assistant)|format ?: ?\[|command failures and|\W*(?:none|nothing|no \w+) yet"
+    r"(?i)this (?:file|document) (?:provides|contains|describes)|you are an? |\W*no \w+ yet"
 )
-_PROGRESS = re.compile(r"\W*(?:DONE|TODO|WIP)\b|\[x\] |\d+ [\w ,]{0,60} (?:tests|coverage|at \d+%)")
+_DONE = re.compile(r"\W*(?:DONE|TODO|WIP)\b|\[x\] ")
+_BRANCH = re.compile(r"(?m)^[ │|]*(?:[├└]─+|[|+`\\]--) ?[\w.\[(<]")
 _DRAWN = re.compile(r"[─│┌┐└┘═║▼▲↓↑]|^\s*(?:→|[|v^]\s*$)|\+-{3}")
 _LINK = r"!?\[[^\[\]]{0,200}\]\([^()]{0,500}\)"
 _PATH = r"(?:[\w.<>{}\[\]*@~-]*/[\w./<>{}\[\]*@-]*|[\w*-]*\.[a-z]\w{0,5}\b)"
 _FILE_ENTRY = re.compile(rf"[|*`\[ ]*{_PATH}[*`]*(?:\]\([^()]*\))?(?: *[—–:|→#(]| +--? |$)")
-_TREE_LINE = re.compile(rf"[\s|+`-]*(?!\./){_PATH}(?: +(?:#|//|<-|←|--? |—|\().*| {{2,}}\w.*)?$")
 
 
 def text_noise(text: str) -> str:
@@ -38,34 +35,20 @@ def text_noise(text: str) -> str:
         return "link"
     if re.fullmatch(r"\[[^\[\]]*\]|<[^<>]*>|\{\{[^{}]*\}\}|TODO|TBD|N/A|None\.?", text.strip("_*")):
         return "placeholder"
-    if _PREAMBLE.match(plain(text[:200])) and not cues.orders(text):
+    if _PREAMBLE.match(text) and not cues.orders(text.partition(". ")[2]):
         return "preamble"
-    return STATUS if _PROGRESS.match(text) and not cues.insists(text) else ""
+    return STATUS if _DONE.match(text) and not cues.insists(text) else ""
 
 
 def drawing_in(text: str) -> str:
     """What a block, fenced or not, draws; empty if it is not a drawing."""
-    if _is_tree(text):
-        return TREE
     lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
+    if len(_BRANCH.findall(text)) >= max(2, len(lines) / 2):
+        return TREE
     drawn = sum(bool(_DRAWN.search(line)) for line in lines)
     is_chart = re.match(r"```(?:mermaid|plantuml|dot)\b", text)
     is_sketch = text.startswith("```") and drawn > 1 and 2 * drawn >= len(lines)
     return DIAGRAM if is_chart or (is_sketch and not cues.has_command(text)) else ""
-
-
-def _is_tree(code: str) -> bool:
-    """Whether a block, fenced or not, draws folders and files."""
-    lines = [line[:300] for line in code.split("\n") if line.strip(" `~")]
-    lines = lines[1:] if code.lstrip("`~")[:1].isalpha() and code[0] in "`~" else lines
-    branches = sum(
-        bool(re.match(r"[\s│|]*(?:[├└]─+|[|+`\\]--) ?[\w.\[(<]", line)) for line in lines
-    )
-    paths = sum(bool(_TREE_LINE.match(line)) for line in lines)
-    drawn = branches >= 2 and 2 * branches >= len(lines)
-    return drawn or (
-        paths >= 3 and paths >= 0.8 * len(lines) and any("/" in line for line in lines)
-    )
 
 
 def lists_files(entries: Sequence[str]) -> bool:

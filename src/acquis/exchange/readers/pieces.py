@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from acquis.exchange.readers import cues, headings, noise
 from acquis.exchange.readers.advice import LeftOut, unmarked
 from acquis.exchange.readers.labels import Role, role_of, split_label
-from acquis.exchange.readers.leads import introduces, is_label, is_subheading, is_title, refers_back
+from acquis.exchange.readers.leads import introduces, is_label, is_title, refers_back
 from acquis.exchange.readers.lists import (
     WHOLE_CHARACTERS,
     Kind,
@@ -20,7 +20,6 @@ from acquis.exchange.readers.lists import (
 )
 from acquis.exchange.readers.outline import Block
 
-_BOLD_LABEL = re.compile(r"\*\*[^*]{1,20}(?::\*\*|\*\*:)")
 _TROUBLE = re.compile(r"(?i)error|exception|\b(?:fail|fatal|bug|break|crash|cannot|denied|erreur)")
 
 
@@ -262,12 +261,7 @@ def _takes(piece: Piece, label: str, is_item: bool) -> bool:
 
 def _takes_item(piece: Piece, text: str) -> bool:
     """Whether a list item says more of the piece before it."""
-    if not piece.is_item:
-        return piece.parts[-1][1].endswith("```") and (
-            text.startswith("Must ") or refers_back(text)
-        )
-    is_a_further_part = len(piece.labels) > 1 and _BOLD_LABEL.match(text)
-    return bool(is_a_further_part) or refers_back(text)
+    return refers_back(text) and (piece.is_item or piece.parts[-1][1].endswith("```"))
 
 
 def _awaits(piece: Piece, text: str) -> bool:
@@ -275,7 +269,7 @@ def _awaits(piece: Piece, text: str) -> bool:
     opening, last = piece.parts[0][1].partition("\n")[0], piece.parts[-1][1]
     if is_label(opening) and headings.forbids(opening) and not piece.is_item:
         return not is_label(text.partition("\n")[0])
-    return not last or (introduces(last) and not is_subheading(text))
+    return not last or introduces(last)
 
 
 def _goes_on(piece: Piece, text: str, *, is_one_topic: bool) -> bool:
@@ -285,7 +279,7 @@ def _goes_on(piece: Piece, text: str, *, is_one_topic: bool) -> bool:
     if refers_back(text):
         return True
     so_far = "\n\n".join(part for _, part in piece.parts)
-    if len(so_far) > WHOLE_CHARACTERS or is_subheading(text):
+    if len(so_far) > WHOLE_CHARACTERS:
         return False
     if not cues.orders(text):
         return is_one_topic or (introduces(text) and bool(_TROUBLE.search(text)))

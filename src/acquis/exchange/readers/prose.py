@@ -15,7 +15,7 @@ from acquis.formats.report import MAX_TEXT
 
 _ENTRY_CHARACTERS = 3000  # more than this under one heading is a chapter
 _RECORD_CHARACTERS = MAX_TEXT - 1000  # with its labels, it must fit in a lesson
-_FEW_STATEMENTS = 5
+_FEW_FACTS = 2
 _NOT_ADVICE: dict[Subject, str] = {
     "contents": noise.CONTENTS,
     "metadata": noise.METADATA,
@@ -25,7 +25,7 @@ _NOT_ADVICE: dict[Subject, str] = {
 
 
 class Statement(NamedTuple):
-    """A plain fact under a heading that promises nothing. It may be there to be acted on."""
+    """A piece that neither orders nor warns, under a heading that promises nothing."""
 
     advice: Advice
 
@@ -33,9 +33,9 @@ class Statement(NamedTuple):
 def read_prose(document: Section) -> Iterator[Found]:
     """Facts among rules are advice too. In a file that has many, they describe the project."""
     found = list(_read(document, (), ""))
-    statements = sum(isinstance(item, Statement) for item in found)
-    others = sum(isinstance(item, Advice) for item in found)
-    is_descriptive = statements > max(_FEW_STATEMENTS, others / 5)
+    facts = sum(isinstance(it, Statement) and cues.states(it.advice.lesson) for it in found)
+    others = sum(isinstance(it, Advice) for it in found)
+    is_descriptive = facts > max(_FEW_FACTS, others / 5) and cues.is_english(document.text)
     for item in found:
         if not isinstance(item, Statement):
             yield item
@@ -83,19 +83,17 @@ def _judged(piece: Piece, advice: Found, subject: Subject) -> Found | Statement:
     if isinstance(advice, LeftOut):
         return advice
     text = f"{piece.lead}:\n\n{advice.lesson}" if piece.lead else advice.lesson
-    subject = headings.subject_of(piece.lead) or subject
     if subject == "rules" or "remedy" in piece.roles or cues.insists(text):
         return advice
-    # Among facts, a command or a verb far into one of them is part of the description.
-    said = title_of(advice.lesson) if piece.among == "facts" else text
-    if subject != "status" and (cues.orders(said) or cues.has_command(said)):
+    gives_a_command = piece.among != "facts" and cues.has_command(text)
+    if subject != "status" and (cues.orders(text) or gives_a_command):
         return advice
     if subject in _NOT_ADVICE:
         return LeftOut(piece.line, _NOT_ADVICE[subject], advice.lesson)
     if subject == "commands" or piece.among == "rules":
         return advice
-    is_plain_fact = cues.states(advice.lesson) and not cues.warns(title_of(advice.lesson))
-    return Statement(advice) if piece.among == "facts" or is_plain_fact else advice
+    warns = piece.among != "facts" and cues.warns(title_of(advice.lesson))
+    return advice if warns else Statement(advice)
 
 
 def _is_entry(section: Section, heading: str, *, is_mistake: bool) -> bool:
@@ -106,15 +104,13 @@ def _is_entry(section: Section, heading: str, *, is_mistake: bool) -> bool:
     if ("remedy" in roles and roles[0]) or ("story" in roles and len(set(roles) - {None}) > 1):
         return False  # it has parts, which are put in order
     if len(heading.split()) < 3:
-        return is_mistake
+        return is_mistake or (not section.blocks and cues.insists(heading))
     if headings.announces(heading) or section.heading.endswith(":"):
         return False
     items = sum(len(block.children) for block in section.blocks)
     if is_mistake or cues.is_rule(heading):
         return items <= 2 * FEW_ITEMS
-    if cues.is_claim(heading) or roles.count("remedy") == 1:
-        return items <= FEW_ITEMS
-    return headings.is_entry(section.heading) and not items
+    return cues.is_claim(heading) and items <= FEW_ITEMS
 
 
 def _is_record(section: Section) -> bool:
