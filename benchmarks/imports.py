@@ -26,7 +26,10 @@ class Labelled(NamedTuple):
 def imports(data: Data, _scratch: Path) -> Iterator[Figure]:
     folder, files = data.folder.parent / "import-files", list(labelled())
     if missing := [file.name for file in files if not (folder / file.name).is_file()]:
-        raise Missing(f"{folder} lacks {len(missing)} of the files, such as {missing[0]}")
+        raise Missing(
+            f"{folder} lacks {len(missing)} of the {len(files)} files, such as {missing[0]}. "
+            f"Save each there as OWNER+NAME__FILE: {LABELS} gives its repository, commit and path"
+        )
     for part in ("tuned", "held-out"):
         counts = (score(file, folder) for file in files if file.part == part)
         total = sum(counts, Counter())

@@ -14,7 +14,6 @@ Kind = Literal["rules", "facts", ""]
 
 FEW_ITEMS = 4  # so few may all serve the sentence above them
 WHOLE_CHARACTERS = 1500  # a piece that is longer takes in nothing more
-_NAME_WORDS = 5  # more make a sentence
 _STEP_WORDS = 30
 _DEFINITION = re.compile(r"[^\n:]{1,40}(?::\**| [-—–]) ")
 
@@ -53,7 +52,7 @@ def belongs_together(block: Block, lead: str, heading: str) -> bool:
         return False
     if lead and _finish(lead, items, words):
         return True
-    if lead and not lists_rules and _explain(lead, items, words):
+    if lead and not lists_rules and _explain(lead, items):
         return True
     is_glossary = not lists_rules and all(map(_DEFINITION.match, items))
     return (is_glossary or words <= FRAGMENT_WORDS) and not any(map(cues.orders, items))
@@ -67,13 +66,10 @@ def _finish(lead: str, items: Sequence[str], words: float) -> bool:
     return not is_label(lead) and words < LABEL_WORDS
 
 
-def _explain(lead: str, items: Sequence[str], words: float) -> bool:
+def _explain(lead: str, items: Sequence[str]) -> bool:
     """Whether items are the details of what leads to them, and no rules of their own."""
-    kind = kind_of(items)
-    if kind == "facts" or (kind != "rules" and words <= _NAME_WORDS):
-        return True
     are_labelled_orders = len(lead.split()) < FRAGMENT_WORDS and all(map(cues.orders, items))
-    return len(items) <= FEW_ITEMS and not are_labelled_orders
+    return kind_of(items) == "facts" or (len(items) <= FEW_ITEMS and not are_labelled_orders)
 
 
 def _length(item: str) -> float:

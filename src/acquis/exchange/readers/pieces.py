@@ -67,13 +67,12 @@ class _Cutter:
         self.left_out: list[LeftOut] = []
         self._heading = heading
         self._is_one_topic = is_one_topic
-        self._label = ""  # a line such as "Testing:", which heads the paragraphs after it
         self._is_listing = False  # whether the last paragraph had a rule on each line
         self._open: Piece | None = None  # what the next block may belong to
 
     def add(self, block: Block) -> None:
         if block.kind == "rule":
-            self._open, self._label = None, ""
+            self._open = None
         elif block.kind in ("code", "paragraph") and (drawing := noise.drawing_in(block.text)):
             self._leave(block, drawing)
         elif block.kind == "code":
@@ -110,9 +109,6 @@ class _Cutter:
             self._start(Piece(line, [("", text)], lead, is_item=True))
 
     def _add_paragraph(self, line: int, text: str) -> None:
-        may_be_headed = not (self._is_one_topic or headings.changes_sense(self._lead()))
-        if may_be_headed and (label := self._drop_lead()):
-            self._label = label
         piece = self._open
         if piece and _awaits(piece, text):
             piece.extend(text)
@@ -123,7 +119,7 @@ class _Cutter:
         ):
             piece.extend(text)
         else:
-            self._start(Piece(line, [("", text)], self._label))
+            self._start(Piece(line, [("", text)]))
 
     def _add_list(self, block: Block, outer: str = "") -> None:
         items = [item.text for item in block.children]
@@ -164,9 +160,7 @@ class _Cutter:
 
     def _add_table(self, block: Block) -> None:
         header, *rows = block.rows
-        if noise.lists_files([" | ".join(row) for row in rows]) and not cues.orders(block.text):
-            self._leave(block, noise.FILES)
-        elif not rows:
+        if not rows:
             self._leave(block, "placeholder")
         elif any(map(role_of, header)) or len(block.text) > WHOLE_CHARACTERS:
             lead = self._drop_lead()
@@ -185,10 +179,9 @@ class _Cutter:
         else:
             self._start(Piece(block.line, [("", block.text)], needs_heading=True))
 
-    def _start(self, piece: Piece) -> Piece:
+    def _start(self, piece: Piece) -> None:
         self.pieces.append(piece)
         self._open = piece
-        return piece
 
     def _leave(self, block: Block, reason: str) -> None:
         self._drop_lead()
@@ -208,7 +201,7 @@ class _Cutter:
         label, text = piece.parts.pop()
         if rest := text.removesuffix(lead).rstrip():
             piece.parts.append((label, rest))
-        self._open, self._label = None, ""
+        self._open = None
         return unmarked(lead).rstrip(" :")
 
     def _completes_a_field(self) -> bool:
