@@ -30,7 +30,7 @@ def imports(data: Data, _scratch: Path) -> Iterator[Figure]:
             f"{folder} lacks {len(missing)} of the {len(files)} files, such as {missing[0]}. "
             f"Save each there as OWNER+NAME__FILE: {LABELS} gives its repository, commit and path"
         )
-    for part in ("tuned", "held-out"):
+    for part in ("tuned", "later"):
         counts = (score(file, folder) for file in files if file.part == part)
         total = sum(counts, Counter())
         for what, some, of, target in (

@@ -268,3 +268,13 @@ def test_a_file_of_terse_rules_is_no_description():
 def test_a_language_without_cues_loses_nothing():
     rules = [f"Palvelu {n}: tallenna hinnat aina sentteinä." for n in range(8)]
     assert lessons("".join(f"## Osa {n}\n{rule}\n" for n, rule in enumerate(rules))) == rules
+
+
+def test_the_title_of_a_file_does_not_make_all_of_it_description():
+    rule = "Rajapinta ei tuo mitään tietokantakerroksesta"
+    assert lessons(f"# Architecture reviewer\n## Kerrokset\n- {rule}") == [rule]
+
+
+def test_listed_commands_are_no_glossary():
+    commands = ["`tool lint` - the linter and the types", "`tool pack` - an archive for release"]
+    assert lessons("## Commands\n" + "\n".join(f"- {it}" for it in commands)) == commands

@@ -42,7 +42,8 @@ def belongs_together(block: Block, lead: str, heading: str) -> bool:
         return False
     words = median(map(_length, items))
     about = (lead or heading).rpartition("\n")[2][-200:]
-    lists_rules = headings.subject_of(about) == "rules"
+    subject = headings.subject_of(about)
+    lists_rules = subject == "rules"
     if block.kind == "steps":
         # Rules may be numbered too, and so may whole paragraphs.
         are_rules = lists_rules or not about or 2 * sum(map(cues.insists, items)) > len(items)
@@ -54,7 +55,7 @@ def belongs_together(block: Block, lead: str, heading: str) -> bool:
         return True
     if lead and not lists_rules and _explain(lead, items):
         return True
-    is_glossary = not lists_rules and all(map(_DEFINITION.match, items))
+    is_glossary = subject not in ("rules", "commands") and all(map(_DEFINITION.match, items))
     return (is_glossary or words <= FRAGMENT_WORDS) and not any(map(cues.orders, items))
 
 

@@ -52,7 +52,7 @@ def drawing_in(text: str) -> str:
 
 
 def lists_files(entries: Sequence[str]) -> bool:
-    """Whether most of a list's items say what a file is."""
+    """Whether most of a list's items, or of a table's rows, say what a file is."""
     return len(entries) > 1 and 3 * sum(map(names_a_file, entries)) >= 2 * len(entries)
 
 

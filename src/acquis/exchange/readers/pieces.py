@@ -160,7 +160,9 @@ class _Cutter:
 
     def _add_table(self, block: Block) -> None:
         header, *rows = block.rows
-        if not rows:
+        if noise.lists_files([" | ".join(row) for row in rows]) and not cues.orders(block.text):
+            self._leave(block, noise.FILES)
+        elif not rows:
             self._leave(block, "placeholder")
         elif any(map(role_of, header)) or len(block.text) > WHOLE_CHARACTERS:
             lead = self._drop_lead()

@@ -74,6 +74,8 @@ def _read(section: Section, above: tuple[str, ...], outer: Subject) -> Iterator[
         yield _judged(piece, advice, "description" if is_opening else subject)
     if heading:
         above = (*above, heading)
+    if section.level == 1 and subject == "description":
+        subject = ""  # a title such as "Architecture reviewer" must not cost a file all its rules
     for child in section.sections:
         yield from _read(child, above, subject)
 
