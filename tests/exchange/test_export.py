@@ -178,7 +178,7 @@ def test_a_refusal_writes_nothing(root, brain, skills, agents):
 def test_the_command(root, brain, skills):
     vote(brain, "vvv")
     assert "--skills FOLDER" in acquis("export", "--brain", root, expect=2).stderr
-    assert "1 pattern exported" in acquis("export", "--skills", skills, "--brain", root).stdout
+    assert "1 lesson exported" in acquis("export", "--skills", skills, "--brain", root).stdout
     done = acquis("export", "--skills", skills, "--brain", root, "--json").json
     assert (done["patterns"], done["written"]) == (["jitter"], [])
 

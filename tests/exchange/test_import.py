@@ -150,7 +150,7 @@ def test_the_command_uses_the_current_project_and_says_what_it_skipped(root, wri
     assert "7 + Freeze the clock in every test" in planned
     shown = acquis("import", ".", "--brain", root, **options).stdout
     assert "table of contents (line 3)" in shown
-    assert "2 patterns noted in default/shop" in shown
+    assert "2 lessons noted in default/shop" in shown
     assert acquis("import", ".", "--brain", root, "--json", **options).json["patterns"] == []
 
 
