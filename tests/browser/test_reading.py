@@ -4,7 +4,7 @@ import shlex
 
 from hooks.player import Player
 from playwright.sync_api import expect
-from support import acquis, report, vote
+from support import acquis, replace_in, report, vote
 
 
 def test_the_plot_rises_and_falls_with_a_vote_that_was_changed(brain, page, at):
@@ -83,3 +83,30 @@ def test_a_command_copied_from_the_empty_page_acts_on_its_brain(brain, page, at,
     acquis(*shlex.split(page.get_by_text("acquis import").inner_text())[1:])
     page.reload()
     expect(page.get_by_role("listitem")).to_contain_text("Always run the linter")
+
+
+def test_each_lesson_is_described_as_it_is(brain, root, page, at):
+    for project in ("shop", "billing"):
+        vote(brain, "vvv", "top", project=project)
+    vote(brain, "v", "top", agent="ops")
+    vote(brain, "vvvvvvvvvrrr", "fallen")
+    vote(brain, "v", "own")
+    brain.close([report(project=f"p{number}") for number in range(5)])
+    brain.close(report(check="make test"), checks={"make test": False})
+    main = page.get_by_role("main")
+
+    page.goto(at("/?agent=ops"))
+    expect(page.get_by_role("listitem")).to_contain_text("debug")
+    expect(main).not_to_contain_text("room")
+    page.goto(at("/"))
+    last = page.get_by_role("region", name="Private").get_by_role("listitem").last
+    expect(last).to_contain_text("About fallen")
+    expect(last.get_by_role("img")).to_have_accessible_name("0 of 3")
+
+    page.goto(at("/pattern?id=jitter"))
+    expect(page.locator("#votes")).to_contain_text("check failed")
+    page.get_by_text("And in 2 more folders").click()
+    expect(page.get_by_role("complementary").get_by_text("debug/p0")).to_be_visible()
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "About own", '"About own')
+    page.goto(at("/pattern?id=own"))
+    expect(page.get_by_role("alert")).to_contain_text("a quote opens on this line")
