@@ -8,7 +8,8 @@ from pathlib import Path
 from acquis.formats.toolkit import new_entry
 from acquis.formats.trail import Trail, TrailEntry
 from acquis.layout import KPI, TRAIL, folder_path, ledger_path
-from acquis.model import Entry, Place, Text, Vote
+from acquis.model import Entry, Text, Vote
+from acquis.place import Place
 from benchmarks.data import Lesson
 
 HERE = Place("default", "project-0")

@@ -1,7 +1,7 @@
 """Thirty everyday instructions, with their triggers as a model would send them. Model-written."""
 
 from acquis import Brain
-from acquis.model import Triggers
+from acquis.triggers import Triggers
 
 INSTRUCTIONS = {
     "Use uv here, never pip.": Triggers(

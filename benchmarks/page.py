@@ -10,7 +10,7 @@ from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 from acquis.layout import Layout
-from acquis.model import Place
+from acquis.place import Place
 from acquis.store import counts
 from benchmarks.brains import long_trail
 from benchmarks.data import Data

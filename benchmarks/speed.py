@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from acquis.model import Place
+from acquis.place import Place
 from benchmarks.brains import HERE, long_trail, many_folders
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration

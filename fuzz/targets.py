@@ -19,8 +19,9 @@ from acquis.formats.report_file import read_reports
 from acquis.formats.settings import SettingsFile
 from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.validated import ValidatedFile
-from acquis.model import Edit, Entry, Pattern, Place, Session, Text, Vote
+from acquis.model import Edit, Entry, Pattern, Session, Text, Vote
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.safety import visible
 from acquis.settings import Settings
 from acquis.store.inbox import parse_saved

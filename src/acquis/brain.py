@@ -15,10 +15,12 @@ from acquis import results
 from acquis.errors import AcquisError, BrokenFile, InvalidInput
 from acquis.index import Index
 from acquis.layout import MEMORY, Layout, default_brain, find_brain
-from acquis.model import DEFAULT_AGENT, Progress, Triggers
+from acquis.model import Progress
 from acquis.names import canonical, safe_name
+from acquis.place import DEFAULT_AGENT
 from acquis.report import Report
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 if TYPE_CHECKING:
     from acquis.flows.instructions.giving import Heard

@@ -10,9 +10,8 @@ from functools import lru_cache
 
 from acquis.light_typing import Literal, NamedTuple
 from acquis.names import canonical, digest
-from acquis.place import DEFAULT_AGENT as DEFAULT_AGENT
-from acquis.place import Place as Place
-from acquis.triggers import Triggers as Triggers
+from acquis.place import Place
+from acquis.triggers import Triggers
 
 Outcome = Literal["validated", "partial", "rejected", "noted", "obsolete"]
 Layer = Literal["L0", "L3b", "L3a"]

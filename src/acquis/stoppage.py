@@ -29,7 +29,7 @@ from acquis.layout import (
     ledger_path,
 )
 from acquis.light_typing import NamedTuple
-from acquis.model import Place
+from acquis.place import Place
 
 _SYNC_NOTE, _RECORDING_NOTE = "sync-stopped.json", "recording-stopped.txt"
 # A remote that is out of reach is worth a word only after this many syncs, or this many seconds.

@@ -15,8 +15,9 @@ from acquis.formats.markdown import code_lines, read_continued
 from acquis.formats.saved import decode
 from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.votes import vote_line
-from acquis.model import Entry, Kpi, Pattern, Place, Text, Vote
+from acquis.model import Entry, Kpi, Pattern, Text, Vote
 from acquis.names import canonical, id_from_title
+from acquis.place import Place
 from acquis.safety import visible
 from acquis.settings import Settings
 

@@ -7,7 +7,8 @@ from acquis import BrokenFile
 from acquis.formats.ledger import ledger_line, parse_ledger
 from acquis.formats.trail import Trail, TrailEntry
 from acquis.formats.votes import vote_line
-from acquis.model import Place, Session, Text, Vote
+from acquis.model import Session, Text, Vote
+from acquis.place import Place
 
 FRENCH = (BY_HAND / "agent-memory/debug/boutique/observations.md").read_text("utf-8")
 VOTES = [Vote(f"s-{n}", "jitter", "validated", "2026-03-25T10:00:00Z", n) for n in range(5)]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from acquis.model import Triggers
 from acquis.session.backing import Verdict, related, weigh
+from acquis.triggers import Triggers
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from acquis.model import Triggers
 from acquis.session.core.glance import Glance
 from acquis.shell.writes import files_removed, files_written
+from acquis.triggers import Triggers
 from acquis.triggers.matching import ShellLine, match_line
 
 PATTERNS = ["pytest $", "pytest", "git push * -f", "A=1 git", "git *'a b'*", "* -f $", "sleep 5 $"]

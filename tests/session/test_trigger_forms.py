@@ -102,7 +102,7 @@ def test_permission_rules_are_converted():
         ("avoid", "Edit(api/**)", "permission rule"),
         ("avoid_paths", "Read(.env)", "permission rule"),
         ("avoid_paths", r".*\.lock", "'*.lock'"),
-        ("avoid_paths", "*.{js,ts}", "a pattern of its own"),
+        ("avoid_paths", "*.{js,ts}", "a trigger of its own"),
         ("avoid_paths", "SHOP/api/", "as in '/api/'"),
         ("avoid_paths", "SHOP-without-git/api/", "absolute path"),
         ("avoid_paths", "/Users/someone/shop/api/", "absolute path"),

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquis.model import Triggers
 from acquis.session.watching import lessons
 from acquis.session.watching.votes import Known, Run, weigh
+from acquis.triggers import Triggers
 from acquis.triggers.checking import checked
 from acquis.triggers.matching import ShellLine
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from acquis.model import Triggers
+from acquis.triggers import Triggers
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _TRIGGERS = (

@@ -17,8 +17,9 @@ from acquis.formats.saved import decode
 from acquis.formats.spec import block_ids
 from acquis.index import Index
 from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
-from acquis.model import DEFAULT_AGENT, Entry, Text
+from acquis.model import Entry, Text
 from acquis.names import canonical, safe_name
+from acquis.place import DEFAULT_AGENT
 from acquis.recall.items import triggers_of
 from acquis.recall.repeats import Said, wording
 from acquis.recall.told import told

@@ -13,8 +13,9 @@ from acquis.exchange.sources import Source, is_user_level, read_sources
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import DEFAULT_AGENT, Pattern
+from acquis.model import Pattern
 from acquis.names import canonical, digest, safe_name
+from acquis.place import DEFAULT_AGENT
 from acquis.report import Observation, Report
 from acquis.results import Added, Imported, Receipt, Skipped
 from acquis.rules.advice import is_offered

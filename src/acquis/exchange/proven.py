@@ -7,7 +7,8 @@ from typing import NamedTuple
 from acquis import rules
 from acquis.index import Index
 from acquis.index.view import ReaderView
-from acquis.model import Entry, Pattern, Place
+from acquis.model import Entry, Pattern
+from acquis.place import Place
 from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.repeats import Wording, wording
 from acquis.recall.vanished import gone

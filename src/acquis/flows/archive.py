@@ -4,8 +4,8 @@ from acquis.errors import AcquisError, InvalidInput, did_you_mean
 from acquis.flows.workspace import Workspace
 from acquis.flows.writing import writing
 from acquis.layout import Layout, folder_path
-from acquis.model import Place
 from acquis.names import safe_name
+from acquis.place import Place
 from acquis.store.commit import move
 
 

@@ -18,7 +18,7 @@ from acquis.formats.markdown import inline
 from acquis.formats.spec import block_lines
 from acquis.index.view import View
 from acquis.layout import SESSIONS
-from acquis.model import Place
+from acquis.place import Place
 from acquis.recall import vanished
 from acquis.recall.similar import duplicates
 from acquis.results import Audit, Pending, Problem

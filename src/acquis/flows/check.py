@@ -23,8 +23,9 @@ from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.layout import Layout, folder_path
-from acquis.model import Decided, Place, Progress
+from acquis.model import Decided, Progress
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.results import Problem
 from acquis.rules import decide
 from acquis.rules.instructions import Instruction

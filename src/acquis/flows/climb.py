@@ -10,8 +10,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from acquis.flows.judging import judge_all
 from acquis.flows.workspace import Workspace
 from acquis.formats.spec import block_lines
-from acquis.model import Holding, Pattern, Place
+from acquis.model import Holding, Pattern
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.rules.advice import Lesson, toolkit_mark
 from acquis.rules.verdict import Verdict
 from acquis.scribes import event, metabolism, spec, toolkit

@@ -10,8 +10,9 @@ from acquis.flows.workspace import Workspace
 from acquis.flows.writing import drain, joined
 from acquis.formats.report import Accepted, Cleaner, Heard, last_words
 from acquis.layout import INBOX
-from acquis.model import DEFAULT_AGENT, Progress, Text
+from acquis.model import Progress, Text
 from acquis.names import canonical
+from acquis.place import DEFAULT_AGENT
 from acquis.recall.similar import similar
 from acquis.results import Event, Receipt, Similar
 from acquis.settings import Settings

@@ -23,8 +23,9 @@ from acquis.formats.saved import decode
 from acquis.formats.toolkit import parse_entry, with_status
 from acquis.formats.votes import read_votes
 from acquis.layout import DECISIONS, KPI, TRAIL, VALIDATED, Layout, folder_path, ledger_path
-from acquis.model import Edit, Holding, Kpi, Pattern, Place, Text, projects_in
+from acquis.model import Edit, Holding, Kpi, Pattern, Text, projects_in
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.results import Receipt
 from acquis.rules import joining
 from acquis.rules.advice import folder_mark, marks, text_in_force

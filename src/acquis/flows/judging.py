@@ -6,8 +6,9 @@ from acquis.errors import BrokenFile
 from acquis.flows.sent import Sent
 from acquis.flows.workspace import Workspace
 from acquis.layout import MEMORY, TOOLKIT, ledger_path
-from acquis.model import DEFAULT_STACK, Entry, Holding, Place
+from acquis.model import DEFAULT_STACK, Entry, Holding
 from acquis.names import canonical, shorter_id
+from acquis.place import Place
 from acquis.rules import is_failing
 from acquis.rules.advice import Lesson, is_local
 from acquis.rules.tally import Tally, tallies

@@ -6,7 +6,8 @@ from acquis.flows.climb import climb
 from acquis.flows.recording import heirs_of
 from acquis.flows.workspace import Workspace
 from acquis.layout import agent_of
-from acquis.model import Holding, Place, Progress
+from acquis.model import Holding, Progress
+from acquis.place import Place
 from acquis.scribes import Step
 from acquis.scribes.metabolism import MetabolismScribe
 from acquis.store.projects import claim_edits

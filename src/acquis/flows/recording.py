@@ -6,8 +6,9 @@ from acquis.flows.climb import climb
 from acquis.flows.workspace import Workspace
 from acquis.formats.report import Accepted
 from acquis.layout import ledger_path
-from acquis.model import OBSERVED, Decision, Pattern, Place
+from acquis.model import OBSERVED, Decision, Pattern
 from acquis.names import shorter_id
+from acquis.place import Place
 from acquis.rules.advice import Lesson, entry_keys, is_local
 from acquis.rules.merging import Heirs
 from acquis.rules.verdict import asks_to_graduate

@@ -9,11 +9,12 @@ from acquis.flows.promote import reconsider
 from acquis.flows.workspace import Workspace
 from acquis.formats.report import Cleaner
 from acquis.formats.toolkit import with_status, with_text
-from acquis.model import Edit, Holding, Pattern, Text, Triggers
+from acquis.model import Edit, Holding, Pattern, Text
 from acquis.names import canonical
 from acquis.rules import is_failing
 from acquis.rules.advice import Lesson, is_local, text_in_force
 from acquis.scribes import Step, metabolism
+from acquis.triggers import Triggers
 
 
 def reword(

@@ -6,7 +6,8 @@ from acquis.errors import BrokenFile
 from acquis.flows.workspace import Workspace
 from acquis.formats.kpi import KpiFile
 from acquis.layout import KPI, folder_path
-from acquis.model import Holding, Place
+from acquis.model import Holding
+from acquis.place import Place
 from acquis.rules.advice import Lesson, entry_of
 from acquis.store.repository import published
 

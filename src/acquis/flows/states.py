@@ -25,9 +25,9 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
     """A lesson's state in one folder, and its next step there."""
     (place, pattern, _), settings = holding, work.settings
     if verdict.vetoes:
-        return "withdrawn", "a person's approval, as a person withdrew it"
+        return "withdrawn", "`acquis approve`, as a person withdrew it"
     if pattern.obsolete:
-        return "obsolete", "a validation or a person's approval, as it has stopped being true"
+        return "obsolete", "a new validation or `acquis approve`, as it is obsolete"
     if reason := _why_it_waits(work, verdict, holding):
         return "waiting", f"a person's approval: {reason}"
     needed = counted(validations_needed(pattern, settings), "more validation")
@@ -44,7 +44,7 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
     if is_ready(pattern, settings) and is_seen_in_one_project(holding, verdict.lesson, settings):
         return "local", "to be seen in a second project"
     if is_ready(pattern, settings):
-        return "ready", "only `acquis promote`"
+        return "ready", "`acquis promote` to be run, as it is ready"
     if not is_stable(pattern, settings):
         needed += " in a row, after a recent rejection"
     if is_seen_in_one_project(holding, verdict.lesson, settings):

@@ -8,8 +8,9 @@ from acquis.flows.judging import judge_all
 from acquis.flows.states import folder_state, toward_spec
 from acquis.flows.workspace import Workspace
 from acquis.index.view import ReaderView
-from acquis.model import OBSERVED, Entry, Holding, Layer, Place
+from acquis.model import OBSERVED, Entry, Holding, Layer
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.recall.listing import Line, listing, searched
 from acquis.results import Rung, Status
 from acquis.rules import validations_needed
@@ -138,7 +139,7 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
     if state == "graduated" and entry:
         state, step, have = "withdrawn", _entry_back(entry), 0
     elif state == "graduated":
-        step = "only `acquis promote`"
+        step = "`acquis promote` to be run, as it is ready"
     return Rung(
         pattern_id=pattern.pattern_id,
         title=(not pattern.title and title_by_hand) or text.title or text.lesson,
@@ -157,4 +158,4 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
 
 
 def _entry_back(entry: Entry) -> str:
-    return f"its toolkit entry back: {entry.reason or WITHDRAWN}"
+    return f"to return to the toolkit, which it left as {entry.reason or WITHDRAWN}"

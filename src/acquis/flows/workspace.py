@@ -12,8 +12,9 @@ from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.index import Index
 from acquis.layout import KPI, TRAIL, VALIDATED, Layout, agent_of, folder_path
-from acquis.model import Decided, Entry, Holding, Place
+from acquis.model import Decided, Entry, Holding
 from acquis.names import canonical, shorter_id
+from acquis.place import Place
 from acquis.results import Event, Problem, Receipt
 from acquis.rules.advice import Lesson, entry_keys, sort_out
 from acquis.scribes import Step

@@ -11,7 +11,8 @@ from acquis.flows.workspace import Workspace
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted
 from acquis.layout import MEMORY
-from acquis.model import Place, Progress
+from acquis.model import Progress
+from acquis.place import Place
 from acquis.results import Problem, Receipt
 from acquis.safety import redact
 from acquis.scribes import Step

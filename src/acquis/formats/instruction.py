@@ -11,9 +11,9 @@ from acquis.formats.values import read_flag, slip_for
 from acquis.formats.yamldoc import Fields, YamlDocument
 from acquis.formats.yamledit import Bare, Value, YamlEditor, new_document
 from acquis.layout import EVERYWHERE, INSTRUCTIONS, instruction_scope
-from acquis.model import Triggers
 from acquis.names import canonical
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction, Status
+from acquis.triggers import Triggers
 
 _KEYS = ("status", "reason", "author", "source", "source_line", *Triggers._fields, "block")
 _MISPLACED = (

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from acquis.formats.markdown import blank_line_after, headings, inline
 from acquis.formats.saved import decode
 from acquis.formats.votes import VOTE_LINE, read_votes, vote_line
-from acquis.model import Place
 from acquis.names import canonical
+from acquis.place import Place
 
 _NOTE = re.compile(r"(?m)^[ \t]*# acquis:joined (\{.*\})[ \t]*$\n?")
 _IMPACT = re.compile(r"(?im)^([^\w\n]*+(?:KPI impact|impact KPI)[^`\n]*`)([^`\n]+)")

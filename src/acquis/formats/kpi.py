@@ -12,9 +12,10 @@ from acquis.formats import dates, values
 from acquis.formats.saved import OverLimit, decode
 from acquis.formats.yamldoc import Fields, YamlDocument, is_null
 from acquis.formats.yamledit import Bare, Value, YamlEditor, scalar
-from acquis.model import Kpi, Pattern, Triggers
+from acquis.model import Kpi, Pattern
 from acquis.names import canonical
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 _T = TypeVar("_T")
 

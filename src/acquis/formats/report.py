@@ -9,11 +9,12 @@ from acquis.errors import InvalidInput, did_you_mean
 from acquis.formats import dates
 from acquis.formats.report_file import MAX_REPORT_BYTES, Located
 from acquis.formats.values import field_name, read_scope, slip_for
-from acquis.model import OBSERVED, OUTCOMES, Outcome, Text, Triggers
+from acquis.model import OBSERVED, OUTCOMES, Outcome, Text
 from acquis.names import canonical, digest, id_from_title, safe_name
 from acquis.report import Observation, Report
 from acquis.results import record
 from acquis.safety import redact, visible
+from acquis.triggers import Triggers
 
 MAX_OBSERVATIONS = 5_000
 MAX_TEXT = 20_000  # characters of a lesson, a context, a note or a check

@@ -16,8 +16,9 @@ from acquis.formats.markdown import (
 from acquis.formats.saved import decode
 from acquis.formats.yamldoc import YamlDocument
 from acquis.formats.yamledit import Value, YamlEditor, new_document
-from acquis.model import OBSERVED, Entry, Text, Triggers
+from acquis.model import OBSERVED, Entry, Text
 from acquis.names import canonical
+from acquis.triggers import Triggers
 
 _SECTIONS = {
     "context": ("When to use it", "Contexte d'usage"),

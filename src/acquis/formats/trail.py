@@ -16,8 +16,9 @@ from acquis.formats.markdown import (
 )
 from acquis.formats.saved import decode
 from acquis.formats.votes import VOTE_LINE, read_votes, vote_line
-from acquis.model import Outcome, Place, Text, Vote
+from acquis.model import Outcome, Text, Vote
 from acquis.names import canonical
+from acquis.place import Place
 
 _LABELS = {
     "title": ("Pattern tried", "Pattern tenté"),

@@ -7,8 +7,7 @@ import os
 from pathlib import PurePath
 
 from acquis.errors import InvalidInput
-from acquis.model import Triggers
-from acquis.triggers import notations
+from acquis.triggers import Triggers, notations
 from acquis.triggers.checking import checked
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote
 
 from acquis.formats.block import BlockFile
-from acquis.model import Place
+from acquis.place import Place
 
 _ROW = re.compile(r"- `([^`]+)`: (waiting|graduated|withdrawn)")
 

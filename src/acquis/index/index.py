@@ -9,8 +9,9 @@ from acquis.index.freshness import Refresh
 from acquis.index.view import ReaderView, View
 from acquis.layout import KPI, TRAIL, Layout, folder_path
 from acquis.light_typing import TYPE_CHECKING, Any, Self, TypeVar
-from acquis.model import Decided, Decision, Entry, Holding, Place, Progress
+from acquis.model import Decided, Decision, Entry, Holding, Progress
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 

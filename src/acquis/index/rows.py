@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from acquis import rules
 from acquis.light_typing import Any, NamedTuple
-from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Place, Text, Triggers
+from acquis.model import Decision, Entry, Holding, Kpi, Pattern, Text
+from acquis.place import Place
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 _MORE = (*Triggers._fields, "files", "sessions_seen", "obsolete", "failed_as", "before_correction")
 

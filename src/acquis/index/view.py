@@ -9,11 +9,13 @@ from acquis.errors import BrokenFile
 from acquis.index import rows
 from acquis.layout import AGENTS, KPI, TOOLKIT, TRAIL, folder_path
 from acquis.light_typing import Any, NamedTuple, TypeVar
-from acquis.model import Decided, Decision, Entry, Holding, Place, Text, Triggers
+from acquis.model import Decided, Decision, Entry, Holding, Text
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.rules import decide
 from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 _T = TypeVar("_T")
 

@@ -22,7 +22,7 @@ from acquis.layout import Layout
 from acquis.mcp.arguments import as_declared
 from acquis.mcp.connection import over_stdio
 from acquis.mcp.tools import DEFAULT_LIMIT, INSTRUCTIONS, MAX_LIMIT, TOOLS
-from acquis.model import Text, Triggers
+from acquis.model import Text
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Recalled
 from acquis.results import Hit
@@ -31,6 +31,7 @@ from acquis.session.caller import Caller
 from acquis.session.live import is_switched_off
 from acquis.session.remembering import remember
 from acquis.session.wording import receipt_lines, unknown_check
+from acquis.triggers import Triggers
 
 Arguments = Mapping[str, Any]
 

@@ -6,8 +6,8 @@ from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import INSTRUCTIONS
 from acquis.light_typing import NamedTuple
-from acquis.model import Place
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
 from acquis.rules.instructions import Instruction

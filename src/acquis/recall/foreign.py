@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from acquis.model import OBSERVED, OWN_FILES, Entry, Holding, Place, projects_in
+from acquis.model import OBSERVED, OWN_FILES, Entry, Holding, projects_in
 from acquis.names import canonical, shorter_id
+from acquis.place import Place
 
 
 def is_foreign(entry: Entry, place: Place, held: Callable[[], Sequence[Holding]]) -> bool:

@@ -16,7 +16,8 @@ from acquis.layout import (
     folder_path,
 )
 from acquis.light_typing import NamedTuple
-from acquis.model import OBSERVED, Entry, Holding, Place
+from acquis.model import OBSERVED, Entry, Holding
+from acquis.place import Place
 from acquis.recall import offer
 from acquis.recall.briefing import framed
 from acquis.recall.lessons import Reader

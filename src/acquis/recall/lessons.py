@@ -6,9 +6,10 @@ from acquis import rules
 from acquis.index.view import ReaderView
 from acquis.layout import KPI, folder_path
 from acquis.light_typing import NamedTuple
-from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Place, Text, projects_in
+from acquis.model import OBSERVED, Entry, Holding, Layer, Pattern, Text, projects_in
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.phrases import counted
+from acquis.place import Place
 from acquis.recall import vanished
 from acquis.recall.foreign import is_foreign
 from acquis.rules.advice import entry_keys, entry_of, is_offered, marks, text_in_force

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from acquis.index.view import ReaderView
 from acquis.index.words import is_slight
-from acquis.model import Place
 from acquis.names import canonical, shorter_id
+from acquis.place import Place
 from acquis.recall.ranking import rank
 from acquis.rules.advice import Lesson, is_offered, sort_out
 

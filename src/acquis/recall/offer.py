@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import LOCAL_SETTINGS, OWN_NAMES, SETTINGS, Layout
-from acquis.model import Place
+from acquis.place import Place
 from acquis.recall import person
 from acquis.recall.briefing import Offer, for_task, room
 from acquis.recall.lessons import Reader

@@ -13,8 +13,9 @@ from acquis import __version__, filesystem
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.light_typing import Any, NamedTuple
-from acquis.model import DEFAULT_STACK, Place
+from acquis.model import DEFAULT_STACK
 from acquis.names import digest
+from acquis.place import Place
 from acquis.recall.briefing import Offer, beyond
 from acquis.recall.frame import Chosen, Item, choose
 from acquis.recall.repeats import Said, Wording, wording

@@ -7,8 +7,8 @@ from acquis.errors import InvalidInput, did_you_mean
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import Layout
-from acquis.model import Place
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.recall import semantic
 from acquis.recall.briefing import for_task, room
 from acquis.recall.lessons import Reader, Recalled

@@ -13,8 +13,9 @@ from acquis.errors import AcquisError, BrokenFile
 from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.layout import Layout
-from acquis.model import Place, Progress
+from acquis.model import Progress
 from acquis.names import digest
+from acquis.place import Place
 from acquis.recall.model_files import locate
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")

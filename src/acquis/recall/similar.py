@@ -13,8 +13,9 @@ from acquis.index import Index
 from acquis.index.shelving import fields
 from acquis.index.view import ReaderView
 from acquis.index.words import is_slight, terms_of
-from acquis.model import Place, Text
+from acquis.model import Text
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.recall.lessons import Reader
 from acquis.results import Similar
 

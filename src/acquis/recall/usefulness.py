@@ -7,8 +7,9 @@ from enum import IntEnum, auto
 from acquis import rules
 from acquis.index import Index
 from acquis.index.view import ReaderView
-from acquis.model import DEFAULT_STACK, Entry, Place, projects_in
+from acquis.model import DEFAULT_STACK, Entry, projects_in
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.recall.lessons import Reader, Recalled
 from acquis.stacks import STACKS
 

@@ -8,10 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from acquis.light_typing import NamedTuple
-from acquis.model import OBSERVED, Decided, Entry, Holding, Pattern, Place, Text, Triggers
+from acquis.model import OBSERVED, Decided, Entry, Holding, Pattern, Text
 from acquis.names import digest, longer_id
+from acquis.place import Place
 from acquis.rules import is_ready
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 
 class Lesson(NamedTuple):

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from acquis.light_typing import Literal, NamedTuple
-from acquis.model import Text, Triggers
+from acquis.model import Text
 from acquis.names import canonical, digest
+from acquis.triggers import Triggers
 
 Status = Literal["active", "waiting", "withdrawn"]
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from acquis.model import Decided, Decision, Holding, Pattern, Place, Text
+from acquis.model import Decided, Decision, Holding, Pattern, Text
 from acquis.names import digest, longer_id
+from acquis.place import Place
 from acquis.rules import RECENT
 from acquis.rules.advice import folder_mark, marks, says_no_more, toolkit_mark
 from acquis.rules.tally import heir_of, latest

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import OBSERVED, Decided, Decision, Entry, Holding, Place, projects_in
+from acquis.model import OBSERVED, Decided, Decision, Entry, Holding, projects_in
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.rules import balance, current, is_failing, is_ready, is_stable, review
 from acquis.rules.advice import Lesson, entry_marks, is_local, is_offered
 from acquis.rules.tally import Tally

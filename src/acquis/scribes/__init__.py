@@ -9,7 +9,8 @@ than applying a difference, so running one twice, as happens after a crash, does
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from acquis.model import Edit, Holding, Place
+from acquis.model import Edit, Holding
+from acquis.place import Place
 from acquis.results import Event, EventKind
 
 

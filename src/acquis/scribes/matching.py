@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from acquis.formats.report import Accepted, Heard
-from acquis.model import DEFAULT_STACK, OBSERVED, Decided, Entry, Holding, Pattern, Place, Text
+from acquis.model import DEFAULT_STACK, OBSERVED, Decided, Entry, Holding, Pattern, Text
 from acquis.names import canonical, longer_id, shorter_id
+from acquis.place import Place
 from acquis.rules import advice, review
 from acquis.rules.merging import Heirs, Patterns, heir_in, under_a_free_id
 from acquis.rules.tally import Tally, heir_of

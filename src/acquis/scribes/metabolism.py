@@ -9,19 +9,9 @@ from acquis.formats.ledger import parse_ledger, with_session
 from acquis.formats.report import Accepted, Heard
 from acquis.formats.trail import Trail, TrailEntry
 from acquis.layout import ledger_path
-from acquis.model import (
-    DEFAULT_STACK,
-    Decided,
-    Edit,
-    Entry,
-    Holding,
-    Kpi,
-    Pattern,
-    Place,
-    Role,
-    Session,
-)
+from acquis.model import DEFAULT_STACK, Decided, Edit, Entry, Holding, Kpi, Pattern, Role, Session
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.results import Event
 from acquis.rules import advice, corrected, is_failing, review, score
 from acquis.rules.merging import Heirs, Patterns, with_merges

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from acquis.formats.dates import readings
-from acquis.model import Place
+from acquis.place import Place
 from acquis.results import Problem, Stale
 from acquis.rules.staleness import Calendar, last_day
 from acquis.settings import Settings

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from acquis.formats.spec import block_lines, spec_line, with_lines
-from acquis.model import Edit, Place
+from acquis.model import Edit
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.rules.verdict import Verdict, merit, projects
 from acquis.scribes import Step, event
 from acquis.settings import Settings

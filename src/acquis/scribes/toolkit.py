@@ -7,7 +7,8 @@ from acquis.formats.toolkit import new_entry, with_status, with_text
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
 from acquis.layout import TOOLKIT
-from acquis.model import OBSERVED, Edit, Entry, Holding, Pattern, Place, Text
+from acquis.model import OBSERVED, Edit, Entry, Holding, Pattern, Text
+from acquis.place import Place
 from acquis.rules.verdict import Verdict
 from acquis.safety import sensitivity
 from acquis.scribes import Step, event

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from acquis.index.words import is_slight, terms_of
-from acquis.model import Triggers
 from acquis.names import canonical
 from acquis.session import quotes
 from acquis.session.wishes import is_for_the_moment, reads_like_a_wish, wishes_in
+from acquis.triggers import Triggers
 
 # Any two sentences about work may share one of these.
 _NO_SUBJECT = """

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from acquis.layout import Layout
-from acquis.model import Place
 from acquis.names import shorter_id
+from acquis.place import Place
 from acquis.session.core.state import Note, State
 from acquis.store import counts
 from acquis.store.counts import Count

@@ -11,8 +11,9 @@ from acquis.brain import Brain
 from acquis.errors import InvalidInput
 from acquis.index import Index
 from acquis.layout import Layout
-from acquis.model import OBSERVED, OWN_FILES, Pattern, Place, Triggers
+from acquis.model import OBSERVED, OWN_FILES, Pattern
 from acquis.names import digest, shorter_id
+from acquis.place import Place
 from acquis.report import Observation, Report
 from acquis.results import Receipt
 from acquis.session import local, sightings
@@ -21,7 +22,7 @@ from acquis.session.core.state import State
 from acquis.session.sightings import Sighting
 from acquis.session.watching import lessons
 from acquis.session.watching.findings import Finding, from_facts
-from acquis.triggers import checking
+from acquis.triggers import Triggers, checking
 
 if TYPE_CHECKING:
     from acquis.session.runner import Host

@@ -7,12 +7,12 @@ from itertools import chain
 from acquis.brain import Brain
 from acquis.flows.instructions.giving import Heard, cleaned
 from acquis.formats.report import Cleaner
-from acquis.model import Triggers
 from acquis.results import Receipt
 from acquis.rules.instructions import Instruction
 from acquis.session import backing, quotes, remembered
 from acquis.session.backing import Verdict
 from acquis.session.caller import Caller
+from acquis.triggers import Triggers
 
 _MAX_QUOTE_CHARACTERS = 2_000
 _TITLE_CHARACTERS = 100

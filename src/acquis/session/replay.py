@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from acquis.brain import Brain
 from acquis.layout import Layout
-from acquis.model import Place
 from acquis.names import shorter_id
+from acquis.place import Place
 from acquis.results import Receipt
 from acquis.session import local
 from acquis.session.core.events import Site, Visit

@@ -2,7 +2,7 @@
 
 from acquis.layout import Layout
 from acquis.light_typing import TYPE_CHECKING
-from acquis.model import Place
+from acquis.place import Place
 from acquis.recall.guards import guards, topics
 from acquis.session import sightings
 from acquis.session.core.effects import Watch

@@ -4,8 +4,8 @@ import time
 
 from acquis.errors import InvalidInput
 from acquis.layout import Layout
-from acquis.model import DEFAULT_AGENT
 from acquis.names import safe_name
+from acquis.place import DEFAULT_AGENT
 from acquis.results import record
 from acquis.session import denials, targets
 from acquis.session.core import effects, events, guarding

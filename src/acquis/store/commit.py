@@ -13,7 +13,8 @@ from contextlib import suppress
 
 from acquis.errors import AcquisError, BrokenFile
 from acquis.layout import Layout, folder_path
-from acquis.model import Edit, Place, Role
+from acquis.model import Edit, Role
+from acquis.place import Place
 from acquis.store import disk
 from acquis.store.zones import ZoneViolation, check_zone
 

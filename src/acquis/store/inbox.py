@@ -15,12 +15,13 @@ from acquis.formats.dates import timestamp
 from acquis.formats.projects import Claim
 from acquis.formats.report import Accepted, Heard
 from acquis.layout import INBOX, Layout
-from acquis.model import OUTCOMES, Triggers
+from acquis.model import OUTCOMES
 from acquis.names import canonical
 from acquis.report import Observation
 from acquis.results import Event, Receipt
 from acquis.store import disk
 from acquis.store.commit import cannot_write, check_inside
+from acquis.triggers import Triggers
 
 _DAY = 86_400
 

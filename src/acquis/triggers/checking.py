@@ -18,7 +18,7 @@ def checked(triggers: Triggers) -> Triggers:
     for field, patterns in tidy._asdict().items():
         if len(patterns) > _MAX_PATTERNS:
             raise InvalidInput(
-                f"{field}: {len(patterns)} patterns are too many. Keep to {_MAX_PATTERNS}."
+                f"{field}: {len(patterns)} triggers are too many. Keep to {_MAX_PATTERNS}."
             )
         for pattern in patterns:
             try:
@@ -31,7 +31,7 @@ def checked(triggers: Triggers) -> Triggers:
             except InvalidInput as error:
                 raise InvalidInput(f"{field}: {error}") from None
     if tidy.avoid_paths and all(pattern.startswith("!") for pattern in tidy.avoid_paths):
-        raise InvalidInput("avoid_paths: '!' makes an exception. Put a pattern to avoid before it.")
+        raise InvalidInput("avoid_paths: '!' makes an exception. Put a path to avoid before it.")
     if both := [pattern for pattern in tidy.avoid if pattern in tidy.use]:
         raise InvalidInput(f"{both[0]!r} is in both avoid and use. Add the words that differ.")
     return tidy

@@ -50,11 +50,11 @@ class CommandPattern(NamedTuple):
 def parse(text: str) -> CommandPattern:
     if len(text) > _MAX_CHARACTERS:
         raise InvalidInput(
-            f"a pattern has {len(text):,} characters, and the limit is {_MAX_CHARACTERS}. "
+            f"a trigger has {len(text):,} characters, and the limit is {_MAX_CHARACTERS}. "
             "Give only the first words of the command."
         )
     if not (words := _words(text.strip())):
-        raise InvalidInput("a pattern is empty. Give a command's first words, as in 'pip install'.")
+        raise InvalidInput("a trigger is empty. Give a command's first words, as in 'pip install'.")
     if closed := words[-1] == "$":
         words.pop()
     assignments = list(takewhile(wrappers.is_assignment, words))
@@ -236,8 +236,8 @@ def _words(pattern: str) -> list[str]:
                 continue
             if (word := scanner.word()) is None:
                 raise InvalidInput(
-                    f"{pattern!r} holds {scanner.peek()!r}, but a pattern is one simple command. "
-                    "Give each command as a pattern of its own, or put the character in quotes."
+                    f"{pattern!r} holds {scanner.peek()!r}, but a trigger is one simple command. "
+                    "Give each command as a trigger of its own, or put the character in quotes."
                 )
             words.append(word)
     except TooIntricate:

@@ -66,7 +66,7 @@ def check_path(text: str) -> None:
             "'*.lock', '/src/generated/'."
         )
     if re.search(r"\{[^{}]*,[^{}]*\}", path):
-        raise InvalidInput(f"{text!r} has a list in braces. Give each as a pattern of its own.")
+        raise InvalidInput(f"{text!r} has a list in braces. Give each as a trigger of its own.")
     if re.match(_ABSOLUTE, path):
         raise absolute(text)
 

@@ -56,12 +56,12 @@ def tidied(text: str) -> str:
 def parse(text: str) -> PathPattern:
     if len(text) > _MAX_CHARACTERS:
         raise InvalidInput(
-            f"a pattern has {len(text):,} characters, and the limit is {_MAX_CHARACTERS}. "
+            f"a trigger has {len(text):,} characters, and the limit is {_MAX_CHARACTERS}. "
             "Name a folder, or use '*'."
         )
     is_exception, body = text.startswith("!"), tidied(text).removeprefix("!")
     if not body:
-        raise InvalidInput("a pattern is empty. Name a file or a folder, as in 'dist/'.")
+        raise InvalidInput("a trigger is empty. Name a file or a folder, as in 'dist/'.")
     if not body.strip("*?/") or body.removeprefix("**/") in (".", "*.*"):
         raise InvalidInput(
             f"{text!r} would match everything. Name a file or a folder, as in 'dist/'."

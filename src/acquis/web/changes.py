@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from acquis import AcquisError, Brain, InvalidInput, Receipt
 from acquis.layout import INBOX
-from acquis.model import Triggers
 from acquis.results import Explanation
+from acquis.triggers import Triggers
 from acquis.web import fields, seals
 
 Form = Mapping[str, str]

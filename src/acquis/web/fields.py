@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from acquis.model import Triggers
 from acquis.names import digest
 from acquis.results import Explanation
 from acquis.safety import visible
+from acquis.triggers import Triggers
 
 LABELS = {
     "title": "Title",

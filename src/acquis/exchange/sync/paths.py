@@ -35,8 +35,8 @@ from acquis.layout import (
     folder_path,
     instruction_scope,
 )
-from acquis.model import Place
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.settings import Settings
 
 LOCAL = (CACHE, LOCAL_SETTINGS, INBOX, LOCAL_PROJECTS, LOCAL_INSTRUCTIONS)

@@ -12,7 +12,7 @@ from acquis.flows.writing import write
 from acquis.formats.given import Given
 from acquis.formats.report import Cleaner
 from acquis.layout import instruction_path
-from acquis.model import Text, Triggers
+from acquis.model import Text
 from acquis.names import safe_name
 from acquis.results import Receipt
 from acquis.rules import instructions as rules
@@ -23,6 +23,7 @@ from acquis.settings import Settings
 from acquis.store import checkouts
 from acquis.store.projects import Located, claim_edits, former_names, locate, settle_claim
 from acquis.store.repository import git_user
+from acquis.triggers import Triggers
 from acquis.triggers.checking import checked
 
 _UNSURE = "its quote "

@@ -104,7 +104,7 @@ def _evidence(instruction: Instruction) -> Iterator[str]:
         yield f"It holds in every project, for {author or 'whoever uses this brain'}."
     else:
         yield f"It holds for every agent in {instruction.project}."
-    yield f"It is the word of {author or 'a person'}, and takes no votes."
+    yield f"It was given by {author or 'a person'}, so it needs no votes."
     if instruction.source:
         yield f"It was imported from {instruction.source}."
     if files.is_local(instruction):

@@ -25,7 +25,8 @@ from acquis.layout import (
     Layout,
     folder_path,
 )
-from acquis.model import DEFAULT_AGENT, Place, Progress
+from acquis.model import Progress
+from acquis.place import DEFAULT_AGENT, Place
 from acquis.recall import offer
 from acquis.recall.guards import guards
 from acquis.session.backing import says_everywhere

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from acquis.light_typing import NamedTuple
-from acquis.model import Triggers
 from acquis.names import shorter_id
 from acquis.session.watching import forms, lessons
 from acquis.session.watching.findings import Finding, Verdict
 from acquis.session.watching.fixes import fix
 from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
 from acquis.shell import Command
+from acquis.triggers import Triggers
 from acquis.triggers.command_patterns import ShellLine
 from acquis.triggers.matching import match_line
 

@@ -5,12 +5,14 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from acquis.exchange.sync.merge.sides import Referee, Sides, merge_keyed
-from acquis.model import Decided, Kpi, Pattern, Place, Text, Triggers, Vote
+from acquis.model import Decided, Kpi, Pattern, Text, Vote
 from acquis.names import longer_id
+from acquis.place import Place
 from acquis.rules import review
 from acquis.rules.merging import merge_of, with_merges, without_counters
 from acquis.rules.tally import Tally, heir_of, latest, recount, tallies
 from acquis.settings import Settings
+from acquis.triggers import Triggers
 
 _KEPT_BY_SCRIBES = (
     "scope",

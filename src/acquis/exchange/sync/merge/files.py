@@ -19,8 +19,9 @@ from acquis.formats.ledger import parse_ledger
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, TRAIL, folder_path, ledger_path
-from acquis.model import Decided, Place
+from acquis.model import Decided
 from acquis.names import canonical
+from acquis.place import Place
 from acquis.results import Conflict
 from acquis.rules import decide
 from acquis.settings import Settings

@@ -2,8 +2,8 @@
 
 from acquis.exchange.sync.merge.sides import Referee, Sides, Versions, merge_keyed, theirs_first
 from acquis.formats.instruction import parse_instruction, with_instruction
-from acquis.model import Triggers
 from acquis.rules.instructions import Instruction, as_one
+from acquis.triggers import Triggers
 
 
 def merge_instruction(versions: Versions, referee: Referee) -> bytes:
