@@ -63,6 +63,13 @@ def test_recall_gives_the_condition_and_the_points_of_attention(call, brain, roo
     assert "When: only on arm64 runners — Take care: It doubles the latency.\n" in heard
 
 
+def test_the_model_is_told_how_to_retire_a_lesson():
+    [report] = (tool for tool in TOOLS if tool.name == "report")
+    fields = report.input_schema["properties"]["observations"]["items"]["properties"]
+    assert all(f"{it}: " in fields["outcome"]["description"] for it in fields["outcome"]["enum"])
+    assert "replaces" in fields
+
+
 def test_over_stdio_each_process_is_one_session(root, shop):
     arguments = ["-m", "acquis", "mcp", "--brain", str(root), "--cwd", str(shop)]
     server = StdioServerParameters(

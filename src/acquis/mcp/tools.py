@@ -53,7 +53,8 @@ _OBSERVATION = _object(
     outcome={
         **_text(
             "validated: applied, and seen to work. partial: it helped in part. "
-            "rejected: applied, and it failed or was wrong. noted: learned, not yet tried."
+            "rejected: applied, and it failed or was wrong. noted: learned, not yet tried. "
+            "obsolete: it was true, and no longer is."
         ),
         "enum": list(OUTCOMES),
     },
@@ -64,7 +65,7 @@ _OBSERVATION = _object(
     domain=_text("One word, such as docker or testing. Reuse a known one."),
     check=_text(
         "The command whose result shows the outcome, exactly as you ran it. "
-        "It counts only if it ran with no pipe or `|| true` to hide its exit status."
+        "A pipe or `|| true` may hide how it ended."
     ),
     scope={
         **_text(
@@ -73,7 +74,12 @@ _OBSERVATION = _object(
         ),
         "enum": ["project"],
     },
-    **_TRIGGERS,
+    replaces=_text("New lessons only: the id of an outdated lesson that this one replaces."),
+    avoid=_patterns(
+        "Commands not to run, by their first words. Words match whole, and more may follow."
+    ),
+    avoid_paths=_TRIGGERS["avoid_paths"],
+    use=_TRIGGERS["use"],
 )
 
 # Codex runs a tool without asking only if it is declared harmless and closed to the world.

@@ -12,7 +12,7 @@ _EVERYDAY = """
     different done else error even everything explain fail feel file find fine finish first fix get
     give go going good got great happen hello help hey hi idea implement improve instead issue keep
     know last later lgtm like look lot made make many maybe mean more much need never new next nice
-    nothing once one only other out perfect prefer problem proceed properly put quick ran really redo rerun
+    nothing once one only option other out perfect prefer problem proceed properly put quick ran really redo rerun
     right run same say see seem show since something sound start still stuff sure take tell thing
     think try two undo up update use want way well work wrong yeah yep yet
 
