@@ -83,3 +83,17 @@ def test_two_of_its_lessons_are_kept_apart(brain, root):
     stored = snapshot(root)
     brain.keep_apart("node-22", "node-18")
     assert snapshot(root) == stored
+
+
+def test_a_brain_with_a_shared_observed_lesson_and_imported_instructions(tmp_path):
+    root = shutil.copytree(BY_HAND.with_name("brain-2-watched"), tmp_path / "watched")
+    brain, stored = Brain(root), snapshot(root)
+    assert (brain.check(), kinds(brain.promote()), snapshot(root)) == ([], [], stored)
+    assert [it.text for it in holding(root)] == [
+        "Write prices in cents.",
+        "Always ask before a release.",
+    ]
+    [rung] = brain.status().patterns
+    assert (rung.layer, rung.observed) == ("L0", True)
+    assert "make check" in brain.context(project="blog").text
+    assert "make check" not in brain.context(project="api").text
