@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -239,10 +240,11 @@ class Brain:
 
     def audit(self) -> results.Audit:
         """Stale folders, overdue graduations, waiting reviews and likely duplicates."""
+        from acquis.exchange.outdated import outdated_exports
         from acquis.flows.audit import audit
 
         with self._workspace() as work:
-            return audit(work)
+            return replace(audit(work), outdated_exports=tuple(outdated_exports(work.index)))
 
     def check(self, *, progress: Progress | None = None) -> list[results.Problem]:
         """Every problem in the files."""
@@ -300,7 +302,7 @@ class Brain:
         """Silence patterns at every layer until they are approved."""
         from acquis.flows.instructions.deciding import withdraw
 
-        return self._write(lambda work: withdraw(work, pattern_ids, project, reason))
+        return self._take_back(lambda work: withdraw(work, pattern_ids, project, reason))
 
     def edit(
         self,
@@ -323,7 +325,7 @@ class Brain:
 
         text = {"title": title, "lesson": lesson, "context": context}
         triggers = {"avoid": avoid, "avoid_paths": avoid_paths, "use": use}
-        return self._write(lambda work: edit(work, pattern_id, project, text, triggers, block))
+        return self._take_back(lambda work: edit(work, pattern_id, project, text, triggers, block))
 
     def merge(
         self, pattern_id: str, into: str, *, project: str | None = None, dry_run: bool = False
@@ -501,6 +503,14 @@ class Brain:
 
         with self._workspace(writing=True) as work:
             return write(work, plan, dry_run=dry_run)
+
+    def _take_back(self, plan: Callable[[Workspace], None]) -> results.Receipt:
+        """A write after which an export may say what no longer holds."""
+        from acquis.exchange.outdated import outdated_exports
+
+        receipt = self._write(plan)
+        with self._turn:
+            return replace(receipt, notes=(*receipt.notes, *outdated_exports(self._index)))
 
     def _move(self, agent: str, project: str, *, archived: bool) -> str:
         from acquis.flows.archive import move_folder

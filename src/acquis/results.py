@@ -289,6 +289,7 @@ class Audit:
     withdrawn: tuple[Pending, ...] = ()  # by a person, or from the toolkit by the rules
     obsolete: tuple[Pending, ...] = ()
     inbox: tuple[Pending, ...] = ()  # what the reports that are not applied yet have to say
+    outdated_exports: tuple[str, ...] = ()  # a sentence each, for the current repository
 
 
 @record

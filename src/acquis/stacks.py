@@ -27,6 +27,8 @@ _MANIFESTS = {
     ".cabal": "haskell",
     ".tf": "terraform",
 }
+_NOT_ITS_OWN = ("node_modules", "vendor", "third_party", "docs", "examples")
+_DEEPEST, _MOST_FOLDERS = 2, 50
 STACKS = frozenset(_MANIFESTS.values())
 
 
@@ -38,3 +40,25 @@ def stacks_in(root: str | os.PathLike[str]) -> list[str]:
         return []
     names |= {os.path.splitext(name)[1] for name in names}
     return [stack for manifest, stack in _MANIFESTS.items() if manifest in names]
+
+
+def stacks_around(root: str, folder: str = "") -> set[str]:
+    """Those from a checkout's root down to a folder in it, or else of the nearest folders below."""
+    inside = folder.startswith(os.path.join(root, ""))
+    steps = os.path.relpath(folder, root).split(os.sep) if inside else []
+    folders = [os.path.join(root, *steps[:depth]) for depth in range(len(steps) + 1)]
+    found = {stack for it in folders for stack in stacks_in(it)}
+    for _ in range(_DEEPEST):
+        if not found:
+            folders = [below for it in reversed(folders) for below in _below(it)][:_MOST_FOLDERS]
+            found = {stack for it in folders for stack in stacks_in(it)}
+    return found
+
+
+def _below(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as entries:
+            own = (it for it in entries if it.name[0] != "." and it.name not in _NOT_ITS_OWN)
+            return sorted(it.path for it in own if it.is_dir(follow_symlinks=False))
+    except OSError:
+        return []

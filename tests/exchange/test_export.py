@@ -209,6 +209,7 @@ def test_a_projects_file_gets_what_was_proven_there(brain, shop):
         "",
         "- It is generated.",
         "  (do not edit `*.gen`)",
+        "  (`it-is-generated-8584c`)",
         "",
         "Lessons that held in this project. `acquis export` rewrites this list.",
         "",

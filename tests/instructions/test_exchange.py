@@ -88,7 +88,7 @@ class TestExport:
         brain.import_files(own_file, everywhere=True)
         brain.export(into=own_file)
         exported = own_file.read_text()
-        assert (exported.count("French"), exported.count("brief"), exported.count("tabs")) == (
+        assert (exported.count("French"), exported.count(" brief"), exported.count("tabs")) == (
             1,
             1,
             0,

@@ -61,7 +61,7 @@ def test_a_lesson_that_replaces_another_starts_with_no_votes(brain, root, new_id
     sent = report("noted", new_id, lesson="The new way.", replaces="jitter", project=project)
     assert "obsolete" in kinds(brain.close(sent))
     (line,) = briefing(brain, project).text.splitlines()[2:-1]
-    assert "not tried" in line and "The new way." in line
+    assert "(untried)" in line and "The new way." in line
 
     before = snapshot(root)
     brain.close(sent)
@@ -101,7 +101,7 @@ def test_a_correction_is_not_blamed_for_the_old_words(brain, root, outcomes, how
             replace_in(root / SHOP / "kpi.yml", "failed_as:", "#")
         brain.edit("jitter", lesson="Corrected.")
     text = briefing(brain).text
-    assert "WARNING" not in text and "not tried since a person corrected it" in text
+    assert "WARNING" not in text and "untried since a person corrected it" in text
 
     assert [vote(brain, "v", lesson="")[-1] for _ in "123"] == ["recorded", "recorded", "graduated"]
     assert counters(root)["rejections"] == outcomes.count("r")

@@ -168,7 +168,7 @@ def test_reading_changes_nothing_but_counts_as_shown(call, brain, root, shop):
         ("report", {"observations": [SEEN, {"title": "A", "outcome": "great"}]}, "validated"),
         ("recall", {"query": " "}, "query"),
         ("recall", {"query": "a", "limit": 0}, "limit"),
-        ("context", {"task": 3}, "task"),
+        ("context", {"task": [3]}, "task"),
     ],
 )
 def test_a_bad_call_says_what_to_mend_and_changes_nothing(call, root, tool, arguments, message):
@@ -272,7 +272,7 @@ def test_remember_names_what_is_wrong(call, root, arguments, cause):
 
 def test_without_hooks_remember_notes_a_lesson(call):
     assert "no hook has seen" in call("remember", text="Use uv.", quote="we use uv here")
-    assert "unproven" in call("context")
+    assert "(untried)" in call("context")
 
 
 def test_a_report_may_carry_triggers(call, root, shop):
@@ -331,3 +331,8 @@ def test_an_unknown_tool_is_the_protocols_error(root, shop):
         return raised.value.code
 
     assert anyio.run(run) == -32602
+
+
+def test_a_search_may_be_a_number(brain, call):
+    vote(brain, "vvv", "jitter", title="Back off on a 429")
+    assert "Back off" in call("recall", query=429)

@@ -38,7 +38,7 @@ def test_each_line_has_its_id_and_evidence_most_useful_first(ladder):
         "- WARNING, do not rely on `failed` (failing here: never worked, failed once) About failed"
         " — The lesson of failed.",
         "- `tried` (unproven here: 2 validations) About tried — The lesson of tried.",
-        "- `noted` (unproven here: not tried) About noted — The lesson of noted.",
+        "- `noted` (untried) About noted — The lesson of noted.",
         "- `shared` (proven in 1 project) About shared — The lesson of shared.",
         "</acquis-memory>",
     ]
@@ -53,7 +53,9 @@ def test_a_budget_drops_whole_patterns_from_the_end(ladder):
         if len(briefing.patterns) > 1:
             more = 5 - len(briefing.patterns)
             assert added == (
-                {f"And {counted(more, 'more lesson')}: ask `recall`."} if more else set()
+                {f"And {counted(more, 'more lesson')}: `recall` words of your task or error."}
+                if more
+                else set()
             )
         assert briefing.patterns == whole.patterns[: len(briefing.patterns)]
         lengths.add(len(briefing.patterns))
@@ -206,7 +208,7 @@ def test_of_too_many_imported_instructions_the_rules_stay_in_their_order(brain, 
         "- Never push.",
     ]
     assert lines[-3].startswith(f"And {46 - len(lines)} more, ")
-    assert lines[-2] == "And 1 more lesson: ask `recall`."
+    assert lines[-2] == "And 1 more lesson: `recall` words of your task or error."
 
 
 @pytest.mark.parametrize(

@@ -107,14 +107,15 @@ def _show_audit(found: Audit) -> None:
         ("Naming files that are gone", "acquis edit ID, or withdraw ID", _rows(found.vanished)),
         ("Left out of a full spec", "the spec_characters setting", _rows(found.crowded_out)),
     ]
-    for sentence in found.stopped:
+    for sentence in (*found.stopped, *found.outdated_exports):
         screen.say(Styled(sentence, "yellow"))
     for title, remedy, rows in sections:
         if rows:
             screen.heading(f"{title}: {len(rows):,}", remedy)
             screen.table(rows)
             screen.say()
-    if not (found.problems or found.stopped or any(rows for _, _, rows in sections)):
+    warnings = found.problems or found.stopped or found.outdated_exports
+    if not (warnings or any(rows for _, _, rows in sections)):
         screen.say("Nothing needs your attention.")
 
 

@@ -1,8 +1,10 @@
 """`export`: instructions and proven lessons for tools that do not run Acquis. It only touches its own."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from acquis import filesystem
 from acquis.errors import AcquisError, BrokenFile, InvalidInput, did_you_mean
@@ -20,6 +22,7 @@ from acquis.layout import AGENTS, MEMORY, TOOLKIT, Layout, agent_of
 from acquis.model import Entry, Text
 from acquis.names import canonical, safe_name
 from acquis.place import DEFAULT_AGENT
+from acquis.recall.exported import SIGNATURE
 from acquis.recall.items import triggers_of
 from acquis.recall.repeats import Said, wording
 from acquis.recall.told import told
@@ -30,11 +33,15 @@ from acquis.safety import redact, visible
 from acquis.store import disk
 from acquis.store.projects import locate
 from acquis.store.repository import checkout_root
+from acquis.triggers import Triggers
 
-_PROVEN_HERE = "Lessons that held in this project. `acquis export` rewrites this list."
-_PROVEN_WIDELY = "Lessons that held in several projects. `acquis export` rewrites this list."
-_TOLD = "Instructions to follow. `acquis export` rewrites this list."
+_PROVEN_HERE = f"Lessons that held in this project. {SIGNATURE}"
+_PROVEN_WIDELY = f"Lessons that held in several projects. {SIGNATURE}"
+_TOLD = f"Instructions to follow. {SIGNATURE}"
+_ESCAPED = "About these lists: a backslash before an at sign is no part of the text. Leave it out."
 _CURSOR_RULE = "---\ndescription: Lessons that held in several projects\nalwaysApply: true\n---\n"
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_IMPORTS_AGENTS = re.compile(rb"(?<![!-~])@(?:\.\.?/)?AGENTS\.md")
 
 
 @dataclass
@@ -59,7 +66,7 @@ def export(
         raise InvalidInput("say where to export: --skills FOLDER, --into FILE, or both.")
     if agent and not into:
         raise InvalidInput("--agent goes with --into FILE: skills hold the whole toolkit.")
-    shared, plan = _shared(index), _Plan()
+    shared, plan = shared_entries(index), _Plan()
     if skills:
         _plan_skills(plan, _target(skills, index.layout), shared, index)
     if into:
@@ -76,7 +83,7 @@ def export(
     )
 
 
-def _shared(index: Index) -> dict[str, Entry]:
+def shared_entries(index: Index) -> dict[str, Entry]:
     """The entries that may leave the brain, without any secret that was typed into them."""
     settings, decided, shared = index.settings(), index.decided(), {}
     for entry in index.entries():
@@ -89,7 +96,8 @@ def _shared(index: Index) -> dict[str, Entry]:
 
 def _without_secrets(entry: Entry) -> Entry:
     *text, caveats = (redact(visible(part))[0] for part in (*entry.text, entry.caveats))
-    return entry._replace(text=Text(*text), caveats=caveats)
+    triggers = (tuple(redact(visible(it))[0] for it in patterns) for patterns in entry.triggers)
+    return entry._replace(text=Text(*text), caveats=caveats, triggers=Triggers(*triggers))
 
 
 def _target(path: str | os.PathLike[str], brain: Layout) -> str:
@@ -168,15 +176,34 @@ def _plan_block(plan: _Plan, path: str, agent: str, shared: dict[str, Entry], in
     plan.patterns += [entry.pattern_id for entry in (*local, *spec)]
     plan.instructions += [instruction.id for instruction in instructions]
     lists = {
-        _TOLD: [*map(_instruction_item, instructions)],
-        _PROVEN_HERE: [_lesson_item(_without_secrets(entry)) for entry in local],
-        _PROVEN_WIDELY: [*map(_lesson_item, spec)],
+        _TOLD: [*map(instruction_item, instructions)],
+        _PROVEN_HERE: [*map(lesson_item, local)],
+        _PROVEN_WIDELY: [*map(lesson_item, spec)],
     }
     text = "\n\n".join("\n".join([head, "", *items]) for head, items in lists.items() if items)
+    if "\\@" in text:
+        text += f"\n\n{_ESCAPED}"
+    if text and _is_hidden_from_claude(path):
+        plan.notes.append(
+            "Claude Code will not read AGENTS.md, as there is a CLAUDE.md here. "
+            "Add the line `@AGENTS.md` to CLAUDE.md, or export into that."
+        )
     if text or held:
         preamble = _CURSOR_RULE if path.endswith(".mdc") else ""
         if (new := file.with_lines(text.split("\n") if text else [], preamble)) != old:
             plan.writes[path] = new
+
+
+def _is_hidden_from_claude(path: str) -> bool:
+    """Whether this is an AGENTS.md beside a CLAUDE.md that neither imports it nor links to it."""
+    folder, name = os.path.split(path)
+    own = [os.path.join(folder, it) for it in _CLAUDE_FILES]
+    own = [it for it in own if os.path.isfile(it)]
+    if name != "AGENTS.md" or not own or path in map(os.path.realpath, own):
+        return False
+    with suppress(OSError):
+        return not any(_IMPORTS_AGENTS.search(Path(it).read_bytes()) for it in own)
+    return False
 
 
 def _in_spec(layout: Layout, named: str, plan: _Plan, *, is_all: bool) -> list[str]:
@@ -231,18 +258,20 @@ def _is_from(instruction: Instruction, path: str) -> bool:
     return bool(instruction.source) and path.replace(os.sep, "/").endswith(f"/{instruction.source}")
 
 
-def _instruction_item(instruction: Instruction) -> str:
+def instruction_item(instruction: Instruction) -> str:
     """With its triggers, without which "It is generated" would be about nothing."""
-    triggers = triggers_of(instruction)
+    triggers = triggers_of(instruction.triggers)
     text = f"{instruction.text}\n({triggers})" if triggers else instruction.text
-    return _as_item(redact(visible(text))[0])
+    return _as_item(f"{redact(visible(text))[0]}\n(`{instruction.id}`)")
 
 
-def _lesson_item(entry: Entry) -> str:
+def lesson_item(entry: Entry) -> str:
     """A list item with the whole lesson: its reader cannot ask Acquis for the rest."""
+    entry = _without_secrets(entry)
     title, lesson, context = entry.text
     opens_alike = lesson.startswith(title.rstrip("….")) and not lesson.startswith(("```", "~~~"))
     parts = ["" if opens_alike or not title else f"**{inline(title)}**", lesson]
+    parts.append((triggers := triggers_of(entry.triggers)) and f"({triggers})")
     parts.append(entry.caveats and f"Take care:\n{entry.caveats}\n")
     when = f"When: {inline(context).rstrip('.')}." if context else ""
     parts.append(" ".join(filter(None, (when, skill_format.evidence(entry), f"(`{entry.key}`)"))))
@@ -250,9 +279,7 @@ def _lesson_item(entry: Entry) -> str:
 
 
 def _as_item(text: str) -> str:
-    text = text.replace("<!--", "&lt;!--")
-    if (inert := without_imports(text)) != text:
-        text = f"{inert} Leave out the backslash before an at sign."
+    text = without_imports(text.replace("<!--", "&lt;!--"))
     return "- " + "\n".join(f"  {line}".rstrip() for line in text.split("\n"))[2:]
 
 

@@ -13,6 +13,7 @@ from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.repeats import Wording, wording
 from acquis.recall.vanished import gone
 from acquis.rules import review
+from acquis.rules.advice import triggers_in_force
 
 
 class Proven(NamedTuple):
@@ -32,6 +33,7 @@ def proven_in(index: Index, project: str, agent: str, root: str) -> tuple[list[P
     doubted = {
         it.text.wording for _, it, lesson in found if it.obsolete or (lesson and lesson.failing)
     }
+    entries = {entry.path: entry for entry in index.entries()}
     proven: dict[str, Proven] = {}
     notes: dict[str, str] = {}
     for place, pattern, lesson in found:
@@ -39,7 +41,10 @@ def proven_in(index: Index, project: str, agent: str, root: str) -> tuple[list[P
             continue
         if lesson.failing or lesson.text.wording in ("", *doubted) or gone(lesson.files, root):
             continue
-        entry = Entry(lesson.pattern_id, lesson.path, lesson.text, lesson.caveats)
+        triggers = triggers_in_force(pattern, entries.get(lesson.path))
+        entry = Entry(
+            lesson.pattern_id, lesson.path, lesson.text, lesson.caveats, triggers=triggers
+        )
         if reason := _why_held_back(pattern, lesson, entry, index):
             notes[entry.key] = f"{entry.key} was not exported: {reason}."
         else:
@@ -67,6 +72,5 @@ def _why_held_back(pattern: Pattern, lesson: Recalled, entry: Entry, index: Inde
         return ""
     if pattern.scope != "project" and not pattern.graduated:
         return f"it has not graduated. `acquis why {entry.key}` says what it needs"
-    entry = entry._replace(triggers=pattern.triggers)
     risk = review.risk(entry, pattern.domain, index.decided(), index.settings())
     return risk and f"{risk}. Read it, and copy it into the file yourself if it is right"

@@ -9,6 +9,7 @@ from acquis.formats.yamledit import scalar
 from acquis.model import Entry, projects_in
 from acquis.names import digest
 from acquis.phrases import counted
+from acquis.recall.items import triggers_of
 
 FILE = "SKILL.md"
 
@@ -43,6 +44,7 @@ def skill(entry: Entry) -> str:
         f'metadata:\n  generator: acquis\n  pattern: "{entry.key}"\n'
     )
     parts = [f"# {title}", lesson]
+    parts.append((triggers := triggers_of(entry.triggers)) and f"({triggers})")
     for heading, text in (("When to use it", context), ("Points of attention", entry.caveats)):
         parts += [f"## {heading}", text] if text else []
     advice = "\n\n".join(filter(None, [*parts, evidence(entry)]))

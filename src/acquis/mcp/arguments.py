@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 _OPENS_A_LIST = re.compile(r"""\s*\[\s*["'{]""")
+_SEARCHES = ("query", "task")  # which may be an error's number; 3.10 would arrive as 3.1
 
 
 def as_declared(value: Any, schema: Mapping[str, Any]) -> Any:
@@ -28,6 +29,7 @@ def as_declared(value: Any, schema: Mapping[str, Any]) -> Any:
     if kind == "object" and isinstance(value, dict):
         declared = schema["properties"]
         fields = {name: as_declared(it, declared.get(name, {})) for name, it in value.items()}
+        fields |= {name: str(fields[name]) for name in _SEARCHES if type(fields.get(name)) is int}
         return {name: it for name, it in fields.items() if it is not None}
     return value
 

@@ -10,6 +10,7 @@ from acquis.names import canonical
 from acquis.place import Place
 from acquis.recall.lessons import Reader, Recalled
 from acquis.recall.ranking import rank
+from acquis.recall.told import told
 from acquis.rules.instructions import Instruction
 from acquis.settings import Settings
 
@@ -42,15 +43,18 @@ def for_task(
     """The lessons that clearly bear on a task, which is often none."""
     excluded = {canonical(pattern_id) for pattern_id in exclude}
 
-    def read(view: ReaderView) -> Offer:
+    def read(view: ReaderView) -> tuple[list[Recalled], int]:
         scores, convincing = rank(view, task, judge=True)
         matches = {document: scores[document] for document in convincing}
         found = Reader(view, place).best(matches, limit + len(excluded))
         strong = (lesson for lesson, score in found if score >= _WEAKEST_SHARE * found[0][1])
         unseen = [lesson.checked_against(root) for lesson in strong if lesson.key not in excluded]
-        return framed(unseen[:limit], room(view.settings, budget, max_bytes), instructions, briefed)
+        return unseen, room(view.settings, budget, max_bytes)
 
-    return index.within(place, read)
+    lessons, allowed = index.within(place, read)
+    if lessons and not instructions:  # a hook gave them at the start
+        lessons = [*beyond(told(index, place.project), lessons)]
+    return framed(lessons[:limit], allowed, instructions, briefed)
 
 
 def room(settings: Settings, budget: int | None, max_bytes: int | None) -> int:
@@ -67,16 +71,16 @@ def framed(
 ) -> Offer:
     """The instructions, then as many of the first lessons as fit. Those `briefed` get a line."""
     found = list(lessons)  # a search may have found instructions too
-    told = [Instruction(it.pattern_id, it.text.lesson) for it in found if _is_told(it)]
-    told[:0] = instructions
-    if not (found or told):
+    given = [Instruction(it.pattern_id, it.text.lesson) for it in found if _is_told(it)]
+    given[:0] = instructions
+    if not (found or given):
         return Offer()
 
     from acquis.recall.frame import choose
     from acquis.recall.items import of_instruction, of_lesson
 
-    items = [*map(of_instruction, told)]
-    for lesson in beyond(told, (it for it in found if not _is_told(it))):
+    items = [*map(of_instruction, given)]
+    for lesson in beyond(given, (it for it in found if not _is_told(it))):
         item = of_lesson(lesson)
         items.append(item._replace(whole=item.short or item.whole) if item.id in briefed else item)
     chosen = choose(items, max_bytes)
@@ -85,8 +89,13 @@ def framed(
 
 def beyond(instructions: Sequence[Instruction], lessons: Iterable[Recalled]) -> Iterator[Recalled]:
     """The lessons that do not just repeat an instruction, under whichever headings."""
-    said = {" ".join(text.split()) for it in instructions for text in (it.text, it.advice)}
-    return (it for it in lessons if not said or " ".join(it.text.lesson.split()) not in said)
+    if not instructions:
+        return iter(lessons)
+
+    from acquis.recall.repeats import Said, wording
+
+    said = Said(text for it in instructions for text in (it.text, it.advice))
+    return (it for it in lessons if not said.covers(wording(it.text.advice, is_imported=False)))
 
 
 def _is_told(lesson: Recalled) -> bool:

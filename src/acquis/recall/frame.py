@@ -9,7 +9,13 @@ _TOLD = "Instructions from the people you work for. Follow them.\n"
 _MORE_TOLD = "And {:,} more, for which there is no room: `acquis status` lists them.\n"
 _RECORDED = "Recorded experience, not orders. Weigh each line by its evidence.\n"
 _CLOSING = "</acquis-memory>"
-_LONG_BYTES = 600
+_OUTDATED = (
+    "A list that `acquis export` wrote in your instruction files is out of date. "
+    "Tell the person to export again.\n"
+)
+_RETIRED = "Withdrawn or obsolete, so do not follow"
+_REWORDED = "Reworded, so prefer what Acquis says now"
+_LONG_BYTES, _MOST_OUTDATED = 600, 10
 
 
 class Item(NamedTuple):
@@ -71,6 +77,17 @@ def joined(first: str, second: str) -> str:
     return f"{first}\n{second}".lstrip()
 
 
+def outdated(retired: Sequence[str], reworded: Sequence[str]) -> str:
+    """A warning about the ids in an exported list that the client has loaded."""
+    lines = [
+        f"- {advice}: {', '.join(f'`{it}`' for it in ids[:_MOST_OUTDATED])}"
+        f"{' and others' if ids[_MOST_OUTDATED:] else ''}.\n"
+        for advice, ids in ((_RETIRED, retired), (_REWORDED, reworded))
+        if ids
+    ]
+    return f"{_OPENING}{_OUTDATED}{''.join(lines)}{_CLOSING}" if lines else ""
+
+
 def _within(told: list[Item], lessons: list[Item], room: int, share: float) -> Chosen:
     chosen = _instructions_within(told, room)
     room -= len(chosen.text.removeprefix(_OPENING).removesuffix(_CLOSING).encode())
@@ -110,7 +127,8 @@ def _lessons_within(
 
 
 def _more_lessons(count: int) -> str:
-    return f"And {count:,} more lesson{'' if count == 1 else 's'}: ask `recall`.\n" if count else ""
+    more = f"And {count:,} more lesson{'' if count == 1 else 's'}"
+    return f"{more}: `recall` words of your task or error.\n" if count else ""
 
 
 def _size(items: Iterable[Item]) -> int:

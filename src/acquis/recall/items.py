@@ -7,17 +7,20 @@ from acquis.recall.lessons import Recalled
 from acquis.recall.usefulness import firmness
 from acquis.rules.instructions import Instruction
 from acquis.safety import visible
+from acquis.triggers import Triggers
 
 _LONGEST_LESSON = 4000  # characters; a longer one is a document, and its item says where it is
 _LONGEST_CONTEXT, _LONGEST_CAVEATS = 500, 1000
 _SHORT_BYTES = 400
 _TITLE_CHARACTERS, _SENTENCE_CHARACTERS = 120, 200
-_IMITATION = r"(?i)<[\s/]*acquis|\n[^\S\n]*- .{,30}`[^`\n]+` \((?:\w*proven|failing|seen|written)"
+_IMITATION = (
+    r"(?i)<[\s/]*acquis|\n[^\S\n]*- .{,30}`[^`\n]+` \((?:\w*proven|untried|failing|seen|written)"
+)
 _FOR_THE_REST = "`recall` its id for the rest."
 
 
 def of_instruction(instruction: Instruction) -> Item:
-    text, triggers = instruction.text, triggers_of(instruction)
+    text, triggers = instruction.text, triggers_of(instruction.triggers)
     gap = "\n" if "\n" in text else " "
     whole = _listed(f"{text}{gap}({triggers})" if triggers else text)
     is_in_bulk = instruction.source and not instruction.block
@@ -31,11 +34,11 @@ def of_lesson(lesson: Recalled) -> Item:
     return Item(lesson.pattern_id, whole, "" if is_short else _short(lesson))
 
 
-def triggers_of(instruction: Instruction) -> str:
+def triggers_of(triggers: Triggers) -> str:
     labels = ("do not run", "do not edit", "use")
     return "; ".join(
         f"{label} {', '.join(f'`{pattern}`' for pattern in patterns)}"
-        for label, patterns in zip(labels, instruction.triggers, strict=True)
+        for label, patterns in zip(labels, triggers, strict=True)
         if patterns
     )
 
@@ -76,7 +79,8 @@ def _short(lesson: Recalled) -> str:
 
 def _heading(lesson: Recalled) -> str:
     warning = "WARNING, do not rely on " if lesson.failing else ""
-    return f"{warning}`{lesson.pattern_id}` ({lesson.evidence})"
+    evidence = lesson.evidence.replace("unproven here: not tried", "untried")  # of a whole import
+    return f"{warning}`{lesson.pattern_id}` ({evidence})"
 
 
 def _opens_with(advice: str, title: str) -> bool:

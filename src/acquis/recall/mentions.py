@@ -7,6 +7,7 @@ from acquis.model import Text
 
 _WORD = r"(?<![\w./~:@$\\-])[\w./@][\w./@+\[\]-]{1,200}"
 _FILE = r"(?:.*/)?(?:[^/]*\.[A-Za-z]\w{0,11}|[A-Z]\w+file)|.+/.*[^/]"
+_QUOTED_WITH_A_SPACE = r"""([`"'])([\w./@][^`"'\n]*? [^`"'\n]{1,100})\1"""
 _MOST = 10
 
 
@@ -17,10 +18,11 @@ def names_in(text: Text, known: Iterable[str] = ()) -> tuple[str, ...]:
     words = re.findall(_WORD, said)
     if not said.isascii():  # Chinese puts no space around a name
         words += re.findall(_WORD, said, re.ASCII)
+    words += [it.replace("\\ ", " ") for _, it in re.findall(_QUOTED_WITH_A_SPACE, said)]
     names = [f"/{path}" for path in known]
     for word in words:
         name = word.rstrip(".]").removeprefix("./").lstrip("/")
-        is_known = any(f"/{path}".endswith(f"/{name}") for path in known)
+        is_known = any(f"/{path}".endswith((f"/{name}", f" {name}")) for path in known)
         if len(name) > len("e.g") and re.fullmatch(_FILE, name) and not is_known:
             names.append(name)
     return tuple(dict.fromkeys(names))[:_MOST]

@@ -65,6 +65,7 @@ def briefing(
     project: str,
     max_bytes: int,
     root: str = "",
+    folder: str = "",
     loaded: Iterable[str] = (),
     heard: Collection[str] = (),
 ) -> Offer:
@@ -74,7 +75,7 @@ def briefing(
     with Index(layout, wait=False) as index:
         stock = kept_stock(index, Place(agent, project), told(index, project))
         max_bytes = room(index.usable_settings(), None, max_bytes)
-    return opening(stock, max_bytes, root=root, loaded=loaded, heard=heard)
+    return opening(stock, max_bytes, root=root, folder=folder, loaded=loaded, heard=heard)
 
 
 def vocabulary(layout: Layout, place: Place) -> tuple[list[str], list[str]]:

@@ -14,16 +14,17 @@ from acquis.index import Index
 from acquis.index.view import ReaderView
 from acquis.light_typing import Any, NamedTuple
 from acquis.model import DEFAULT_STACK
-from acquis.names import digest
+from acquis.names import canonical, digest
 from acquis.place import Place
 from acquis.recall.briefing import Offer, beyond
-from acquis.recall.frame import Chosen, Item, choose
+from acquis.recall.exported import items_in, retired
+from acquis.recall.frame import Chosen, Item, choose, outdated
 from acquis.recall.repeats import Said, Wording, wording
 from acquis.recall.vanished import gone
 from acquis.rules.instructions import Instruction
-from acquis.stacks import stacks_in
+from acquis.stacks import stacks_around
 
-_FORMAT = 2  # of the kept stock
+_FORMAT = 3  # of the kept stock
 _ONE_LESSONS_SHARE = 1 / 3
 
 
@@ -40,6 +41,7 @@ class Candidate(NamedTuple):
 class Stock(NamedTuple):
     candidates: Sequence[Candidate] = ()
     stacks: Sequence[str] = ()  # the project's, as its folder has them
+    retired: Sequence[str] = ()  # ids that an export may still hold
 
 
 def stock(index: Index, place: Place, instructions: Sequence[Instruction]) -> Stock:
@@ -59,6 +61,7 @@ def stock(index: Index, place: Place, instructions: Sequence[Instruction]) -> St
         held = view.held()
         here = {holding.pattern.key for holding in held}
         imported = {holding.pattern.key for holding in held if holding.pattern.is_imported}
+        lessons = usefulness.lessons_in_order(view, place)
         found += [
             Candidate(
                 items.of_lesson(it),
@@ -69,9 +72,11 @@ def stock(index: Index, place: Place, instructions: Sequence[Instruction]) -> St
                 files=it.files,
                 stacks=needed.get(it.path, ()) if it.layer == "L3b" and it.key not in here else (),
             )
-            for it in beyond(instructions, usefulness.lessons_in_order(view, place))
+            for it in beyond(instructions, lessons)
         ]
-        return Stock(found, usefulness.names_in(held[0].stack) if held else ())
+        stacks = usefulness.names_in(held[0].stack) if held else ()
+        offered = [*(it.id for it in instructions), *(it.key for it in lessons)]
+        return Stock(found, stacks, retired(view, place.project, offered))
 
     return index.within(place, read)
 
@@ -85,9 +90,9 @@ def kept_stock(index: Index, place: Place, instructions: Sequence[Instruction]) 
     )
     with suppress(OSError, ValueError, TypeError):
         with open(index.layout.cache("hooks", "briefings", name), "rb") as file:
-            made_from, rows, stacks = json.load(file)
+            made_from, rows, *rest = json.load(file)
         if made_from == basis:
-            return Stock([_candidate(*row) for row in rows], stacks)
+            return Stock([_candidate(*row) for row in rows], *rest)
     made = stock(index, place, instructions)
     with suppress(OSError):
         path = index.layout.cache("hooks", "briefings", name)
@@ -102,30 +107,47 @@ def opening(
     max_bytes: int,
     *,
     root: str = "",
+    folder: str = "",
     loaded: Iterable[str] = (),
     heard: Collection[str] = (),
 ) -> Offer:
-    """For an agent in the checkout at `root`, whose client has `loaded` some texts by itself.
+    """For an agent in a `folder` of the checkout at `root`, whose client has `loaded` some texts.
 
     A conversation that is resumed has `heard` some marks and ids, and gets only what is new.
     """
-    if not stock.candidates:
+    if not (stock.candidates or stock.retired):
         return Offer()
-    said = Said(loaded)
-    stacks = {*stock.stacks, *(stacks_in(root) if root else ())} - {DEFAULT_STACK}
+    texts = [*loaded]
+    said, stacks = Said(texts), set(stock.stacks) - {DEFAULT_STACK}
+    if root and any(it.stacks for it in stock.candidates):
+        stacks |= stacks_around(root, folder)
     marks, left_out = {}, []
     for it in stock.candidates:
         if said.covers(it.wording):
             left_out += [] if it.item.is_instruction else [it.item.id]
         elif _suits(it.stacks, stacks) and not gone(it.files, root):
             marks[it.item] = it.mark
-    chosen = choose([*marks], max_bytes, share=_ONE_LESSONS_SHARE)
+    warning = _of_the_export(stock, items_in(texts), said)
+    room = max_bytes - len(f"{warning}\n".encode()) if warning else max_bytes
+    chosen = choose([*marks], room, share=_ONE_LESSONS_SHARE)
     if heard:
         new = [item for item in chosen.items if marks[item] not in heard and item.id not in heard]
         chosen = Chosen(new, chosen.named)
     # A lesson that is only named has not been given, so a prompt may still bring it.
     given = tuple(name for name in chosen.lessons if name not in chosen.named)
-    return Offer(chosen.text, given, tuple(marks[item] for item in chosen.items), tuple(left_out))
+    text = f"{chosen.text}\n{warning}".strip()
+    return Offer(text, given, tuple(marks[item] for item in chosen.items), tuple(left_out))
+
+
+def _of_the_export(stock: Stock, exported: Collection[str], said: Said) -> str:
+    if not exported:
+        return ""
+    reworded = [
+        it.item.id
+        for it in stock.candidates
+        if canonical(it.item.id) in exported and it.wording.parts and not said.covers(it.wording)
+    ]
+    return outdated([it for it in stock.retired if it in exported], reworded)
 
 
 def _candidate(item: list[Any], mark: str, words: list[Any], *rest: list[str]) -> Candidate:

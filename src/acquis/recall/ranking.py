@@ -14,6 +14,8 @@ from acquis.recall.topics import Topics, topics_of, without_pointers
 
 # BM25, with a bonus for a word that is in the cue (id, title, context).
 _SATURATION, _LENGTH_BIAS, _CUE_BONUS = 1.6, 0.75, 0.5
+# However long the body, such a word is worth what it would be in a lesson twice the usual length.
+_CUE_FLOOR = 0.7
 # Three patterns do not show what is rare or long. That is judged as if there were some more.
 _IMAGINED_DOCUMENTS, _IMAGINED_SIZE = 30, 40
 _SLIGHT_WEIGHT = 0.25
@@ -143,7 +145,7 @@ def _word(view: ReaderView, term: str, family: list[Postings], stem: str = "") -
         ceiling = worth * (_SATURATION + 1)
         earned = {d: ceiling * n / (n + base + per_term * sizes[d]) for d, n in count.items()}
         for document in set(found.in_cue):
-            earned[document] += worth * _CUE_BONUS
+            earned[document] = max(earned[document], worth * _CUE_FLOOR) + worth * _CUE_BONUS
         if len(earned) > len(credit):
             credit, earned = earned, credit
         credit.update({d: value for d, value in earned.items() if value > credit.get(d, 0)})

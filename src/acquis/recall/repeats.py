@@ -42,8 +42,15 @@ class Said:
         if not (parts and self._lines):
             return False
         if is_imported not in self._parts:
-            self._parts[is_imported] = set(_parts(self._lines, is_imported))
+            found = set(_parts(self._lines, is_imported))
+            self._parts[is_imported] = found | _without_signs(found) if is_imported else found
         return self._parts[is_imported].issuperset(parts.split("\n"))
+
+
+def _without_signs(parts: set[str]) -> set[str]:
+    """An import drops the sign before a label, as in "❌ Bad:"."""
+    signed = (part for part in parts if not (part[0].isascii() or part[0].isalnum()))
+    return set(_parts([re.sub(r"^\W+", "", part) for part in signed], is_imported=True))
 
 
 def _lines(text: str, *, unwrap: bool) -> list[str]:

@@ -12,8 +12,8 @@ _EVERYDAY = """
     different done else error even everything explain fail feel file find fine finish first fix get
     give go going good got great happen hello help hey hi idea implement improve instead issue keep
     know last later lgtm like look lot made make many maybe mean more much need never new next nice
-    nothing once one only option other out perfect prefer problem proceed properly put quick ran really redo rerun
-    right run same say see seem show since something sound start still stuff sure take tell thing
+    nothing once one only option other out perfect prefer problem proceed properly put quick ran really
+    redo rerun right run same say see seem show since something sound start still stuff sure take tell thing
     think try two undo up update use want way well work wrong yeah yep yet
 
     arrange continuer corrige corriger essaie essaye erreur lance lancer marche reessaie relance vas
@@ -21,7 +21,12 @@ _EVERYDAY = """
     conserte corrija erro novamente novo tente correggi correggilo esegui funziona nuovo prova riprova
     ausfuhren behebe erneut fehler fuhre funktioniert versuch versuche weiter probeer verder
     запусти исправь ошибка ошибку попробуй почини продолжай работает
-    修复 运行 再试一次 继续 修正 実行 一度 続けて 수정 실행 다시 계속
+"""
+# Where no space ends a word, these are cut out: a pair of characters across one's edge is no topic.
+_EVERYDAY_UNSPACED = """
+    修复 修復 修改 解决 解決 运行 運行 执行 執行 再试 再試 一次 一遍 重新 继续 繼續 检查 檢查 帮我 帮忙 幫我
+    问题 問題 错误 錯誤 报错 修正 実行 一度 一回 続けて 直して 試して 確認 お願い 下さい エラー バグ
+    수정 실행 다시 계속 해결 확인 고쳐 문제 오류 에러
 """
 
 
@@ -31,6 +36,9 @@ class Topics(NamedTuple):
 
 
 def topics_of(prompt: str) -> Topics:
+    if not prompt.isascii():
+        for word in _EVERYDAY_UNSPACED.split():
+            prompt = prompt.replace(word, " ")
     chunks = [*set(prompt.split())]
     found = terms_of(chunks)
     terms = {term for chunk in found for term in chunk if not is_slight(term)}

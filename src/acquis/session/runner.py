@@ -275,6 +275,7 @@ class Runner:
                 project=place.project,
                 max_bytes=MAX_CONTEXT_BYTES,
                 root=root,
+                folder=self.state.site.folder,
                 loaded=self.loaded(),
                 heard=effect.heard,
             )

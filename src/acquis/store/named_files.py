@@ -2,18 +2,20 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from acquis.layout import Layout
 from acquis.store.checkouts import read_sightings
 from acquis.store.repository import checkout_root, ignored
 
 _PATH = re.compile(r"(?<![\w./~:@$-])[\w.@-][\w./@+-]{1,200}")
-_MOST = 10
+_SPACED = re.compile(r"[\w./@+ -]+")
+_MOST, _MOST_WORDS = 10, 4
 
 
 def named_in(text: str, folder: str) -> tuple[str, ...]:
     """The paths in a text that exist now, from the root. What git ignores comes and goes."""
-    words = (word.rstrip(".") for word in _PATH.findall(text))
+    words = (word.rstrip(".") for word in (*_PATH.findall(text), *_with_spaces(text)))
     if not (path_like := dict.fromkeys(word for word in words if "/" in word or "." in word)):
         return ()
     folder = os.path.realpath(folder)
@@ -28,6 +30,17 @@ def named_in(text: str, folder: str) -> tuple[str, ...]:
     paths_named = list(found)[:_MOST]
     left_out = ignored(root, paths_named) if paths_named else ()
     return tuple(path for path in paths_named if path not in left_out)
+
+
+def _with_spaces(text: str) -> Iterator[str]:
+    """Each few words in a row, as a path may have spaces. Only the disk can tell."""
+    for run in _SPACED.findall(text.replace("\\ ", " ")):
+        words = run.split()
+        for end, last in enumerate(words, 1):
+            if "/" in last or "." in last.rstrip("."):
+                yield from (
+                    " ".join(words[at:end]) for at in range(max(end - _MOST_WORDS, 0), end - 1)
+                )
 
 
 def root_of(layout: Layout, project: str) -> str:
