@@ -123,7 +123,7 @@ def _recording(layout: Layout) -> str:
         cause += " `acquis promote` tries again."
     except BrokenFile as error:
         cause = str(error)
-    return f"Recording has stopped for a report that waits in the inbox: {cause}"
+    return f"Recording has stopped for one folder, whose reports wait in the inbox: {cause}"
 
 
 def _promotion(layout: Layout) -> str:
@@ -156,6 +156,7 @@ def _sender(layout: Layout, path: str) -> tuple[str, str]:
 def _require_open(layout: Layout, agent: str, project: str) -> None:
     """Raise what would keep a report out of its folder. One that merely waits is no stoppage."""
     from acquis.formats.block import BlockFile
+    from acquis.formats.kpi import check_not_emptied
     from acquis.formats.ledger import parse_ledger
     from acquis.formats.saved import decode
     from acquis.formats.votes import read_votes
@@ -168,7 +169,8 @@ def _require_open(layout: Layout, agent: str, project: str) -> None:
         kpi, trail, validated = (folder_path(place, name) for name in (KPI, TRAIL, VALIDATED))
         _require_writable(layout, (folder_path(place), kpi, trail))
         _require_sound(layout, [place])
-        read_votes(decode(layout.read(trail), trail).text, trail)
+        votes = read_votes(decode(layout.read(trail), trail).text, trail)
+        check_not_emptied(layout.read(kpi), kpi, has_votes=bool(votes))
         BlockFile(layout.read(validated), validated)
 
 

@@ -61,3 +61,22 @@ def test_the_words_of_the_files_stay_in_the_files(brain, run):
     commands = (["status"], ["why", "jitter"], ["why", "young"], ["promote"], ["index"], ["audit"])
     said = " ".join(run(*arguments) for arguments in commands)
     assert re.findall(r"(?i)\b(?:patterns?|L3[ab]|L0|rung|balance)\b", said) == []
+
+
+def test_why_agrees_that_an_observed_lesson_needs_a_second_project(brain, run):
+    vote(brain, "vvv", source="observed", avoid=["cat --foo"], use=["cat"])
+    assert "needs to be seen in a second project" in run("status")
+    assert "needs to be seen in a second project" in run("why", "jitter")
+
+
+def test_why_says_what_a_rejection_weighs_and_why_a_lesson_left(brain, run):
+    vote(brain, "vvvrr")
+    said = run("why", "jitter")
+    assert "A rejection counts double" in said
+    assert "no longer holds in any project where it was proven" in said
+
+
+def test_a_mistyped_id_and_an_unseen_check_are_pointed_out(run):
+    said = run("close", "--pattern-id", "jiter", "--outcome", "validated", "--check", "make test")
+    assert "jiter is new here and has no text" in said
+    assert "the check was not seen" in said

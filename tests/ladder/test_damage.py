@@ -3,7 +3,7 @@
 import pytest
 from support import replace_in, vote
 
-from acquis import InvalidInput
+from acquis import AcquisError, InvalidInput
 
 KPI = "agent-memory/debug/shop/kpi.yml"
 
@@ -60,7 +60,7 @@ def test_a_lesson_in_a_broken_file_is_said_to_be_there(brain, root):
     replace_in(root / KPI, "validations: 1", "validations: many")
     with pytest.raises(InvalidInput, match=f"{KPI}:{line_of(root, 'many')}: validations is"):
         brain.why("Jitter")
-    with pytest.raises(InvalidInput, match="no lesson is called 'jit'"):
+    with pytest.raises(InvalidInput, match="no lesson or instruction is called 'jit'"):
         brain.why("jit")
 
 
@@ -70,3 +70,17 @@ def test_so_is_one_that_has_a_file_of_its_own(brain, root, path):
     (root / path).write_text("---\nstatus: [active\n---\nText.\n")
     with pytest.raises(InvalidInput, match=f"{path}:2"):
         brain.why("own")
+
+
+def test_a_report_to_an_emptied_list_waits_until_it_is_restored(brain, root):
+    vote(brain, "vv")
+    kpi = root / "agent-memory/debug/shop/kpi.yml"
+    saved = kpi.read_text()
+    kpi.write_text("\n")
+    with pytest.raises(AcquisError, match=r"kpi\.yml: this file is empty.*Nothing is lost"):
+        vote(brain, "v")
+    assert kpi.read_text() == "\n"
+    assert "kpi.yml" in brain.status().stopped[0]
+    kpi.write_text(saved)
+    brain.promote()
+    assert brain.why("jitter").layer == "L3b"

@@ -2,7 +2,6 @@
 
 import os
 import re
-import runpy
 import shlex
 import subprocess
 import sys
@@ -111,7 +110,8 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_command_reference_is_current():
-    reference = runpy.run_path(PROJECT / "scripts/reference.py")["reference"]()
+    script = [sys.executable, PROJECT / "scripts/reference.py"]  # click caches a command's help
+    reference = subprocess.run(script, capture_output=True, text=True, check=True).stdout
     assert (DOCS / "commands.md").read_text() == reference, "run `make docs`"
 
 

@@ -77,6 +77,9 @@ def close(shell: Shell, file: str | None, **flags: Any) -> None:
         )
     if caller:
         caller.reported(receipt)
+    if not caller and "check" in given:
+        unseen = "No hook follows this shell, so the check was not seen: the vote is self-reported."
+        receipt = replace(receipt, notes=(*receipt.notes, unseen))
     if caller and checks is not None and caller.has_run_commands:
         from acquis.session.wording import unknown_check
 

@@ -8,6 +8,7 @@ from acquis.cli import screen
 from acquis.cli.screen import Part, Styled
 from acquis.cli.shell import Shell, command
 from acquis.errors import did_you_mean
+from acquis.layout import TOOLKIT
 from acquis.model import Layer
 from acquis.phrases import counted
 from acquis.results import Explanation, Instruction, Rung, Status, Testimony
@@ -128,6 +129,8 @@ def _remark(rung: Rung) -> str:
 
 def _explain(pattern: Explanation) -> None:
     kind = "Instruction" if pattern.instruction else _LAYERS[pattern.layer][0]
+    if kind == "Private" and pattern.path.startswith(f"{TOOLKIT}/"):
+        kind = "Private (it was in the toolkit)"
     screen.heading(pattern.pattern_id, f"{kind}, {pattern.path}")
     screen.indented(pattern.title, "bold")
     screen.indented(pattern.lesson)

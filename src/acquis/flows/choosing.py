@@ -43,7 +43,7 @@ def lessons_called(work: Workspace, pattern_id: str, project: str | None = None)
             raise InvalidInput(f"{key} cannot be read until its file is mended. {problem}")
         ids = {name for lesson in lessons for name in lesson.ids}
         hint = did_you_mean(key, ids) or " `acquis status` lists them."
-        raise InvalidInput(f"no lesson is called {pattern_id!r}.{hint}")
+        raise InvalidInput(f"no lesson or instruction is called {pattern_id!r}.{hint}")
     if not project:
         return found
     if in_project := [lesson for lesson in found if is_in(lesson, project)]:

@@ -91,7 +91,10 @@ def _flag(work: Workspace, place: Place, judged: Iterable[tuple[Holding, Verdict
         pattern = holding.pattern
         if holding in verdict.withdrawn:
             changed.append(pattern._replace(graduated=False))
-            events.append(event("withdrawn", place, pattern.pattern_id, verdict.withdrawn[holding]))
+            detail = verdict.withdrawn[holding]
+            if verdict.entry and verdict.entry.active and verdict.proven_in:
+                detail += "; it stays in the toolkit, as it is proven elsewhere"
+            events.append(event("withdrawn", place, pattern.pattern_id, detail))
         elif verdict.entry and holding in verdict.graduated:
             linked = metabolism.linked(pattern, verdict.entry)._replace(graduated=True)
             if linked != pattern:

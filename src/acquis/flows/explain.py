@@ -17,7 +17,7 @@ from acquis.results import Explanation, Standing, State, Testimony, Wording
 from acquis.rules import score, validations_needed
 from acquis.rules.advice import is_local
 from acquis.rules.history import history
-from acquis.rules.verdict import Verdict
+from acquis.rules.verdict import Verdict, why_it_left
 
 
 def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Explanation:
@@ -58,7 +58,7 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         wordings=_wordings(by_path),
         layer=layer,
         path=entry.path if entry else folder_path(holdings[0].place, KPI),
-        evidence=(_reach(work, verdict, specs), *map(_sentence, folders)),
+        evidence=(_reach(work, verdict, specs), *map(_sentence, folders), *_weight(work, folders)),
         needs=tuple(_needs(work, verdict, layer)),
         folders=tuple(folders),
         votes=tuple(vote for vote in votes if not vote.replaced),
@@ -83,8 +83,9 @@ def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
         return
     for holding in lesson.holdings:
         state, step = folder_state(work, verdict, holding)
-        if step and state != "local":
-            goal = "be trusted again" if is_local(holding, work.settings) else "graduate"
+        stays = is_local(holding, work.settings)
+        if step and not (stays and state == "local"):
+            goal = "be trusted again" if stays else "graduate"
             goal = {"waiting": "go on", "obsolete": "be offered again"}.get(state, goal)
             yield f"To {goal} in {holding.place.label}, it needs {step}."
     if entry and not (entry.active or entry.reason):
@@ -168,15 +169,30 @@ def _reach(work: Workspace, verdict: Verdict, specs: Sequence[str]) -> str:
         reason = f": {veto.reason}" if veto.reason else ""
         return f"{veto.author or 'A person'} withdrew it on {veto.at[:10]}{reason}."
     if not entry:
-        private = "It is private: it is offered only to that agent, in that project."
-        if all(work.settings.is_private(it.place.project) for it in verdict.lesson.holdings):
-            return f"{private} The project is private too, so it never leaves this machine."
-        return f"{private} Teammates who sync this brain get it too, for their agent of that name."
+        return _private_reach(work, verdict.lesson.holdings)
     if not entry.active:
-        return f"It is withdrawn from the toolkit: {entry.reason or 'a person set that status'}."
+        return f"It is withdrawn from the toolkit: {why_it_left(entry)}."
     if specs:
         return f"It is in the spec of {', '.join(specs)}, and in the toolkit for every agent."
     return "It is in the toolkit for every agent" + ("." if entry.managed else ", written by hand.")
+
+
+def _private_reach(work: Workspace, holdings: Sequence[Holding]) -> str:
+    agent, project, _ = holdings[0].place
+    to = f"the agent {agent}, in {project}" if len(holdings) == 1 else "the agents that learned it"
+    private = f"It is private: it is offered only to {to}."
+    if all(work.settings.is_private(it.place.project) for it in holdings):
+        return f"{private} The project is private too, so it never leaves this machine."
+    if all(is_local(it, work.settings) for it in holdings):
+        private += " It is a fact about that project, and stays there."
+    return f"{private} Teammates who sync this brain get it too, for their agent of that name."
+
+
+def _weight(work: Workspace, folders: Sequence[Standing]) -> Iterator[str]:
+    if any(folder.rejections for folder in folders):
+        weight = work.settings.rejection_weight
+        cancels = f"cancels {counted(weight, 'validation')}"
+        yield f"A rejection {'counts double: it ' if weight == 2 else ''}{cancels}."
 
 
 def _sentence(folder: Standing) -> str:
@@ -189,7 +205,6 @@ def _sentence(folder: Standing) -> str:
         "graduated": " It has graduated there.",
         "failing": " It is failing there.",
         "obsolete": " It is obsolete there.",
-        "local": " It stays there.",
     }.get(folder.state, "")
     where = f"{folder.agent}/{folder.project}"
     if folder.archived:

@@ -7,7 +7,7 @@ from acquis.flows.instructions import showing
 from acquis.flows.workspace import Workspace
 from acquis.model import Text
 from acquis.results import Pending
-from acquis.rules.verdict import WITHDRAWN, Verdict
+from acquis.rules.verdict import WITHDRAWN, Verdict, why_it_left
 from acquis.store.inbox import Inbox
 
 
@@ -29,7 +29,7 @@ def withdrawn(work: Workspace, verdicts: Sequence[Verdict]) -> Iterator[Pending]
         if verdict.vetoes:
             reason = _by_a_person(verdict.vetoes[-1].reason)
         elif entry and not entry.active and not work.decided.find("merge", lesson.marks()):
-            reason = f"it left the toolkit: {entry.reason}" if entry.reason else WITHDRAWN
+            reason = f"it left the toolkit: {why_it_left(entry)}" if entry.reason else WITHDRAWN
         else:
             continue
         yield Pending(

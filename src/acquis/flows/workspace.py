@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from acquis.errors import BrokenFile
-from acquis.formats.kpi import KpiFile
+from acquis.formats.kpi import KpiFile, check_not_emptied
 from acquis.formats.spec import block_lines
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
@@ -85,7 +85,11 @@ class Workspace:
         for name in (KPI, TRAIL, VALIDATED):
             check_inside(self.layout, folder_path(place, name))
         self.validated(place)
-        return Folder(place, self.kpi(place), self.trail(place))
+        file, trail = self.kpi(place), self.trail(place)
+        check_not_emptied(
+            file.data, file.path, has_votes=bool(not file.kpi.patterns and trail.votes)
+        )
+        return Folder(place, file, trail)
 
     def find_place(self, agent: str, project: str) -> Place | None:
         find = self.layout.find_place

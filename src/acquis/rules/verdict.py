@@ -12,6 +12,7 @@ from acquis.rules.tally import Tally
 from acquis.settings import Settings
 
 WITHDRAWN = "a person withdrew it"
+_PROVEN_NOWHERE = "no graduated project is left"  # as files have it, and older releases write it
 
 
 class Evidence(NamedTuple):
@@ -133,6 +134,13 @@ def _judge(lesson: Lesson, evidence: Evidence, decided: Decided, settings: Setti
     return verdict._replace(entry=entry)
 
 
+def why_it_left(entry: Entry) -> str:
+    """Why an entry is withdrawn, for a person to read."""
+    if entry.reason == _PROVEN_NOWHERE:
+        return "it no longer holds in any project where it was proven"
+    return entry.reason or "a person set that status"
+
+
 def failing_places(lesson: Lesson, settings: Settings) -> list[Place]:
     """Where a lesson is failing. What is never shared leaves no mark on what is."""
     return [
@@ -209,7 +217,7 @@ def _with_status(
     elif verdict.vetoes:
         reason = WITHDRAWN
     elif not proven:
-        reason = "no graduated project is left"
+        reason = _PROVEN_NOWHERE
     elif len(projects_in(failed)) > len(projects_in(proven)):
         reason = "it fails in more projects than it is proven in"
     else:

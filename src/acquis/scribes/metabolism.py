@@ -196,6 +196,11 @@ class MetabolismScribe(NamedTuple):
         if now.obsolete and not (was and was.obsolete):
             events.append(event("obsolete", place, name, heard.note or "it has stopped being true"))
         notes = []
+        if not was and not now.text.wording and not matcher.entry_of(now):
+            notes.append(
+                f"{name} is new here and has no text. If a known lesson was meant, check its id; "
+                "if not, report it again with a title and a lesson."
+            )
         if was and now.scope != was.scope:
             notes.append(f"{name} is now a fact about {place.project}, and will not graduate.")
         if entry and entry.paraphrase:

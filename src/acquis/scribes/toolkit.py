@@ -9,7 +9,7 @@ from acquis.formats.validated import ValidatedFile
 from acquis.layout import TOOLKIT
 from acquis.model import OBSERVED, Edit, Entry, Holding, Pattern, Text
 from acquis.place import Place
-from acquis.rules.verdict import Verdict
+from acquis.rules.verdict import Verdict, why_it_left
 from acquis.safety import sensitivity
 from acquis.scribes import Step, event
 
@@ -51,7 +51,7 @@ def keep_entry(verdict: Verdict, data: bytes | None, language: str) -> Step:
         after = with_text(after, entry.path, entry.text)
     notes = []
     if not entry.active and (not old or old.active):
-        notes.append(f"{entry.path} is offered to no other agent: {entry.reason}.")
+        notes.append(f"{entry.path} is offered to no other agent: {why_it_left(entry)}.")
     if not (old or entry.text.wording):
         notes.append(
             f"{entry.path} has no text, so it enters no spec. Give it one with "
