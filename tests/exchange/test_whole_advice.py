@@ -278,3 +278,43 @@ def test_the_title_of_a_file_does_not_make_all_of_it_description():
 def test_listed_commands_are_no_glossary():
     commands = ["`tool lint` - the linter and the types", "`tool pack` - an archive for release"]
     assert lessons("## Commands\n" + "\n".join(f"- {it}" for it in commands)) == commands
+
+
+PORT = "The preview hangs if its port is taken.\n\n```\nlisten EADDRINUSE :::4000\n```"
+TOKEN = "Tokens expire at night. You get:\n\n```\n401 token revoked\n```\n\nRun `make login`."
+
+
+@pytest.mark.parametrize("heading", ["## Troubleshooting\n", "## Preview\n", TOUR + "## Preview\n"])
+@pytest.mark.parametrize(
+    "remedy", ["Kill it with `bin/halt`.", "`bin/halt` frees the port.", "The cure is a reboot."]
+)
+def test_what_follows_an_error_is_its_remedy_and_the_next_error_is_another_lesson(heading, remedy):
+    assert lessons(f"{heading}{PORT}\n\n{remedy}\n\n{TOKEN}") == [f"{PORT}\n\n{remedy}", TOKEN]
+
+
+def test_an_error_without_a_remedy_does_not_take_the_next_warning_for_one():
+    assert lessons(f"## Troubleshooting\n{PORT}\n\n{WARNING}") == [PORT, WARNING]
+
+
+def test_two_faces_of_one_error_share_their_remedy():
+    text = f"{PORT}\n\nYou may also see:\n\n```\nError: bind failed\n```\n\nKill the old one."
+    assert lessons(f"## Troubleshooting\n{text}") == [text]
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "Key lessons: the till expects cents",
+        "Install packages: `CC=clang pip install -e .`",
+        "The till is on Ruby 3.3, NOT the system's",
+        "Jobs have separate scopes — can't share variables",
+    ],
+)
+def test_advice_in_a_list_of_facts_is_kept(advice):
+    facts = "- The till is a Rails app\n- **Boot verified**: 3-stage test in CI\n- Jobs are queued"
+    assert lessons(f"{TOUR}## Till\n{facts}\n- {advice}") == [advice]
+
+
+def test_an_item_without_a_subject_stays_with_the_one_before():
+    items = ["A literal in a signature narrows it", "Works in nested clauses too"]
+    assert lessons(f"## Constraints\n- {items[0]}\n- {items[1]}") == ["\n\n".join(items)]

@@ -8,8 +8,9 @@ from acquis.cli import screen
 from acquis.cli.screen import Part, Styled
 from acquis.cli.shell import Shell, command
 from acquis.errors import did_you_mean
+from acquis.formats.context import shown_context
 from acquis.layout import TOOLKIT
-from acquis.model import Layer
+from acquis.model import Layer, Text
 from acquis.phrases import counted
 from acquis.results import Explanation, Instruction, Rung, Status, Testimony
 
@@ -134,7 +135,9 @@ def _explain(pattern: Explanation) -> None:
     screen.heading(pattern.pattern_id, f"{kind}, {pattern.path}")
     screen.indented(pattern.title, "bold")
     screen.indented(pattern.lesson)
-    screen.indented(pattern.context and f"When: {pattern.context}", "dim")
+    text = Text(pattern.title, pattern.lesson, pattern.context)
+    for label, said in shown_context(pattern.pattern_id, text):
+        screen.indented(f"{label}: {said}", "dim")
     screen.indented(pattern.caveats and f"Take care:\n{pattern.caveats}", "dim")
     if pattern.aliases:
         screen.indented(f"Also known as: {', '.join(pattern.aliases)}", "dim")

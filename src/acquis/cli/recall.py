@@ -8,6 +8,8 @@ import click
 from acquis.cli import screen
 from acquis.cli.screen import Styled
 from acquis.cli.shell import Shell, command
+from acquis.formats.context import shown_context
+from acquis.model import Text
 from acquis.results import Hit
 
 _LAYERS = {"L0": ("spec", "magenta"), "L3b": ("toolkit", "green"), "L3a": ("private", "cyan")}
@@ -123,8 +125,9 @@ def _show_hits(hits: Sequence[Hit], everyone: bool) -> None:
         if hit.title != hit.pattern_id and not hit.lesson.startswith(hit.title):
             screen.indented(hit.title, by=_INDENT)
         screen.indented(_shortened(hit.lesson), by=_INDENT)
-        for label, said in (("When: ", hit.context), ("Take care:\n", hit.caveats)):
-            screen.indented(said and label + _shortened(said), by=_INDENT)
+        for label, said in shown_context(hit.pattern_id, Text(hit.title, hit.lesson, hit.context)):
+            screen.indented(f"{label}: {_shortened(said)}", by=_INDENT)
+        screen.indented(hit.caveats and f"Take care:\n{_shortened(hit.caveats)}", by=_INDENT)
         screen.indented(hit.path, "dim", by=_INDENT)
     if not hits:
         wider = "" if everyone else " --everyone also searches other agents and projects."

@@ -13,6 +13,7 @@ from acquis.exchange.proven import Proven, is_personal, proven_in
 from acquis.exchange.sources import is_user_level
 from acquis.exchange.sync.privacy import private_instructions
 from acquis.formats.block import BlockFile
+from acquis.formats.context import shown_context
 from acquis.formats.inert import without_imports
 from acquis.formats.markdown import inline
 from acquis.formats.saved import decode
@@ -268,12 +269,13 @@ def instruction_item(instruction: Instruction) -> str:
 def lesson_item(entry: Entry) -> str:
     """A list item with the whole lesson: its reader cannot ask Acquis for the rest."""
     entry = _without_secrets(entry)
-    title, lesson, context = entry.text
+    title, lesson, _ = entry.text
     opens_alike = lesson.startswith(title.rstrip("….")) and not lesson.startswith(("```", "~~~"))
     parts = ["" if opens_alike or not title else f"**{inline(title)}**", lesson]
     parts.append((triggers := triggers_of(entry.triggers)) and f"({triggers})")
     parts.append(entry.caveats and f"Take care:\n{entry.caveats}\n")
-    when = f"When: {inline(context).rstrip('.')}." if context else ""
+    context = shown_context(entry.key, entry.text)
+    when = " ".join(f"{label}: {inline(said).rstrip('.')}." for label, said in context)
     parts.append(" ".join(filter(None, (when, skill_format.evidence(entry), f"(`{entry.key}`)"))))
     return _as_item("\n".join(filter(None, parts)))
 

@@ -157,5 +157,6 @@ def _add(work: Workspace, source: str, advice: Advice, scope: giving.Scope) -> I
 
 def _text(advice: Advice) -> str:
     """With the headings above it, without which "Ask first" would be about everything."""
-    context = inline(advice.context, _CONTEXT_CHARACTERS)[:_CONTEXT_CHARACTERS]
+    unsaid = (it for it in advice.context.split(" > ") if not advice.lesson.startswith(f"{it}:"))
+    context = inline(" > ".join(unsaid), _CONTEXT_CHARACTERS)[:_CONTEXT_CHARACTERS]
     return f"[{context}] {advice.lesson}" if context else advice.lesson

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from acquis.formats.context import shown_context
 from acquis.formats.inert import without_expansions
 from acquis.formats.markdown import inline
 from acquis.formats.yamledit import scalar
@@ -32,7 +33,9 @@ def skill_name(key: str) -> str:
 
 
 def skill(entry: Entry) -> str:
-    title, lesson, context = entry.text
+    title, lesson, _ = entry.text
+    shown = dict(shown_context(entry.key, entry.text))
+    context = shown.get("When", "")
     title = inline(title or entry.pattern_id)
     when = f"When to use it: {context}" if context else lesson
     summary = inline(f"{title.rstrip('.')}. {when}", _DESCRIPTION_CHARACTERS)
@@ -43,7 +46,7 @@ def skill(entry: Entry) -> str:
         f"description: {description}\n"
         f'metadata:\n  generator: acquis\n  pattern: "{entry.key}"\n'
     )
-    parts = [f"# {title}", lesson]
+    parts = [f"# {title}", lesson, f"Under: {shown['Under']}" if "Under" in shown else ""]
     parts.append((triggers := triggers_of(entry.triggers)) and f"({triggers})")
     for heading, text in (("When to use it", context), ("Points of attention", entry.caveats)):
         parts += [f"## {heading}", text] if text else []

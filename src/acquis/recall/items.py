@@ -2,6 +2,7 @@
 
 import re
 
+from acquis.formats.context import shown_context
 from acquis.recall.frame import Item
 from acquis.recall.lessons import Recalled
 from acquis.recall.usefulness import firmness
@@ -53,8 +54,8 @@ def _whole(lesson: Recalled) -> str:
         heading in context and rest and _opens_with(advice, rest)
     )
     parts = ["" if is_said else title, advice]
-    if context:
-        parts.append(f"When: {_cut(context, _LONGEST_CONTEXT)}")
+    for label, said in shown_context(lesson.pattern_id, lesson.text):
+        parts.append(f"{label}: {_cut(said, _LONGEST_CONTEXT)}")
     if lesson.caveats:
         caveats = _cut(lesson.caveats, _LONGEST_CAVEATS)
         gap = "\n" if "\n" in caveats else " "

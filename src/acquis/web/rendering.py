@@ -12,6 +12,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
+from acquis.formats.context import shown_context
 from acquis.layout import default_brain, find_brain
 from acquis.names import digest
 from acquis.phrases import counted
@@ -76,6 +77,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals |= {"style": Markup(_STYLE), "labels": LABELS, "unsaved": UNSAVED}
+_templates.globals["shown_context"] = shown_context
 _templates.tests["shared"] = is_shared
 _templates.filters |= {
     "with_code": _with_code,

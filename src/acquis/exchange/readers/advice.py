@@ -2,9 +2,9 @@
 
 import re
 from typing import NamedTuple
-from unicodedata import normalize
 
-from acquis.names import canonical, digest
+from acquis.formats.context import mark_of
+from acquis.names import canonical
 
 _TITLE_CHARACTERS = 100
 _SLUG_CHARACTERS = 40
@@ -22,8 +22,7 @@ class Advice(NamedTuple):
 
     @property
     def mark(self) -> str:
-        """A hash of the lesson. Case counts, as `-d` is not `-D`; line wrapping does not."""
-        return digest(" ".join(normalize("NFC", word) for word in self.lesson.split()))[:8]
+        return mark_of(self.lesson)
 
     @property
     def pattern_id(self) -> str:

@@ -14,7 +14,7 @@ def any_of(words: str, unspaced: str = "") -> re.Pattern[str]:
     )
 
 
-def _one_of(words: str) -> str:
+def one_of(words: str) -> str:
     return f"(?:{'|'.join(plain(words).split())})"
 
 
@@ -32,8 +32,14 @@ _INSISTS = any_of(
 _WARNS = any_of(
     r"not, no, never, only, cannot, \w+n't, unless, without, instead, otherwise, fails?, breaks?, silently"
 )
-_ENGLISH = any_of("the, and, with, from, that, this, when, are")
-_VERB = _one_of(
+_ENGLISH = any_of("the, and, with, from, that, this, when, are, not, into, by, has, each, uses")
+_HARM = any_of(
+    """lost, broke, failed, crashed, corrupted, wiped, leaked, hid, cost us, caused, went down,
+    took down, (?:nobody|no one) \\w+, (?:did|could|was|were) ?n[o']t, had to"""
+)
+_SHOUTS = re.compile(r"\b(?:NOT|ONLY|CANNOT|NOTE)\b")
+_LIMITS = re.compile(r"[-—–;,] (?:so )?can(?:no|')t |\bneeds? \S+ (?:set|to be|for) ")
+_VERB = one_of(
     """add adhere align annotate append apply ask assume avoid begin bump choose clarify configure
     confirm consider consult convert create declare define delete disable edit emit enable encapsulate
     enforce ensure escape exclude explain explore expose extend extract favor favour fix focus follow
@@ -44,14 +50,14 @@ _VERB = _one_of(
     reuse rewrite sanitize send separate simplify skip specify split squash stay stick stop suggest
     take tell think throw treat try understand use utilize validate verify wait wrap write"""
 )
-_VERB_OR_NOUN = _one_of(
+_VERB_OR_NOUN = one_of(
     """build call catch check clean clear close commit copy deploy document export format group import
     limit lint load lock log mark match merge mock name open place plan push raise reference report
     reset return review run save scope search set stage start store tag test track update watch work"""
 )
-_ARTICLE = _one_of("the a an every all your")
-_PREPOSITION = _one_of("in on for at to of with from by and or if when as")
-_PROGRAM = _one_of(
+_ARTICLE = one_of("the a an every all your")
+_PREPOSITION = one_of("in on for at to of with from by and or if when as")
+_PROGRAM = one_of(
     """bun bundle bunx cargo cd composer deno docker dotnet flutter gh git go gradle just kubectl make
     mise mvn node npm npx pip pnpm poetry pytest python python3 uv uvx yarn"""
 )
@@ -61,6 +67,7 @@ _ORDER = re.compile(
     (?: ^ | [.;!][ ] | (?<!`):[ ] ) (?:[^\w|]|\d){{0,8}}              # a sentence opens,
     (?: (?:when|whenever|if|before|after|unless|once|for|to|in|on)\b [^.,\n]{{1,120}},[ ] )?
     (?: (?:then|just|also|only|first|please|\w+ly)[ ] )?
+    (?<!\d-) (?<!`[ ]) (?<!`:[ ])                                     # not "3-stage" or code,
     (?: (?:{_VERB}|{_VERB_OR_NOUN})[ ] (?!(?:cases?|is|are|of)\b|\w+:|[-—–&(])    # with a known verb
       | (?!\w+(?:s|ed|ing)\b|{_PREPOSITION}[ ]) \w{{3,}}[ ]{_ARTICLE}[ ] )        # or "freeze the"
     | [-—–,][ ] (?:so[ ])? {_VERB}[ ]
@@ -83,7 +90,8 @@ _STATEMENT = re.compile(
     r"|^[^\n:]{1,60}?(?::| [-—–]) |:$|→|^\|"
 )
 _COMMAND = re.compile(
-    rf"(?m)^ *```(?:sh|bash|zsh|shell|powershell|console)\b|(?:^ *|`)(?:\./\w|{_PROGRAM} [\w.-])"
+    rf"(?m)^ *```(?:sh|bash|zsh|shell|powershell|console)\b|(?:^ *|`)(?:[A-Z_]+=\S* )*"
+    rf"(?:\./\w|{_PROGRAM} [\w.-])"
 )
 _CODE = re.compile(r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)")
 
@@ -104,6 +112,20 @@ def warns(text: str) -> bool:
     return bool(_WARNS.search(_words(text)))
 
 
+def stresses(text: str) -> bool:
+    """Whether a fact is written to correct its reader: "3.12, NOT 3.11", or "— can't share"."""
+    return bool(_SHOUTS.search(text) or _LIMITS.search(_words(text)))
+
+
+def ends_badly(text: str) -> bool:
+    """Whether an order is followed only by the harm that was done, so that it may be the mistake."""
+    order, *rest = re.split(r"[.:] | [-—–] |\n", _words(text), maxsplit=1)
+    if not rest or insists(order) or not orders(order):
+        return False
+    is_a_reason = re.search(r"\b(?:without|otherwise|before|until|not doing|skipping)\b", rest[0])
+    return bool(_HARM.search(rest[0])) and not (is_a_reason or orders(rest[0]))
+
+
 def states(text: str) -> bool:
     """Whether a text says how things are. "Small functions" may be how they should be."""
     return bool(_STATEMENT.search(_words(text)))
@@ -117,6 +139,11 @@ def is_english(text: str) -> bool:
 
 def has_command(text: str) -> bool:
     return bool(_COMMAND.search(text))
+
+
+def is_recipe(text: str) -> bool:
+    """Whether a text only says what a command is for, and gives it."""
+    return bool(re.fullmatch(r"[\w *]{1,40}:\** `[^`]+`\.?", text)) and has_command(text)
 
 
 def is_rule(heading: str) -> bool:

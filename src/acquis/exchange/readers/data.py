@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
-from acquis.exchange.readers.headings import with_sense
+from acquis.exchange.readers.headings import regrets, with_sense
+from acquis.formats.context import as_condition
 from acquis.formats.yamldoc import YamlDocument, is_null
 from acquis.safety import redact, visible
 
@@ -40,15 +41,16 @@ def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator
         values = {key: value for key, (_, value) in document.fields(node).items()}
         fields = {k: _text(v) for k, v in values.items() if isinstance(v, ScalarNode)}
         if lesson := next((fields[key] for key in _ADVICE_KEYS if fields.get(key)), ""):
+            lesson = with_sense(lesson, *filter(regrets, (*keys, fields.get("section", ""))))
             title = title_of(fields.get("title") or lesson)
-            context = context_of(fields.get("section", ""), fields.get("trigger", ""))
+            context = context_of(fields.get("section", ""), as_condition(fields.get("trigger", "")))
             domain = fields.get("domain", "")
             yield Advice(document.line(node), title, lesson, context, counters(fields), domain)
         else:
             for key, value in values.items():
                 yield from _read(document, value, (*keys, key.replace("_", " ")))
     elif len((text := _text(node)).split()) >= _SENTENCE_WORDS:
-        lesson = with_sense(text, keys[-1] if keys else "")
+        lesson = with_sense(text, *filter(regrets, keys[:-1]), *keys[-1:])
         yield Advice(document.line(node), title_of(lesson), lesson, context_of(*keys[-3:]))
     elif any(map(str.isalpha, text)):
         yield LeftOut(document.line(node), "metadata", ": ".join((*keys[-1:], text)))

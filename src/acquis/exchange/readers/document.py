@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from acquis.errors import BrokenFile
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
 from acquis.exchange.readers.data import counters, read_data
+from acquis.exchange.readers.headings import regrets, with_sense
 from acquis.exchange.readers.labels import split_label
 from acquis.exchange.readers.noise import text_noise
 from acquis.exchange.readers.outline import Section, outline
 from acquis.exchange.readers.playbook import is_playbook, read_playbook
 from acquis.exchange.readers.prose import read_prose
 from acquis.exchange.readers.wrapping import EXPORTED, as_meant, unwrapped
+from acquis.formats.context import as_condition
 from acquis.formats.values import field_name
 from acquis.formats.yamldoc import YamlDocument
 
@@ -113,7 +115,9 @@ def _read_instinct(fields: dict[str, str], body: Section) -> Iterator[Found]:
         if isinstance(item, Advice):
             note = "\n".join(filter(None, (counters(fields), item.note)))
             item = item._replace(
-                context=fields.get("trigger", ""), note=note, domain=fields.get("domain", "")
+                context=as_condition(fields.get("trigger", "")),
+                note=note,
+                domain=fields.get("domain", ""),
             )
         yield item
 
@@ -130,6 +134,7 @@ def _read_notes(fields: dict[str, str], body: Section) -> Iterator[Found]:
         "type" in fields and all(b.kind != "bullets" for b in own.blocks) and not own.sections
     )
     if name and is_one_lesson and len(lesson) <= _TOPIC_CHARACTERS and not text_noise(lesson):
+        lesson = with_sense(lesson, *filter(regrets, (name, own.heading)))
         title = title_of(name if " " in name else description or lesson)
         yield Advice(own.line, title, lesson, description if " " in name else name)
         return

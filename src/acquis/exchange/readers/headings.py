@@ -4,7 +4,8 @@ import re
 from typing import Literal
 
 from acquis.exchange.readers import cues
-from acquis.exchange.readers.cues import any_of
+from acquis.exchange.readers.cues import any_of, one_of
+from acquis.exchange.readers.labels import role_of
 from acquis.safety.characters import plain
 
 Subject = Literal["rules", "commands", "description", "status", "contents", "metadata", ""]
@@ -41,6 +42,7 @@ _SUBJECTS: dict[Subject, re.Pattern[str]] = {
         아키텍처, 구조, 기술 스택""",
     ),
 }
+_NEAR = 3  # a list's lead and two headings: a condition further up is the chapter's
 _DATE = r"\[?\d{4}-\d\d-\d\d\]?"
 _ENTRY = rf"(?:session )?{_DATE}|(?:lesson|rule|leçon) #?\d+"
 _NUMBERING = re.compile(
@@ -58,9 +60,35 @@ _FORBIDS = any_of(
     prohibido, proibido, verboten, запрещено""",
     "❌, 🚫, 禁止, 不要, 금지",
 )
-_ALLOWS = re.compile(r"^\W*(?:dos?|always|a faire)\W*$|\bdo'?s?\b.{1,6}\bdon'?t|\bstrategies")
+_ALLOWS = re.compile(
+    r"^\W*(?:dos?|always|a faire|what work(?:s|ed)|good \w+)\W*$|\bdo'?s?\b.{1,6}\bdon'?t|\bstrategies"
+)
+_POOR = one_of(
+    """bad poor wrong failed unsuccessful broken harmful dangerous unsafe rejected abandoned discarded
+    reverted discouraged deprecated obsolete outdated superseded"""
+)
+_WAY = one_of(
+    """habit approach attempt idea practice pattern experiment alternative option way thing fix
+    solution design strateg turn move advice rule command workflow"""
+)
+# A poor way of working, what came of one, or a clause that tells it. "Failed builds" is a subject.
+_REGRETS = any_of(
+    rf"""{_POOR}(?: \w+)? {_WAY}\w*,
+    ^\W*{_POOR}(?:\W*$| ?[(/:&]| and | or ), \({_POOR}\),
+    ^(?:what|things|stuff|\w+ (?:that|which|we)) .*{_POOR},
+    (?:incidents|outages|failures|regressions|errors|disasters|accidents)(?= (?:we|i|so far)\b),
+    (?:past|previous|earlier|prior|our) (?:\w+ )?(?:incident|outage|failure|error|disaster)s?,
+    ^\W*(?:incidents|outages|failures)(?: log)?\W*$, incident (?:log|history), post-?mortems?,
+    dead[ -]ends?, false starts, missteps, blunders, regrets, (?:went|gone|got|did) wrong, backfired,
+    (?:did ?n.?t|did not|never) (?:work|help)(?:ed)?, ^(?:what|things)\b.*(?:n.t|not|no longer) work,
+    (?:we|i|we.ve|already|things|was) tried, (?:what|that) (?:broke|bit|burne?[dt]|hurt), stop doing,
+    mauvaises \w+, malas \w+, más práticas, échecs, obsolètes?, obsolet[oa]s?, veraltet""",
+    "失败的, 废弃, 失敗した, 失敗例, 非推奨, 실패한",
+)
+_TRAPS = any_of("pitfalls, traps, gotchas")
 _CONDITION = any_of("when, whenever, if, before, after, unless, only, quand, lorsque, si, avant")
-_SELF_EVIDENT = re.compile(r"\W*(?:always|never|do not|don't|avoid|no|toujours|jamais|ne)\b")
+_PROHIBITION = re.compile(r"\W*(?:never|do not|don't|avoid|jamais|ne)\b")
+_SELF_EVIDENT = re.compile(rf"{_PROHIBITION.pattern}|\W*(?:always|no|toujours)\b")
 _DEED = re.compile(r"\W*(?:\w{2,}(?:ing|[^e]ed)|ran|forgot|wrote|made|left|put|set|did|took) ")
 
 
@@ -78,7 +106,7 @@ def undated(text: str) -> str:
 
 
 def names_the_file(heading: str) -> bool:
-    return bool(_NAMES_THE_FILE.search(heading))
+    return bool(_NAMES_THE_FILE.search(heading)) and not regrets(heading)
 
 
 def announces(text: str) -> bool:
@@ -90,7 +118,31 @@ def forbids(label: str) -> bool:
     """Whether what stands under a label is not to be done. "Never push on a Friday" is a rule."""
     name = plain(label[:200])
     is_a_rule = len(name.split()) > 3 and cues.is_rule(label) and not announces(label)
-    return bool(_FORBIDS.search(name)) and not (_ALLOWS.search(name) or is_a_rule)
+    return regrets(label) or (
+        bool(_FORBIDS.search(name)) and not (_ALLOWS.search(name) or is_a_rule)
+    )
+
+
+def regrets(label: str) -> bool:
+    """Whether a label opens an account of what did not work, as "Failed approaches" does."""
+    name = plain(label[:200])
+    return bool(_REGRETS.search(name)) and not (_CONDITION.match(name) or cues.is_rule(label))
+
+
+def forbidding(above: tuple[str, ...]) -> str:
+    """The nearest heading that makes what is under it a mistake, unless a nearer one mends it."""
+    for distance, label in enumerate(reversed(above)):
+        if regrets(label) or (distance < _NEAR - 1 and forbids(label)):
+            return label
+        if _mends(label):
+            break
+    return ""
+
+
+def _mends(label: str) -> bool:
+    name = plain(label)
+    is_the_moral = name in ("lessons", "lessons learned", "takeaways", "what we learned")
+    return is_the_moral or bool(_ALLOWS.search(name)) or role_of(label) == "remedy"
 
 
 def changes_sense(label: str) -> bool:
@@ -98,23 +150,35 @@ def changes_sense(label: str) -> bool:
 
 
 def with_sense(lesson: str, *labels: str) -> str:
-    """An item, after the nearest of the headings above it that it cannot be understood without."""
-    is_clear = _SELF_EVIDENT.match(plain(lesson[:40]))
-    for label in reversed(labels):
+    """An item, after those of the headings above it that it cannot be understood without."""
+    opening, said = plain(lesson[:40]), lesson
+    for distance, label in enumerate(reversed(labels)):
         name = plain(label)
-        if _ALLOWS.search(name):
+        if regrets(label):
+            return said if _PROHIBITION.match(opening) else labelled(label, said)
+        if _mends(label):
             break
-        if _CONDITION.match(name) or (_FORBIDS.search(name) and not is_clear):
-            return labelled(label, lesson)
-    return lesson
+        if _FORBIDS.search(name) and not _SELF_EVIDENT.match(opening):
+            if forbids(label) or (distance < _NEAR and said == lesson):
+                return labelled(label, said)
+        elif _CONDITION.match(name) and distance < _NEAR and said == lesson:
+            said = labelled(label, lesson)
+    return said
+
+
+def with_doubt(lesson: str, label: str) -> str:
+    """An order that ended badly keeps its heading, whose words may be all that calls it a mistake."""
+    promises_rules = subject_of(label) == "rules" and not _TRAPS.search(plain(label))
+    is_in_doubt = label and not promises_rules and cues.ends_badly(lesson)
+    return labelled(label, lesson) if is_in_doubt and not lesson.startswith(label) else lesson
 
 
 def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool) -> bool:
     """Whether an entry is headed by what went wrong, which must not be taken for what to do."""
-    if cues.insists(heading):
+    if cues.insists(heading) or regrets(heading):
         return False
     is_deed = bool(_DEED.match(plain(heading)))
-    if not any(map(forbids, above[-2:])):
+    if not forbidding(above):
         return heading.startswith(("❌", "🚫")) or (is_deed and tells_a_story)
     is_a_sentence = is_deed or cues.is_rule(heading) or cues.is_claim(heading)
     return is_a_sentence or (tells_a_story and len(heading.split()) > 2)

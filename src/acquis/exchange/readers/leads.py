@@ -11,6 +11,7 @@ _REFERS_BACK = re.compile(
     r"""\W* (?:this|that|these|those|it|they|then|or|and|but|otherwise|doing[ ]so|why|when[ ](?:not[ ])?to
         |to[ ](?:fix|recover)|cela|ceci|puis|sinon)\b
         (?![ ](?:project|repo|repository|codebase|app|application|package|file|document|is)\b|'s)
+    | (?:(?:also|only)[ ])? (?:works|applies|happens)[ ]                # a verb without its subject
     | (?!.*(?:n't|\b(?:not|never|avoid|no|if|when))\b) [^.\n]* \binstead\b(?![ ]of)  # "Use Y instead"
     """,
     re.VERBOSE,

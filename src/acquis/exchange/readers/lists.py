@@ -11,6 +11,7 @@ from acquis.exchange.readers.leads import FRAGMENT_WORDS, LABEL_WORDS, is_label
 from acquis.exchange.readers.outline import Block
 
 Kind = Literal["rules", "facts", ""]
+Boxes = Literal["tasks", "checks", ""]
 
 FEW_ITEMS = 4  # so few may all serve the sentence above them
 WHOLE_CHARACTERS = 1500  # a piece that is longer takes in nothing more
@@ -23,6 +24,14 @@ def kind_of(items: Sequence[str]) -> Kind:
     if 3 * sum(map(cues.orders, items)) >= len(items):
         return "rules"
     return "facts" if 2 * sum(map(cues.states, items)) >= len(items) > 1 else ""
+
+
+def boxes_of(block: Block) -> Boxes:
+    """What a list's boxes stand for, if it has any: things to do, or things that must be so."""
+    if not (marks := re.findall(r"(?m)^(?:[-*+]|\d+[.)]) +\[([ xX])\] ", block.text)):
+        return ""
+    are_orders = kind_of([item.text for item in block.children]) == "rules"
+    return "tasks" if are_orders or set(marks) != {" "} else "checks"
 
 
 def is_group(item: Block) -> bool:

@@ -17,7 +17,7 @@ TREE = "directory tree"
 _PREAMBLE = re.compile(
     r"(?i)this (?:file|document) (?:provides|contains|describes)|you are an? |\W*no \w+ yet"
 )
-_DONE = re.compile(r"\W*(?:DONE|TODO|WIP)\b|\[x\] ")
+_DONE = re.compile(r"\W*(?:DONE|TODO|WIP)\b|\[[xX]\] ")
 _BRANCH = re.compile(r"(?m)^[ │|]*(?:[├└]─+|[|+`\\]--) ?[\w.\[(<]")
 _DRAWN = re.compile(r"[─│┌┐└┘═║▼▲↓↑]|^\s*(?:→|[|v^]\s*$)|\+-{3}")
 _LINK = r"!?\[[^\[\]]{0,200}\]\([^()]{0,500}\)"

@@ -9,18 +9,19 @@ from dataclasses import dataclass, field
 
 from acquis.exchange.readers import cues, headings, noise
 from acquis.exchange.readers.advice import LeftOut, unmarked
+from acquis.exchange.readers.errors import TROUBLE, is_error, opens_a_problem
 from acquis.exchange.readers.labels import Role, role_of, split_label
 from acquis.exchange.readers.leads import introduces, is_label, is_title, refers_back
 from acquis.exchange.readers.lists import (
     WHOLE_CHARACTERS,
+    Boxes,
     Kind,
     belongs_together,
+    boxes_of,
     is_group,
     kind_of,
 )
 from acquis.exchange.readers.outline import Block
-
-_TROUBLE = re.compile(r"(?i)error|exception|\b(?:fail|fatal|bug|break|crash|cannot|denied|erreur)")
 
 
 @dataclass
@@ -31,6 +32,9 @@ class Piece:
     is_item: bool = False
     among: Kind = ""  # what the items of its list mostly are
     needs_heading: bool = False  # code or a list, with no sentence to serve as its title
+    boxes: Boxes = ""  # what the boxes of its list stand for
+    shows_an_error: bool = False
+    ends_in_an_error: bool = False  # and so waits for its remedy
     labels: set[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -40,11 +44,17 @@ class Piece:
     def roles(self) -> set[Role | None]:
         return set(map(role_of, self.labels))
 
+    @property
+    def text(self) -> str:
+        return "\n\n".join(text for _, text in self.parts)
+
     def add(self, label: str, text: str) -> None:
+        self.ends_in_an_error = False
         self.parts.append((label, text))
         self.labels.add(label.lower())
 
     def extend(self, text: str) -> None:
+        self.ends_in_an_error = False
         label, old = self.parts[-1]
         self.parts[-1] = label, f"{old}\n\n{text}" if old else text
 
@@ -54,7 +64,9 @@ def cut(
 ) -> tuple[list[Piece], list[LeftOut]]:
     """Paragraphs belong together under a heading that names one topic, and not under "Gotchas"."""
     cutter = _Cutter(heading, is_one_topic)
-    for block in blocks:
+    for number, block in enumerate(blocks):
+        if opens_a_problem(blocks[number : number + 3]):
+            cutter.end_problem(block.text)
         cutter.add(block)
     return [piece for piece in cutter.pieces if not _is_empty(piece)], cutter.left_out
 
@@ -76,7 +88,7 @@ class _Cutter:
         elif block.kind in ("code", "paragraph") and (drawing := noise.drawing_in(block.text)):
             self._leave(block, drawing)
         elif block.kind == "code":
-            self._attach(block)
+            self._add_code(block)
         elif block.kind == "table":
             self._add_table(block)
         elif block.kind == "paragraph":
@@ -85,7 +97,26 @@ class _Cutter:
             for line, text in lines:
                 self._add_text(line, text)
         else:
+            first = len(self.pieces)
             self._add_list(block)
+            # A list that made no piece of its own has joined the one that leads to it.
+            for piece in self.pieces[first:] or [
+                it for it in self.pieces[-1:] if block.text in it.text
+            ]:
+                piece.boxes = boxes_of(block)
+
+    def end_problem(self, warning: str) -> None:
+        """Another error is coming. It starts a piece, unless it is told as part of the remedy."""
+        piece = self._open
+        if not piece or not piece.shows_an_error or split_label(warning)[0]:
+            return
+        if not (piece.ends_in_an_error and cues.orders(warning)) or warning.startswith("**"):
+            self._open = None
+
+    def _add_code(self, block: Block) -> None:
+        self._attach(block)
+        if self._open and is_error(block):
+            self._open.shows_an_error = self._open.ends_in_an_error = True
 
     def _add_field(self, line: int, label: str, text: str, *, is_item: bool) -> None:
         """Add a labelled part to the lesson that it belongs to, or start one."""
@@ -113,7 +144,7 @@ class _Cutter:
         if piece and _awaits(piece, text):
             piece.extend(text)
         elif piece and not piece.is_item and "story" in piece.roles:
-            piece.parts.append(("", text))
+            piece.add("", text)
         elif piece and _goes_on(
             piece, text, is_one_topic=self._is_one_topic and not self._is_listing
         ):
@@ -269,17 +300,19 @@ def _awaits(piece: Piece, text: str) -> bool:
 
 def _goes_on(piece: Piece, text: str, *, is_one_topic: bool) -> bool:
     """Whether a paragraph is more of the same: a reason, an error, or the remedy for it."""
+    if piece.ends_in_an_error and not (text.startswith("**") and piece.text.startswith("**")):
+        return True  # the remedy, unless it is set off as the next warning
     if piece.is_item:
         return piece.parts[-1][1].endswith("```") and refers_back(text)
     if refers_back(text):
         return True
-    so_far = "\n\n".join(part for _, part in piece.parts)
+    so_far = piece.text
     if len(so_far) > WHOLE_CHARACTERS:
         return False
     if not cues.orders(text):
-        return is_one_topic or (introduces(text) and bool(_TROUBLE.search(text)))
+        return is_one_topic or (introduces(text) and bool(TROUBLE.search(text)))
     last = re.split(r"\n\n(?!```)", so_far)[-1]  # with its code
-    if _TROUBLE.search(last) and not cues.orders(last):
+    if TROUBLE.search(last) and not cues.orders(last):
         return is_one_topic or last.endswith("```")
     only_leads_up = cues.states(so_far) and not cues.orders(so_far)
     remarks_on_code = last.endswith("```") and not introduces(text)

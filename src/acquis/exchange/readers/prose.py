@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from acquis.exchange.readers import cues, headings, noise
-from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
+from acquis.exchange.readers import cues, headings, noise, progress
+from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of, unmarked
 from acquis.exchange.readers.headings import Subject
 from acquis.exchange.readers.labels import role_of, split_label
 from acquis.exchange.readers.lists import FEW_ITEMS
@@ -48,7 +48,7 @@ def read_prose(document: Section) -> Iterator[Found]:
 def _read(section: Section, above: tuple[str, ...], outer: Subject) -> Iterator[Found | Statement]:
     """`above` holds the headings over this section, and `outer` what they are about."""
     heading = headings.unnumbered(section.heading)
-    subject = headings.subject_of(section.heading) or outer
+    subject = _subject(section, above, outer)
     if _is_record(section):
         record = _record(section)
         yield _judged(record, worded(record, heading, above, is_alone=True), subject)
@@ -57,20 +57,28 @@ def _read(section: Section, above: tuple[str, ...], outer: Subject) -> Iterator[
         heading = ""
     # Under "Never", a list is of things not to do, while prose tells what came of doing one.
     is_prose = not any(block.children for block in section.blocks)
-    is_told = is_prose and any(map(headings.forbids, above[-2:]))
+    is_told = is_prose and bool(headings.forbidding(above))
     is_mistake = headings.names_a_mistake(heading, above, tells_a_story=is_told)
     if outer != "status" and _is_entry(section, heading, is_mistake=is_mistake):
         title = headings.as_pitfall(heading) if is_mistake else heading
         lesson = f"{title}\n\n{section.text}".strip()
-        yield Advice(section.line, title_of(title), lesson, context_of(*above[-3:]))
+        if not is_mistake and headings.regrets(regret := headings.forbidding(above)):
+            lesson = headings.with_sense(lesson, regret)  # "Always" may open a habit or its cure
+        lesson = headings.with_doubt(lesson, above[-1] if above and section.level > 2 else "")
+        yield Advice(
+            section.line, title_of(lesson.partition("\n")[0]), lesson, context_of(*above[-3:])
+        )
         return
     is_one_topic = bool(heading) and headings.subject_of(heading) != "rules"
     pieces, left_out = cut(section.blocks, heading, is_one_topic=is_one_topic)
     yield from left_out
     stories = [piece for piece in pieces if "story" in piece.roles]
+    trail = (*above, section.heading)
     for piece in pieces:
         advice = worded(piece, heading, above, is_alone=[piece] in (pieces, stories))
         is_opening = section.level == 1 and section.sections and not piece.is_item
+        if isinstance(advice, Advice) and progress.is_passing(piece, pieces, trail, subject):
+            advice = LeftOut(piece.line, noise.STATUS, advice.lesson)
         yield _judged(piece, advice, "description" if is_opening else subject)
     if heading:
         above = (*above, heading)
@@ -80,6 +88,14 @@ def _read(section: Section, above: tuple[str, ...], outer: Subject) -> Iterator[
         yield from _read(child, above, subject)
 
 
+def _subject(section: Section, above: tuple[str, ...], outer: Subject) -> Subject:
+    if named := headings.subject_of(section.heading):
+        return named
+    if headings.regrets(headings.unnumbered(section.heading)):
+        return "rules"
+    return "status" if progress.is_a_stage(section.heading, above) else outer
+
+
 def _judged(piece: Piece, advice: Found, subject: Subject) -> Found | Statement:
     """The less a heading promises advice, the more plainly a piece under it must advise."""
     if isinstance(advice, LeftOut):
@@ -87,15 +103,24 @@ def _judged(piece: Piece, advice: Found, subject: Subject) -> Found | Statement:
     text = f"{piece.lead}:\n\n{advice.lesson}" if piece.lead else advice.lesson
     if subject == "rules" or "remedy" in piece.roles or cues.insists(text):
         return advice
-    gives_a_command = piece.among != "facts" and cues.has_command(text)
-    if subject != "status" and (cues.orders(text) or gives_a_command):
+    gives_a_command = cues.is_recipe(text) if piece.among == "facts" else cues.has_command(text)
+    mends_an_error = piece.shows_an_error and not piece.ends_in_an_error
+    if subject != "status" and (
+        cues.orders(text) or gives_a_command or mends_an_error or _is_flagged(advice.lesson)
+    ):
         return advice
     if subject in _NOT_ADVICE:
         return LeftOut(piece.line, _NOT_ADVICE[subject], advice.lesson)
     if subject == "commands" or piece.among == "rules":
         return advice
     warns = piece.among != "facts" and cues.warns(title_of(advice.lesson))
-    return advice if warns else Statement(advice)
+    return advice if warns or cues.stresses(title_of(advice.lesson)) else Statement(advice)
+
+
+def _is_flagged(lesson: str) -> bool:
+    """Whether a piece opens with its own promise of advice, as "Key lessons: …" does."""
+    label, colon, _ = unmarked(lesson[:40]).partition(": ")
+    return bool(colon) and len(label.split()) <= 2 and headings.subject_of(label) == "rules"
 
 
 def _is_entry(section: Section, heading: str, *, is_mistake: bool) -> bool:
@@ -107,10 +132,10 @@ def _is_entry(section: Section, heading: str, *, is_mistake: bool) -> bool:
         return False  # it has parts, which are put in order
     if len(heading.split()) < 3:
         return is_mistake or (not section.blocks and cues.insists(heading))
-    if headings.announces(heading) or section.heading.endswith(":"):
+    if headings.announces(heading) or headings.regrets(heading) or section.heading.endswith(":"):
         return False
     items = sum(len(block.children) for block in section.blocks)
-    if is_mistake or cues.is_rule(heading):
+    if is_mistake or cues.is_rule(heading) or cues.ends_badly(f"{heading}\n\n{section.text}"):
         return items <= 2 * FEW_ITEMS
     return cues.is_claim(heading) and items <= FEW_ITEMS
 

@@ -5,6 +5,7 @@ from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, t
 from acquis.exchange.readers.headings import labelled
 from acquis.exchange.readers.labels import role_of
 from acquis.exchange.readers.pieces import Piece
+from acquis.formats.context import as_condition
 
 _CONDITION_CHARACTERS = 200  # a longer "When to apply" stays in the lesson
 
@@ -32,11 +33,12 @@ def worded(piece: Piece, heading: str, above: tuple[str, ...], *, is_alone: bool
         return LeftOut(piece.line, noise.METADATA, ": ".join(piece.parts[0]))
     trail = (*above, heading) if heading else above
     if not piece.parts[0][0]:
-        lesson = headings.with_sense(lesson, *trail[-2:], piece.lead)
+        lesson = headings.with_sense(lesson, *trail, piece.lead)
+        lesson = headings.with_doubt(lesson, piece.lead or (trail[-1] if trail else ""))
     title = title_of(lesson)
     if trail and "summary" not in by_role:
         title = _title(piece, lesson, trail, is_alone=is_alone and bool(heading))
-    context = context_of(*trail[-3:], piece.lead, *map(unmarked, triggers))
+    context = context_of(*trail[-3:], piece.lead, as_condition(unmarked("\n".join(triggers))))
     return Advice(piece.line, title, lesson, context, "\n".join(by_role.get("note", ())))
 
 

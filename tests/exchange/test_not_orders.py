@@ -1,0 +1,138 @@
+"""What names a mistake, or was to be done once, is never imported as an order."""
+
+import pytest
+
+from acquis.exchange.readers import Advice, read_advice
+
+DEED = "Store uploads on the web server"
+
+
+def read(text):
+    return [item for item in read_advice(text, "CLAUDE.md") if isinstance(item, Advice)]
+
+
+def lessons(text):
+    return [advice.lesson for advice in read(text)]
+
+
+REGRETS = [
+    "Bad habits",
+    "Poor coding practices",
+    "Failed approaches",
+    "Failed strategies",
+    "Rejected alternatives",
+    "Abandoned ideas",
+    "Things we tried that didn't work",
+    "What doesn’t work",
+    "What we got wrong",
+    "What went wrong",
+    "Things that broke production",
+    "Past incidents",
+    "Post-mortems",
+    "Dead ends",
+    "Deprecated",
+    "The old way (obsolete)",
+    "Mauvaises pratiques",
+]
+
+
+@pytest.mark.parametrize("heading", REGRETS)
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "## {}\n- {}",
+        "## {}\n1. **{}** - the disk filled up.\n2. Skip the backups",
+        "## {}\n{}.",
+        "## {}\n### {}\nHalf of them vanished.",
+        "## {}\n### {}",
+        "## {}\n### Always do it: {}",
+        "## {}\n- No backups. {}",
+        "## {}\n### Storage\n#### Files\n##### Large\n- {}",
+        "## {}\n### When the bucket is slow\n- {}",
+        "## {}\n| Approach | Result |\n|---|---|\n| {} | gone |",
+        "## Storage\n**{}:**\n- {}",
+        "---\nname: {}\ntype: project\n---\n{}.",
+    ],
+)
+def test_a_mistake_says_that_it_is_one_before_it_is_named(heading, shape):
+    (advice,) = [it for it in read(shape.format(heading, DEED)) if DEED in it.lesson]
+    for text in (advice.lesson, advice.title):
+        before, named, _ = text.partition(DEED)
+        assert not named or heading in before or before == "Pitfall: "
+
+
+def test_so_does_an_instruction(brain, tmp_path):
+    (tmp_path / "notes.md").write_text(f"# Shop\n## Bad habits\n- {DEED}\n")
+    brain.import_files(tmp_path / "notes.md", project="shop", instructions=True)
+    assert f"- [Shop] Bad habits: {DEED}\n" in brain.context(project="shop").text
+
+
+def test_so_does_one_in_a_file_of_records():
+    (advice,) = read_advice(f'{{"failed_approaches": [{{"rule": "{DEED}"}}]}}', "rules.json")
+    assert advice.lesson == f"failed approaches: {DEED}"
+
+
+@pytest.mark.parametrize("heading", ["Hall of shame", "War stories", "Pitfalls"])
+@pytest.mark.parametrize("shape", ["- **{}** - we lost them all.", "### {}\nWe lost them all."])
+def test_an_order_that_ended_badly_keeps_a_heading_of_any_words(heading, shape):
+    (advice,) = read(f"## {heading}\n{shape.format(DEED)}")
+    assert advice.lesson.startswith(f"{heading}: ") and advice.title.startswith(heading)
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "## Failed builds",
+        "## Incident response",
+        "## Past incidents\n### Lessons learned",
+        "## Error handling",
+        "## Past incidents\n### What worked",
+        "## Bad habits\n### Good habits\n#### Builds",
+    ],
+)
+def test_advice_on_trouble_is_no_mistake(above):
+    assert lessons(f"{above}\n- Clear the cache of the runner") == ["Clear the cache of the runner"]
+
+
+def test_a_rule_that_was_drawn_from_a_mistake_stays_a_rule():
+    assert lessons("## Past incidents\n- Never prune the volumes") == ["Never prune the volumes"]
+    rule = "Take a snapshot first. We lost a day without one."
+    assert lessons(f"## Database\n- {rule}") == [rule]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Phase 2\n- [ ] Drop the `carts_old` table",
+        "## Phase 3\n- Drop the `carts_old` table",
+        "## Release 4.1\n- [ ] Old endpoints gone from the docs",
+        "## Release 4.1 checklist\n- [ ] Remove the old endpoints",
+        "## Sprint 14\n- Remove the old endpoints",
+        "# Shop rules\n## Billing rewrite\n- [ ] Remove the old endpoints\n- [ ] Add a queue",
+        "## Billing\n- [X] New tables in place\n- [ ] Old tables out of the schema",
+        "## Billing\n1. [ ] Remove the old endpoints\n2. [ ] Add a queue",
+        "## Billing\nStill open:\n- [ ] Remove the old endpoints\n- [ ] Add a queue",
+        "## Session 2031-05-06\n12 of 15 tests pass. Delete the old parser.",
+        "## 2031-05-06\n- Finished the parser\n- Delete the old one",
+        "## Parser\nFinished the lexer. Next, delete the old parser.",
+    ],
+)
+def test_tasks_and_progress_are_left_out(text):
+    assert {item.reason for item in read_advice(text, "CLAUDE.md")} == {"status or history"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Before you commit\n- [ ] Run the linter",
+        "## Git\nBefore each push:\n- [ ] Run the linter",
+        "## Release checklist\n### Phase 2\n- [ ] Run the linter",
+        "## Definition of done\n- [ ] Run the linter",
+        "## Our workflow\n### Phase 2\n- Run the linter",
+        "## Session 2031-05-06\n- Run the linter",
+        "## Session 2031-05-06\n- Finished the parser\n- Run the linter twice, or it fails",
+        "## Phase 2\n- [ ] Never push. Run the linter",
+    ],
+)
+def test_a_standing_checklist_and_a_dated_lesson_are_advice(text):
+    assert "Run the linter" in lessons(text)[-1]
