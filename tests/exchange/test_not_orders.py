@@ -17,7 +17,8 @@ def lessons(text):
 
 REGRETS = [
     "Bad habits",
-    "Poor coding practices",
+    "Worst practices",
+    "Tried and dropped",
     "Failed approaches",
     "Failed strategies",
     "Rejected alternatives",
@@ -82,8 +83,6 @@ def test_an_order_that_ended_badly_keeps_a_heading_of_any_words(heading, shape):
 @pytest.mark.parametrize(
     "above",
     [
-        "## Failed builds",
-        "## Incident response",
         "## Past incidents\n### Lessons learned",
         "## Error handling",
         "## Past incidents\n### What worked",
@@ -92,6 +91,16 @@ def test_an_order_that_ended_badly_keeps_a_heading_of_any_words(heading, shape):
 )
 def test_advice_on_trouble_is_no_mistake(above):
     assert lessons(f"{above}\n- Clear the cache of the runner") == ["Clear the cache of the runner"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Failed builds", "Incident response", "Deprecated APIs", "Known bad", "Does not work"],
+)
+@pytest.mark.parametrize("shape", ["- {}", "### Runners\n- {}", "### {}"])
+def test_a_heading_that_may_be_over_mistakes_or_cures_is_quoted_and_not_judged(heading, shape):
+    order = "Clear the cache of the runner"
+    assert lessons(f"## {heading}\n{shape.format(order)}") == [f"{heading}: {order}"]
 
 
 def test_a_rule_that_was_drawn_from_a_mistake_stays_a_rule():

@@ -42,6 +42,7 @@ _SUBJECTS: dict[Subject, re.Pattern[str]] = {
         아키텍처, 구조, 기술 스택""",
     ),
 }
+_NAME_WORDS = 4  # a longer heading is the title of one story
 _NEAR = 3  # a list's lead and two headings: a condition further up is the chapter's
 _DATE = r"\[?\d{4}-\d\d-\d\d\]?"
 _ENTRY = rf"(?:session )?{_DATE}|(?:lesson|rule|leçon) #?\d+"
@@ -64,16 +65,16 @@ _ALLOWS = re.compile(
     r"^\W*(?:dos?|always|a faire|what work(?:s|ed)|good \w+)\W*$|\bdo'?s?\b.{1,6}\bdon'?t|\bstrategies"
 )
 _POOR = one_of(
-    """bad poor wrong failed unsuccessful broken harmful dangerous unsafe rejected abandoned discarded
+    """bad poor wrong failed unsuccessful worst broken harmful rejected abandoned discarded
     reverted discouraged deprecated obsolete outdated superseded"""
 )
 _WAY = one_of(
     """habit approach attempt idea practice pattern experiment alternative option way thing fix
-    solution design strateg turn move advice rule command workflow"""
+    solution design strateg turn move advice"""
 )
 # A poor way of working, what came of one, or a clause that tells it. "Failed builds" is a subject.
 _REGRETS = any_of(
-    rf"""{_POOR}(?: \w+)? {_WAY}\w*,
+    rf"""{_POOR} {_WAY}\w*, (?:old|previous|earlier) (?:way|approach|attempt)\w*, tried (?:and|but),
     ^\W*{_POOR}(?:\W*$| ?[(/:&]| and | or ), \({_POOR}\),
     ^(?:what|things|stuff|\w+ (?:that|which|we)) .*{_POOR},
     (?:incidents|outages|failures|regressions|errors|disasters|accidents)(?= (?:we|i|so far)\b),
@@ -81,11 +82,15 @@ _REGRETS = any_of(
     ^\W*(?:incidents|outages|failures)(?: log)?\W*$, incident (?:log|history), post-?mortems?,
     dead[ -]ends?, false starts, missteps, blunders, regrets, (?:went|gone|got|did) wrong, backfired,
     (?:did ?n.?t|did not|never) (?:work|help)(?:ed)?, ^(?:what|things)\b.*(?:n.t|not|no longer) work,
-    (?:we|i|we.ve|already|things|was) tried, (?:what|that) (?:broke|bit|burne?[dt]|hurt), stop doing,
+    (?:we|i|we.ve|already|things|was) tried, ^(?:what|\w+ that) (?:broke|bit|burne?[dt]|hurt), stop doing,
     mauvaises \w+, malas \w+, más práticas, échecs, obsolètes?, obsolet[oa]s?, veraltet""",
     "失败的, 废弃, 失敗した, 失敗例, 非推奨, 실패한",
 )
 _TRAPS = any_of("pitfalls, traps, gotchas")
+# These may head mistakes or their cures, as "Failed builds" does.
+_DOUBTS = any_of(
+    rf"{_POOR}, dangerous, unsafe, incident, outage, smells, ^legacy$, no longer, \w*(?:not|n't) work\w*"
+)
 _CONDITION = any_of("when, whenever, if, before, after, unless, only, quand, lorsque, si, avant")
 _PROHIBITION = re.compile(r"\W*(?:never|do not|don't|avoid|jamais|ne)\b")
 _SELF_EVIDENT = re.compile(rf"{_PROHIBITION.pattern}|\W*(?:always|no|toujours)\b")
@@ -166,11 +171,22 @@ def with_sense(lesson: str, *labels: str) -> str:
     return said
 
 
-def with_doubt(lesson: str, label: str) -> str:
-    """An order that ended badly keeps its heading, whose words may be all that calls it a mistake."""
-    promises_rules = subject_of(label) == "rules" and not _TRAPS.search(plain(label))
-    is_in_doubt = label and not promises_rules and cues.ends_badly(lesson)
-    return labelled(label, lesson) if is_in_doubt and not lesson.startswith(label) else lesson
+def with_doubt(lesson: str, *labels: str) -> str:
+    """An order that may be the mistake keeps its heading, whose words may be all that says so."""
+    near = [label for label in labels if label][-2:]
+    if not near or lesson.startswith(("Pitfall: ", *(f"{label}:" for label in labels if label))):
+        return lesson
+    if _mends(near[-1]) or cues.insists(lesson) or not cues.orders(lesson):
+        return lesson
+    for label in reversed(near):
+        if (
+            _DOUBTS.search(plain(label))
+            and not cues.is_rule(label)
+            and len(label.split()) <= _NAME_WORDS
+        ):
+            return labelled(label, lesson)
+    promises_rules = subject_of(near[-1]) == "rules" and not _TRAPS.search(plain(near[-1]))
+    return labelled(near[-1], lesson) if cues.ends_badly(lesson) and not promises_rules else lesson
 
 
 def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool) -> bool:

@@ -64,7 +64,7 @@ def _read(section: Section, above: tuple[str, ...], outer: Subject) -> Iterator[
         lesson = f"{title}\n\n{section.text}".strip()
         if not is_mistake and headings.regrets(regret := headings.forbidding(above)):
             lesson = headings.with_sense(lesson, regret)  # "Always" may open a habit or its cure
-        lesson = headings.with_doubt(lesson, above[-1] if above and section.level > 2 else "")
+        lesson = headings.with_doubt(lesson, *(above if section.level > 2 else ()))
         yield Advice(
             section.line, title_of(lesson.partition("\n")[0]), lesson, context_of(*above[-3:])
         )

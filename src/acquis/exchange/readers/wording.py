@@ -34,7 +34,7 @@ def worded(piece: Piece, heading: str, above: tuple[str, ...], *, is_alone: bool
     trail = (*above, heading) if heading else above
     if not piece.parts[0][0]:
         lesson = headings.with_sense(lesson, *trail, piece.lead)
-        lesson = headings.with_doubt(lesson, piece.lead or (trail[-1] if trail else ""))
+        lesson = headings.with_doubt(lesson, *trail, piece.lead)
     title = title_of(lesson)
     if trail and "summary" not in by_role:
         title = _title(piece, lesson, trail, is_alone=is_alone and bool(heading))
