@@ -265,3 +265,78 @@ def test_copilot_shows_the_person_a_line_of_progress(copilot, brain, root):
     printed = acquis("hook", "copilot", "--brain", root, input=event).stdout
     notice, answer = map(json.loads, printed.splitlines())
     assert (notice["type"], answer["permissionDecision"]) == ("progress", "deny")
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "is_denied"),
+    [
+        ("gen/a.py", "old", True),
+        ("a.py", "old", True),
+        ("@en/a.py", "old", True),
+        ("a.py", "", False),  # a new file, where the path says
+        ("b.py", "old", False),  # which is also at the root
+        ("@src/gen/new.py", "", True),
+        ("@/src/gen/new.py", "", True),
+        ("@lib/../src/gen/new.py", "", True),
+        ("@types/new.py", "", False),
+        ("src/g%65n/new.py", "", True),
+        ("~/../src/gen/new.py", "", True),
+    ],
+)
+def test_an_edit_is_judged_by_the_file_that_gemini_would_change(
+    gemini, brain, shop, path, old, is_denied
+):
+    for file in ("src/gen/a.py", "src/gen/b.py", "b.py", "@types/c.py"):
+        (shop / file).parent.mkdir(parents=True, exist_ok=True)
+        (shop / file).touch()
+    brain.remember("Leave it.", project="shop", avoid_paths=["src/gen/", "types/"], block=True)
+    gemini.start()
+    given = {"file_path": path, "old_string": old}
+    assert bool(gemini.send("BeforeTool", tool_name="replace", tool_input=given)) is is_denied
+
+
+@pytest.mark.parametrize("path", ["kpi.yml", "@agent-memory/debug/shop/kpi.yml"])
+def test_the_brains_files_are_guarded_however_gemini_names_them(root, brain, path):
+    vote(brain, "v")
+    (gemini := GeminiPlayer(root, root)).start()
+    given = {"file_path": path, "old_string": "1"}
+    assert gemini.send("BeforeTool", tool_name="replace", tool_input=given)["decision"] == "deny"
+
+
+@pytest.fixture
+def taught(copilot, brain):
+    copilot.start()
+    vote(brain, "v", agent="default", lesson="When the payment API answers 429, add jitter.")
+    return copilot
+
+
+@pytest.mark.parametrize(
+    ("name", "is_read"), [("1-copilot-tool-output-15-5b95.txt", True), ("diary.txt", False)]
+)
+def test_copilots_long_output_is_read_where_it_saved_it(taught, tmp_path, name, is_read):
+    lines = "".join(f"{number}\n" for number in range(6000))
+    (saved := tmp_path / name).write_text(f"{lines}The payment API answers 429\n")
+    told = (
+        f"Output too large to read at once (28.2 KB). Saved to: {saved}\n"
+        f"Consider using tools like grep.\n\nPreview (first 500 chars):\n{lines[:500]}"
+    )
+    assert ("jitter" in taught.run("sh big.sh", 1, told)) is is_read
+    assert taught.caller.checks["sh big.sh"] is False
+
+
+@pytest.mark.parametrize("is_notified_first", [False, True])
+def test_a_look_at_a_failed_background_command_brings_its_lesson(taught, is_notified_first):
+    taught.ends("make test", "<command started in background with shellId: z>")
+    if is_notified_first:
+        ended = 'Shell command "x" (shellId: z) has exited with exit code 1.'
+        taught.send("Notification", message=ended)
+    output = "sh: 1: pay: not found\nThe payment API answers 429"
+    result = {"text_result_for_llm": f"{output}\n<shellId: z completed with exit code 1>"}
+    look = {"tool_name": "read_bash", "tool_input": {"shellId": "z"}, "tool_result": result}
+    assert "jitter" in taught.hears("PostToolUse", **look)
+    assert taught.caller.checks["make test"] is False
+    taught.run("make test")
+    taught.hears("PostToolUse", **look)
+    assert taught.caller.checks["make test"] is True
+    taught.send("SessionEnd")
+    assert local.troubles(taught.layout) == []

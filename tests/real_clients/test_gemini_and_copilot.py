@@ -116,3 +116,17 @@ def test_a_client_in_anothers_shell_is_a_session_of_its_own(client, shop, inner)
 
     client.session(shop, "Go", fix(client)[0], start, "Done.")
     assert votes(client, "default/shop") == [("validated", True)] * 2
+
+
+@only(Gemini)
+def test_a_path_that_gemini_completes_passes_no_block(client, shop):
+    (generated := shop / "src/gen").mkdir(parents=True)
+    for file in (generated / "a.py", shop / "src/free.py"):
+        file.write_text("old")
+    client.acquis("remember", "Leave it.", "--avoid-path", "src/gen/", "--block", cwd=shop)
+    change = {"old_string": "old", "new_string": "new", "instruction": "Change it"}
+    edits = [Call("replace", {"file_path": path, **change}) for path in ("gen/a.py", "free.py")]
+    client.session(shop, "Edit", *edits, client.write("@src/gen/b.py"), "Done.")
+
+    assert {it.name: it.read_text() for it in generated.iterdir()} == {"a.py": "old"}
+    assert (shop / "src/free.py").read_text() == "new"

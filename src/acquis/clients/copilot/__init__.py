@@ -82,6 +82,9 @@ class Copilot(CommonHooks):
             for shell_id, passed in shell.ended(payload):
                 if call := _background(payload, session, shell_id).take():
                     yield events.BackgroundEnded(call=call, passed=passed, **common)
+            if tool in READ_SHELL and (outcome := self.outcome(payload))["passed"] is False:
+                # Only now is the error seen. It brings its lessons, though the line is not kept.
+                yield events.CommandEnded(call=os.urandom(8).hex(), line="", **outcome, **common)
         elif hook == "Stop" and common["thread"]:
             return  # only the answer to its SubagentStop is heeded
         elif hook in STOPS:

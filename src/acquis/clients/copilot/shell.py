@@ -1,7 +1,9 @@
 """How a command ended. Copilot CLI tells a hook so only in the text that it gives the model."""
 
+import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from acquis.clients.adapter import Payload
 from acquis.light_typing import Any
@@ -11,11 +13,16 @@ _NOTIFIED = (
     r"\(shellId: ([^()\n]+)\) has (?:completed successfully|exited with exit code (-?\d+))\.$"
 )
 _WITH_CODE = " with exit code "
+_TOO_LARGE = "Output too large to read at once"
+_SAVED = r".*? Saved to: (.+-copilot-tool-output-[\w-]+\.txt)\n"
+_LAST_BYTES = 20_000  # about as much as it passes on whole
 
 
 def outcome(told: str) -> dict[str, Any]:
     """The fields of a `CommandEnded`. The last line is the client's, whatever was printed."""
     output, status = _parts(told)
+    if output.startswith(_TOO_LARGE):
+        output = _end_of_saved(output) or output
     code = status.rpartition(_WITH_CODE)[2].removesuffix(">")
     if _WITH_CODE not in status or not code.isdigit():
         return {"passed": None, "output": output}
@@ -37,6 +44,16 @@ def ended(payload: Payload) -> Iterator[tuple[str, bool]]:
     notice = payload.text("message") or payload.text("prompt")
     for shell_id, code in re.findall(_NOTIFIED, notice, re.MULTILINE):
         yield shell_id, code in ("", "0")
+
+
+def _end_of_saved(preview: str) -> str:
+    """Of a long output it passes on only the start, and an error is usually at the end."""
+    found = re.match(_SAVED, preview)
+    if found and os.path.isfile(path := found[1]):
+        with suppress(OSError), open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - _LAST_BYTES))
+            return _parts(file.read().decode(errors="replace"))[0]
+    return ""
 
 
 def _parts(told: str) -> tuple[str, str]:

@@ -93,7 +93,12 @@ class Gemini(CommonHooks):
             yield from super().events(told.but(**_common_fields(payload)), at, offsets)
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
-        return tuple(filter(None, [payload.text("tool_input", "file_path")]))
+        from acquis.clients.gemini.paths import completed
+
+        if not (path := _file(payload)):
+            return ()
+        is_replacing = payload.text("tool_input", "old_string")  # without one, it creates the file
+        return completed(path, payload.text("cwd") or ".") if is_replacing else (path,)
 
     def outcome(self, payload: Payload) -> dict[str, Any]:
         told, shown = (payload.text("tool_response", it) for it in ("llmContent", "returnDisplay"))
@@ -156,12 +161,20 @@ def _common_fields(payload: Payload) -> dict[str, Any]:
     if tool in OUR_TOOLS:
         call = processes.client().call(OUR_TOOLS[tool], payload.fields.get("tool_input"))
         return {"tool_name": TOOL_PREFIX + OUR_TOOLS[tool], "tool_use_id": call}
+    if tool == READ:
+        return {"tool_input": {"file_path": _file(payload)}}
     if tool == RUN and hook == "AfterTool":
         pid = shell.in_background(payload.text("tool_response", "llmContent"))
         return {"tool_use_id": pid and shell.call(pid)}
     if tool == RUN and (folder := payload.text("tool_input", "dir_path")):
         return {"tool_input": {"command": line_in(folder, payload.text("tool_input", "command"))}}
     return {}
+
+
+def _file(payload: Payload) -> str:
+    from acquis.clients.gemini.paths import meant
+
+    return meant(payload.text("tool_input", "file_path"), payload.text("cwd") or ".")
 
 
 def _is_given_one_prompt() -> bool:

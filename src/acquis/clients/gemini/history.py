@@ -23,6 +23,7 @@ from acquis.clients.gemini import (
     shell,
     typed,
 )
+from acquis.clients.gemini.paths import meant
 from acquis.clients.history import (
     Rows,
     Transcript,
@@ -111,7 +112,7 @@ def _of_call(call: Payload, common: dict[str, Any]) -> Iterator[Event]:
             yield events.BackgroundEnded(call=shell.call(pid), passed=passed, **common)
     elif tool in (READ, *ADAPTER.edit_tools) and given.text("file_path"):
         kind = events.FileRead if tool == READ else events.FileEdited
-        yield kind(paths=(given.text("file_path"),), **common)
+        yield kind(paths=(meant(given.text("file_path"), common["cwd"]),), **common)
 
 
 def _typed(row: Payload) -> str:
