@@ -11,6 +11,7 @@ from learn.writing import Claude, Codex
 from support import git, snapshot
 
 from acquis.cli import main
+from acquis.session.remembering import remember
 
 MISSING = 'npm error Missing script: "tests"'
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -315,3 +316,24 @@ def test_install_offers_it_when_there_is_a_past(run, shop):
     assert "Found 1 past session in this project" in run("install", "codex", "--dry-run")
     os.chdir(shop.parent / "..")
     assert "`acquis learn --all`" in run("install", "codex", "--dry-run")
+
+
+def test_install_does_not_offer_what_was_observed_or_learned(run, root, shop):
+    mistake(Claude(shop, "live")).save()
+    mistake(Claude(shop)).save()
+    Player(root, shop, session="live").start()
+    assert "Found 1 past session in this project" in run("install", "codex", "--dry-run")
+    run("learn")
+    assert "acquis learn" not in run("install", "codex", "--dry-run")
+
+
+def test_a_wish_that_is_an_instruction_in_other_words_is_not_listed(learn, root, shop, brain):
+    quoted = "No, never use yarn for the storefront bundle."
+    (player := Player(root, shop)).prompt(quoted)
+    remember(brain, player.caller, "Never use yarn.", "never use yarn for the storefront")
+    brain.remember("Do not push to main.")
+    brain.remember("Never squash commits.")
+    others = ["Always squash commits.", "Never push to the release branch."]
+    for prompt in (quoted, "Please never push to main in this repo.", *others):
+        Claude(shop).says(prompt).save()
+    assert sorted(it["text"] for it in learn()["wishes"]) == others

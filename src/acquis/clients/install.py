@@ -118,9 +118,10 @@ def _advice(client: str, scope: InstallScope, project: str, *, changed: bool) ->
 def _offer_to_learn(layout: Layout, environ: Mapping[str, str]) -> str:
     from acquis.clients import transcripts
     from acquis.session.past.homes import of_project
+    from acquis.session.past.learning import unread
 
     try:
-        everywhere = transcripts.on_this_machine(environ, warn=lambda _: None)
+        everywhere = unread(layout, transcripts.on_this_machine(environ, warn=lambda _: None))
         here = of_project(layout, everywhere, None)
     except (AcquisError, OSError):
         return ""  # `learn` would say why, and nothing here depends on it

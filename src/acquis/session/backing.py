@@ -63,6 +63,7 @@ _ONLY_HERE = (
     r"\b(?:in|across|of|for) (?:this|the|our) (?:repo|repository|project|codebase)\b"
     r"|\b(?:dans|de) (?:ce|le) (?:repo|d[ée]p[oô]t|projet)\b"
 )
+_NEARLY_ALL = 0.75
 _SHORTEST_PART = 3  # of a word that stands for it, as `gen` does for `generated`
 
 
@@ -96,6 +97,12 @@ def weigh(text: str, quote: str, *, is_in_a_wish: bool) -> Verdict:
     if not _agree(text, quote):
         return Verdict(doubt="does not seem to forbid, or to ask for, what the text does")
     return Verdict()
+
+
+def is_the_same_wish(one: str, other: str) -> bool:
+    """Whether they share nearly all their subject words, and do not say the opposite."""
+    ours, theirs = _subjects(one), _subjects(other)
+    return len(ours & theirs) >= _NEARLY_ALL * len(ours | theirs) and _agree(one, other)
 
 
 def says_everywhere(quote: str) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from acquis.model import Text
 from acquis.safety import redact, visible
 from acquis.safety.sensitive import instruction_sensitivity
+from acquis.session.backing import is_the_same_wish
 from acquis.session.typed import typed_by_the_person
 from acquis.session.wishes import is_for_the_moment, reads_like_a_wish
 
@@ -57,6 +58,13 @@ class Sentence(NamedTuple):
     sessions: frozenset[str]
 
 
+class Kept(NamedTuple):
+    """An instruction, and the person's words that an agent made it of."""
+
+    text: str
+    quote: str = ""
+
+
 class Wishes:
     def __init__(self) -> None:
         self._heard: dict[tuple[str, str], Sentence] = {}  # the latest last
@@ -71,13 +79,14 @@ class Wishes:
             earlier = self._heard.pop(key, Sentence(project, text, frozenset()))
             self._heard[key] = Sentence(project, text, earlier.sessions | {session})
 
-    def lasting(self, instructions: Callable[[str], Iterable[str]]) -> list[Sentence]:
+    def lasting(self, instructions: Callable[[str], Iterable[Kept]]) -> list[Sentence]:
         """The most often typed first, then the latest, without a project's instructions."""
         projects = {project for project, _ in self._heard}
-        known = {(it, _words_of(text)) for it in projects for text in instructions(it)}
+        known = {project: list(instructions(project)) for project in projects}
         found: list[Sentence] = []
-        for key, wish in reversed(self._heard.items()):
-            if key not in known and _is_lasting(wish) and not any(_alike(wish, it) for it in found):
+        for wish in filter(_is_lasting, reversed(self._heard.values())):
+            is_kept = any(_is_kept_as(wish.text, it) for it in known[wish.project])
+            if not is_kept and not any(_alike(wish, it) for it in found):
                 found.append(wish)
         return sorted(found, key=lambda wish: -len(wish.sessions))
 
@@ -90,6 +99,13 @@ def _is_lasting(wish: Sentence) -> bool:
     says_enough = len(wish.text.split()) >= _FEWEST_WORDS_WITHOUT_A_CUE
     is_meant = bool(_LASTS.search(wish.text)) or (is_repeated and says_enough)
     return is_meant and not instruction_sensitivity(wish.text, Text())
+
+
+def _is_kept_as(wish: str, kept: Kept) -> bool:
+    words, text, quote = (f" {_words_of(it)} " for it in (wish, *kept))
+    if words == text or (quote.strip() and (quote in words or words in quote)):
+        return True
+    return is_the_same_wish(wish, kept.text)
 
 
 def _alike(one: Sentence, other: Sentence) -> bool:

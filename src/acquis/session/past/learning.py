@@ -5,17 +5,20 @@ import shlex
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryDirectory
 
 from acquis.brain import Brain
-from acquis.errors import AcquisError, InvalidInput
+from acquis.errors import AcquisError, BrokenFile, InvalidInput
+from acquis.formats.given import Given, parse_given
 from acquis.formats.kpi import KpiFile
 from acquis.formats.settings import load_settings
 from acquis.formats.trail import Trail
 from acquis.layout import (
     AGENTS,
     CACHE,
+    GIVEN,
     KPI,
     LOCAL_SETTINGS,
     MEMORY,
@@ -37,7 +40,7 @@ from acquis.session.past import PastSession
 from acquis.session.past.bookmarks import Bookmarks, mark
 from acquis.session.past.homes import Home
 from acquis.session.past.host import Past, is_synced
-from acquis.session.past.lasting import Sentence, Wishes
+from acquis.session.past.lasting import Kept, Sentence, Wishes
 from acquis.session.past.results import Learned, Mistake, Wish
 from acquis.session.past.sieve import if_it_may_teach
 from acquis.session.runner import Runner
@@ -79,6 +82,22 @@ def learn(
         return learning.result(dry_run)
 
 
+def unread(layout: Layout, sessions: Sequence[PastSession]) -> list[PastSession]:
+    """Without those that the hooks observed or silenced, or that were learned from already."""
+    bookmarks = Bookmarks(layout)
+    return [session for session in sessions if not _met_before(layout, bookmarks, session)]
+
+
+def _met_before(layout: Layout, bookmarks: Bookmarks, session: PastSession) -> str:
+    live = Live(layout, session.session, hooked=False)
+    if live.runner.silenced:
+        return _OFF
+    if (survey := live.state.survey(events.MAIN)) and survey["observe"]:
+        return _LIVE
+    size = bookmarks.sizes.get(session.session)
+    return _ALREADY if size and session.size <= size else ""
+
+
 class _Learning:
     def __init__(self, layout: Layout, host: Past, under: str | None) -> None:
         self._layout, self._host, self._under = layout, host, under
@@ -106,9 +125,7 @@ class _Learning:
     def result(self, dry_run: bool) -> Learned:
         projects = sorted(self._projects)
         lessons = [mistake for project in projects for mistake in self._mistakes(project)]
-        wishes = self._wishes.lasting(
-            lambda project: [it.text for it in offer.instructions(self._layout, project)]
-        )
+        wishes = self._wishes.lasting(self._instructions)
         return Learned(
             sessions=self._sessions,
             commands=self._commands,
@@ -123,6 +140,13 @@ class _Learning:
             ),
             dry_run=dry_run,
         )
+
+    def _instructions(self, project: str) -> Iterator[Kept]:
+        given: dict[str, Given] = {}
+        with suppress(BrokenFile):  # the texts alone tell most of them
+            given = parse_given(self._layout.read(GIVEN))
+        for instruction in offer.instructions(self._layout, project):
+            yield Kept(instruction.text, given.get(instruction.id, Given()).quote)
 
     def _offered(self, wish: Sentence) -> Wish:
         is_private = self._host.homes.settings.is_private(wish.project)
@@ -152,13 +176,11 @@ class _Learning:
             self._replay(session, home, happened)
 
     def _why_not(self, session: PastSession, home: Home) -> str:
-        live = Live(self._layout, session.session, hooked=False)
-        if live.runner.silenced or not home.site.recorded:
+        if not home.site.recorded:
             return _OFF
-        if (survey := live.state.survey(events.MAIN)) and survey["observe"]:
-            return _LIVE
-        if size := self._bookmarks.sizes.get(session.session):
-            return _ALREADY if session.size <= size else ""
+        reason = _met_before(self._layout, self._bookmarks, session)
+        if reason or self._bookmarks.sizes.get(session.session):
+            return reason
         # Its journal, or the bookmarks, may be gone.
         return _ALREADY if session.session in self._observed_in(home.site.project) else ""
 
