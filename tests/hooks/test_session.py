@@ -343,3 +343,10 @@ def test_a_journal_that_the_first_release_began_is_carried_on(claude, shop):
     assert checks(claude, "make test") == {"make test": False}
     assert claude.run("make test") == ""
     assert checks(claude, "make test") == {"make test": True}
+
+
+@pytest.mark.parametrize("outcome", ["partial", "rejected"])
+def test_a_new_lesson_that_has_not_worked_is_not_said_to_be_learned(claude, brain, outcome):
+    claude.start()
+    claude.caller.reported(brain.close(report(outcome)))
+    assert claude.send("Stop") == {"systemMessage": f"Acquis: recorded jitter as {outcome}."}

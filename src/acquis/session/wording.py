@@ -36,15 +36,20 @@ def news(receipt: "Receipt", gists: Mapping[str, str] = {}) -> list[str]:
     moves += [
         f"{event.pattern_id} has started to fail (`acquis why {event.pattern_id}`)"
         for event in receipt.events
-        if event.failing
+        if event.failing and not event.new
     ]
     dropped = {event.pattern_id for event in receipt.events if event.kind == "obsolete"}
-    new = [it.pattern_id for it in receipt.events if it.new and it.pattern_id not in dropped]
-    return [_learned(name, gists.get(shorter_id(name))) for name in new] + moves
+    new = [it for it in receipt.events if it.new and it.pattern_id not in dropped]
+    return [_new(event, gists.get(shorter_id(event.pattern_id))) for event in new] + moves
 
 
-def _learned(pattern_id: str, gist: str | None) -> str:
-    return f"learned {sentence(gist)} ({pattern_id})" if gist else f"learned {pattern_id}"
+def _new(event: "Event", gist: str | None) -> str:
+    """What has not worked was not learned. The detail of a vote begins with its outcome."""
+    lesson = f"{sentence(gist)} ({event.pattern_id})" if gist else event.pattern_id
+    outcome = event.detail.partition(" ")[0]
+    if outcome in ("partial", "rejected"):
+        return f"recorded {lesson} as {outcome}"
+    return f"learned {lesson}"
 
 
 def notice(told: Tell) -> str:
@@ -131,8 +136,8 @@ def unknown_check(command: str) -> str:
 
     return (
         f"The outcome of `{one_line(redact(visible(command))[0])}` is unknown, so that vote is "
-        "self-reported. To have it checked, run that very command with no pipe or `|| true`, and "
-        "report again."
+        "self-reported. To have it checked, run that very command by itself, let it end with an "
+        "exit status, and report again. A pipe, `|| true`, `&`, a timeout or a crash can hide that."
     )
 
 
