@@ -70,3 +70,16 @@ def test_uninstall_undoes_them_all(run, programs, root, scratch_home, scope):
     assert tuple(brains(run("install", "--scope", scope, "--brain", root))) == NAMES
     run("uninstall", "--scope", scope)
     assert (snapshot(scratch_home), os.listdir()) == before
+
+
+def test_uninstall_points_to_the_scope_that_is_still_wired(run, root, capsys):
+    run("install", "claude-code", "--scope", "project", "--brain", root)
+    main.run(["uninstall"])
+    assert capsys.readouterr().out.splitlines() == [
+        "No client was wired with --scope user",
+        "Still wired for this project: claude-code. "
+        "`acquis uninstall --scope project` takes that out.",
+    ]
+    main.run(["uninstall", "--scope", "project"])
+    assert "wired with" not in (said := capsys.readouterr().out)
+    assert "Still" not in said

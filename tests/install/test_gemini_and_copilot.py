@@ -103,6 +103,8 @@ def test_doctor_knows_which_folders_gemini_trusts(wire, scratch_home, rules, is_
         ("gemini", "work/.gemini/settings.json", {"hooksConfig": {"enabled": False}}),
         ("gemini", "work/.gemini/settings.json", {"hooksConfig": {"disabled": ["acquis"]}}),
         ("gemini", "work/.gemini/settings.json", {"mcp": {"excluded": ["acquis"]}}),
+        ("gemini", "work/.gemini/settings.json", {"mcp": {"allowed": ["other"]}}),
+        ("gemini", ".gemini/mcp-server-enablement.json", {"acquis": {"enabled": False}}),
         ("copilot", ".copilot/settings.json", {"disableAllHooks": True}),
         ("copilot", ".copilot/settings.json", {"disabledMcpServers": ["acquis"]}),
     ],
@@ -113,6 +115,19 @@ def test_doctor_finds_what_is_switched_off(wire, scratch_home, client, path, set
     (scratch_home / path).parent.mkdir(exist_ok=True)
     (scratch_home / path).write_text(json.dumps(settings))
     assert found("switched off") == ["error"]
+    [wired] = diagnose(os.getcwd(), os.environ).clients
+    assert wired.server == ("wired" if "hooks" in str(settings).lower() else "switched off")
+
+
+def test_a_server_whose_program_is_gone_is_not_called_wired(wire):
+    settings, _ = wire("gemini")
+    settings.write_text(settings.read_text().replace(sys.executable, "/gone/python"))
+    assert [it.server for it in diagnose(os.getcwd(), os.environ).clients] == ["cannot start"]
+
+
+def test_a_hook_that_waits_for_codexs_approval_is_named_once(wire):
+    wire("codex")
+    assert str(diagnose(os.getcwd(), os.environ).problems).count("PreToolUse") == 1
 
 
 def test_doctor_says_what_comes_of_copilot_running_claude_codes_hooks(wire, scratch_home, tmp_path):
@@ -120,7 +135,7 @@ def test_doctor_says_what_comes_of_copilot_running_claude_codes_hooks(wire, scra
     assert found("copilot") == []
     (scratch_home / ".copilot").mkdir()
     hooks.write_text(hooks.read_text().replace(" ; exit 0", ""))  # as the first release wrote them
-    assert found("which miss") == found("denies its tools") == ["warning"]
+    assert found("They miss") == found("denies its tools") == ["warning"]
     wire("copilot", brain=tmp_path / "other")
     assert found("two brains") == ["warning"]
     wire("claude-code", "project")

@@ -137,3 +137,23 @@ def test_doctor_names_what_keeps_the_plugin_from_running(wire, monkeypatch):
     monkeypatch.delenv("OPENCODE_DISABLE_PROJECT_CONFIG")
     plugin.unlink()
     assert "acquis.js lacks the hooks for start, prompt" in errors()[0]
+
+
+@pytest.mark.parametrize(
+    ("projects", "severities"),
+    [
+        ({"tools": {"acquis_*": False}}, ["error"]),
+        ({"tools": {"*": False, "acquis*": True}}, []),
+        ({"tools": {"other_*": False}}, []),
+        ({"permission": "ask"}, ["warning"]),
+        ({"permission": {"acquis_report": "deny"}}, ["error"]),
+        ({"permission": {"*": "ask", "acquis_*": "allow"}}, []),
+        ({"permission": {"acquis_*": "allow", "*": "ask"}}, ["warning"]),
+    ],
+)
+def test_doctor_finds_rules_that_hold_the_tools_back(wire, projects, severities):
+    wire()
+    Path("opencode.json").write_text(json.dumps(projects))
+    *about_tools, not_fired = diagnose(os.getcwd(), os.environ).problems
+    assert [it.severity for it in about_tools] == severities
+    assert not_fired.fix.startswith("Restart OpenCode")

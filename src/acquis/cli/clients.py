@@ -56,7 +56,7 @@ def mcp(shell: Shell, cwd: str | None) -> None:
 def _show_diagnosis(found: "Diagnosis") -> None:
     for wired in found.clients:
         screen.heading(wired.client, f"{wired.scope} scope, {wired.brain}")
-        server = ("MCP server", "wired" if wired.mcp else Styled("missing", "red"))
+        server = ("MCP server", "wired" if wired.server == "wired" else Styled(wired.server, "red"))
         fired = [
             (event, f"last fired {at}" if at else Styled("not fired yet", "dim"))
             for event, at in wired.hooks.items()

@@ -57,7 +57,7 @@ def install(shell: Shell, client: str | None, scope: InstallScope, dry_run: bool
             return f"{done.client} is already wired to {done.brain}"
         return f"{done.client} {'would be' if dry_run else 'is'} wired to {done.brain}"
 
-    return _for_each(shell, client, wanted, wire, title, dry_run)
+    return _for_each(shell, client, wanted, wire, lambda done: _show(done, title, dry_run))
 
 
 @command("acquis uninstall", "acquis uninstall claude-code")
@@ -77,7 +77,26 @@ def uninstall(shell: Shell, client: str | None, scope: InstallScope, dry_run: bo
             return f"{done.client} was not wired with --scope {scope}"
         return f"{done.client} {'would be' if dry_run else 'is'} unwired, and your memory is kept"
 
-    return _for_each(shell, client, NAMES, unwire, title, dry_run)
+    def show(done: Sequence["Installed"]) -> None:
+        changed = [one for one in done if one.changes]
+        if not (changed or client):
+            screen.heading(f"No client was wired with --scope {scope}")
+        _show(done if client else changed, title, dry_run)
+        _show_what_stays(client, scope)
+
+    return _for_each(shell, client, NAMES, unwire, show)
+
+
+def _show_what_stays(client: str | None, scope: InstallScope) -> None:
+    from acquis.clients.doctor import diagnose
+    from acquis.clients.pinned import project_root
+
+    wired = diagnose(project_root(), os.environ).clients
+    if left := [it for it in wired if it.scope != scope and client in (None, it.client)]:
+        where = "this project" if scope == "user" else "all your projects"
+        line = " ".join(filter(None, ("acquis uninstall", client, "--scope", left[0].scope)))
+        names = ", ".join(it.client for it in left)
+        screen.say(f"Still wired for {where}: {names}. `{line}` takes that out.")
 
 
 def _for_each(
@@ -85,13 +104,12 @@ def _for_each(
     named: str | None,
     names: Sequence[str],
     change: Callable[[str], "Installed"],
-    title: Callable[["Installed"], str],
-    dry_run: bool,
+    show: Callable[[Sequence["Installed"]], None],
 ) -> int:
     """Of several clients, one whose settings are broken holds up no other."""
     if named:
         one = change(named)
-        shell.show(one, lambda: _show([one], title, dry_run))
+        shell.show(one, lambda: show([one]))
         return 0
     done, errors = [], {}
     for name in names:
@@ -99,7 +117,7 @@ def _for_each(
             done.append(change(name))
         except AcquisError as error:
             errors[name] = str(error)
-    shell.show({"clients": done, "errors": errors}, lambda: _show(done, title, dry_run))
+    shell.show({"clients": done, "errors": errors}, lambda: show(done))
     for name, message in errors.items():
         screen.complain("error", f"{name}: {message}")
     return int(bool(errors))

@@ -5,12 +5,20 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
+from typing import Literal
 
 from acquis import clients
 from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.clients.hook_line import can_fail
 from acquis.clients.pinned import Pin, hooked_brains, our_hooks, server_pin
-from acquis.clients.setup import Files, Finding, Wiring, is_before_every_command, read
+from acquis.clients.setup import (
+    SERVER_IS_OFF,
+    Files,
+    Finding,
+    Wiring,
+    is_before_every_command,
+    read,
+)
 from acquis.errors import BrokenFile
 from acquis.formats.settings import load_settings
 from acquis.layout import Layout
@@ -20,6 +28,7 @@ from acquis.stoppage import broken_instructions, stoppages
 from acquis.store.projects import unmatched_tables
 
 _TROUBLES_SHOWN = 10
+ServerState = Literal["wired", "missing", "switched off", "cannot start"]
 
 
 @record
@@ -29,7 +38,8 @@ class Wired:
     client: str
     scope: InstallScope
     brain: str
-    mcp: bool
+    mcp: bool  # it is in the settings
+    server: ServerState
     hooks: dict[str, str | None]  # when each last fired
 
 
@@ -52,8 +62,9 @@ def diagnose(project: str, environ: Mapping[str, str], brain: str | None = None)
         try:
             examined = _Examination(client, scope, found, user, project, environ)
             if examined.pins:
-                problems += examined.problems(twice=any(item.client == client for item in wired))
-                wired.append(examined.summary())
+                its_own = [*examined.problems(twice=any(item.client == client for item in wired))]
+                problems += [it for it in its_own if it not in problems]
+                wired.append(examined.summary(its_own))
         except BrokenFile as error:
             problems.append(Finding(message=str(error), client=client))
     if not wired and not problems:
@@ -114,20 +125,29 @@ class _Examination:
     def warning(self, message: str, fix: str) -> Finding:
         return Finding(message=message, fix=fix, client=self.client, severity="warning")
 
-    def summary(self) -> Wired:
+    def summary(self, problems: Iterable[Finding]) -> Wired:
         hooks = {event: local.timestamp(at) if at else None for event, at in self._fired().items()}
-        brain = self.pins[0].brain
         return Wired(
-            client=self.client, scope=self.scope, brain=brain, mcp=bool(self._server), hooks=hooks
+            client=self.client,
+            scope=self.scope,
+            brain=self.pins[0].brain,
+            mcp=bool(self._server),
+            server=self._server_state(problems),
+            hooks=hooks,
         )
+
+    def _server_state(self, problems: Iterable[Finding]) -> ServerState:
+        if not self._server:
+            return "missing"
+        if not shutil.which(server_pin(self._server).program):
+            return "cannot start"
+        return "switched off" if any(it.message == SERVER_IS_OFF for it in problems) else "wired"
 
     def problems(self, *, twice: bool) -> Iterator[Finding]:
         if not self._server:
             yield self.error(f"{self.files.server} lacks the MCP server, so nothing is reported.")
         elif self._server.get("enabled") is False or self._server.get("disabled") is True:
-            yield self.error(
-                "The MCP server is switched off.", f"Enable it in {self.files.server}."
-            )
+            yield self.error(SERVER_IS_OFF, f"Enable it in {self.files.server}.")
         for program in sorted({pin.program for pin in self.pins}):
             if not shutil.which(program):
                 yield self.error(f"The program {program} is gone.")
@@ -158,7 +178,9 @@ class _Examination:
             message = f"{runs}, and denies its tools whenever their program is gone."
             yield self.warning(message, f"Run `{self.command('install')}` again.")
         if not brains:
-            message = f"{runs}, which miss its background commands and its calls to Acquis."
+            message = (
+                f"{runs}. They miss when a background command ends and which subagent reports."
+            )
             yield self.warning(message, f"Run `acquis install {other}`.")
         elif brains != {self.pins[0].brain}:
             message = f"{runs}, so two brains follow its sessions here."
@@ -193,7 +215,7 @@ class _Examination:
             yield from causes
         else:
             message = f"No hook has fired since {self.files.hooks} last changed."
-            yield self.warning(message, f"Start a new session, and {self._setup.consent} if asked.")
+            yield self.warning(message, self._setup.to_load_hooks)
 
     def _of_client(self, findings: Iterable[Finding]) -> list[Finding]:
         return [replace(finding, client=self.client) for finding in findings]

@@ -12,6 +12,7 @@ from acquis.formats.saved import Saved, decode
 from acquis.results import record
 
 Groups = dict[str, list[dict[str, Any]]]
+SERVER_IS_OFF = "The MCP server is switched off."
 _SERVER_PATH = ("mcpServers", SERVER)
 _TOOLS = tuple(TOOL_PREFIX + tool for tool in ("context", "recall", "report"))
 
@@ -49,7 +50,7 @@ class Setup:
     server_options: Mapping[str, Any] = {}  # what makes it offer the tools without a question
     after_install = ""  # what the person has to do then
     on_a_new_hook = ""  # and when a later install adds one
-    consent = "trust the folder"  # what it may ask for before it runs hooks
+    to_load_hooks = "Start a new session, and trust the folder if asked."
     hooks_may_fail = False  # and the agent goes on, in every client that runs them
     was_without_hooks = False  # an earlier release gave it only the server
     runs_project_hooks_of: tuple[str, ...] = ()  # other clients

@@ -32,7 +32,7 @@ class CodexSetup(Setup):
         "Codex skips hooks until they are approved: start it, type /hooks, and approve them."
     )
     on_a_new_hook = "Codex will ask you to approve it: type /hooks there."
-    consent = "approve the hooks in /hooks"
+    to_load_hooks = "Start a new session, and approve the hooks in /hooks if asked."
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         folder = os.path.join(base_folder(scope, project), ".codex")
@@ -81,12 +81,12 @@ class CodexSetup(Setup):
                 fix = "Start Codex here and trust it."
                 yield Finding(message="Codex does not trust this project.", fix=fix)
         states = tomledit.table(text, path, "hooks", "state")
-        waiting = []
+        waiting: list[str] = []
         for event, group, position in wiring.hooks:
             snake = "".join(f"_{c.lower()}" if c.isupper() else c for c in event).lstrip("_")
             if not _is_approved(states.get(f"{wiring.files.hooks}:{snake}:{group}:{position}")):
                 waiting.append(event)
-        if waiting:
+        if waiting := list(dict.fromkeys(waiting)):
             message = f"Codex silently skips hooks that are not approved: {', '.join(waiting)}."
             yield Finding(message=message, fix="Start Codex, type /hooks, and approve them.")
 

@@ -9,7 +9,16 @@ from acquis.clients import SERVER, InstallScope
 from acquis.clients.common_hooks import READ_TOOL, SHELL_TOOL
 from acquis.clients.copilot import ADAPTER, OUR_TOOLS, READ_SHELL, own_folder
 from acquis.clients.jsonedit import JsonFile
-from acquis.clients.setup import Files, Finding, Groups, Setup, Wiring, hook_group, read
+from acquis.clients.setup import (
+    SERVER_IS_OFF,
+    Files,
+    Finding,
+    Groups,
+    Setup,
+    Wiring,
+    hook_group,
+    read,
+)
 
 _HOOKS_FILE = os.path.join("hooks", f"{SERVER}.json")
 _SHARED_SERVERS = ".mcp.json"
@@ -70,7 +79,7 @@ class CopilotSetup(Setup):
             yield Finding(message="Hooks are switched off.", fix=fix)
         if any(SERVER in file.get(("disabledMcpServers",), list) for file in files):
             fix = f"Run `copilot mcp enable {SERVER}`."
-            yield Finding(message="The MCP server is switched off.", fix=fix)
+            yield Finding(message=SERVER_IS_OFF, fix=fix)
         trusted = (str(it) for file in files[2:] for it in file.get(("trustedFolders",), list))
         project = Path(wiring.project).resolve()
         if wiring.scope == "project" and not any(

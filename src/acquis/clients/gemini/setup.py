@@ -17,8 +17,9 @@ from acquis.clients.gemini import (
     own_folder,
 )
 from acquis.clients.jsonedit import JsonFile
-from acquis.clients.setup import Files, Finding, Groups, Setup, Wiring, read
+from acquis.clients.setup import SERVER_IS_OFF, Files, Finding, Groups, Setup, Wiring, read
 
+_ENABLED_SERVERS = "mcp-server-enablement.json"
 _UNTRUSTED = "Gemini CLI disables MCP servers and hooks in a folder that it does not trust"
 
 
@@ -54,9 +55,8 @@ class GeminiSetup(Setup):
             if SERVER in _settings(path).get(("hooksConfig", "disabled"), list):
                 fix = f"Remove {SERVER} from hooksConfig.disabled in {path}."
                 yield Finding(message="Acquis's hooks are switched off.", fix=fix)
-            if SERVER in _settings(path).get(("mcp", "excluded"), list):
-                fix = f"Remove {SERVER} from mcp.excluded in {path}."
-                yield Finding(message="The MCP server is switched off.", fix=fix)
+        for fix in _to_let_the_server_in(paths, wiring.environ):
+            yield Finding(message=SERVER_IS_OFF, fix=fix)
         asks_for_trust = not _switched_off_in((user,), "security", "folderTrust")
         if asks_for_trust and not _is_trusted(wiring.project, wiring.environ):
             message = f"{_UNTRUSTED}, and {wiring.project} is one."
@@ -72,6 +72,17 @@ def _group(command: str, *tools: str, seconds: int = 15) -> dict[str, Any]:
 
 def _settings(path: str) -> JsonFile:
     return JsonFile(read(path).text, path, comments=True)
+
+
+def _to_let_the_server_in(paths: tuple[str, ...], environ: Mapping[str, str]) -> Iterator[str]:
+    """The lists of every file hold."""
+    for path in dict.fromkeys(paths):
+        if SERVER in _settings(path).get(("mcp", "excluded"), list):
+            yield f"Remove {SERVER} from mcp.excluded in {path}."
+        if (allowed := _settings(path).get(("mcp", "allowed"), list)) and SERVER not in allowed:
+            yield f"Add {SERVER} to mcp.allowed in {path}."
+    if _switched_off_in((os.path.join(own_folder(environ), _ENABLED_SERVERS),), SERVER):
+        yield f"Run `gemini mcp enable {SERVER}`."
 
 
 def _switched_off_in(paths: tuple[str, ...], *section: str) -> str:

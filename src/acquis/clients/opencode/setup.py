@@ -3,14 +3,25 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
 from acquis.clients import SERVER, InstallScope
+from acquis.clients.common_hooks import TOOLS
 from acquis.clients.hook_line import hook_line
 from acquis.clients.jsonedit import JsonFile
 from acquis.clients.opencode import STEPS, plugin
 from acquis.clients.opencode.environment import is_set, settings_folders
-from acquis.clients.setup import Files, Finding, Groups, Setup, Wiring, hook_group, read
+from acquis.clients.setup import (
+    SERVER_IS_OFF,
+    Files,
+    Finding,
+    Groups,
+    Setup,
+    Wiring,
+    hook_group,
+    read,
+)
 from acquis.errors import BrokenFile
 
 _SETTINGS = ("opencode.jsonc", "opencode.json")  # where both say something, the first decides
@@ -19,9 +30,17 @@ _SERVER_PATH = ("mcp", SERVER)
 _OUR_TOOLS = f"{SERVER}_*"
 
 
+class _Rule(NamedTuple):
+    path: str
+    section: str
+    tools: str  # a pattern
+    action: str
+
+
 class OpenCodeSetup(Setup):
     server_options: Mapping[str, Any] = {"type": "local"}
     after_install = "OpenCode loads its plugins when it starts: restart it if it is running."
+    to_load_hooks = "Restart OpenCode, and send it a prompt."
 
     def files(self, scope: InstallScope, project: str, environ: Mapping[str, str]) -> Files:
         """It merges many files. What is wired in one stays there, and the rest goes in the first
@@ -84,6 +103,7 @@ class OpenCodeSetup(Setup):
         for switch in switches:
             if is_set(wiring.environ, switch):
                 yield Finding(message=f"{switch} keeps the plugin from loading.", fix="Unset it.")
+        yield from _tools_held_back(wiring)
         text = read(wiring.files.hooks).text
         if wiring.hooks and text.split() != plugin.running(plugin.command_in(text)).split():
             scope = " --scope project" if wiring.scope == "project" else ""
@@ -109,6 +129,42 @@ def _settings(path: str, text: str) -> JsonFile:
 def _permissions(settings: JsonFile) -> dict[str, Any]:
     rules = settings.value.get("permission")
     return rules if isinstance(rules, dict) else {}
+
+
+def _tools_held_back(wiring: Wiring) -> Iterator[Finding]:
+    """The last rule that matches a tool decides, and `tools` comes before `permission`."""
+    rules = sorted(_rules(wiring), key=lambda rule: rule.section == "permission")
+    deciding = {
+        next((it for it in reversed(rules) if fnmatchcase(f"{SERVER}_{tool}", it.tools)), None)
+        for tool in TOOLS
+    }
+    for rule in (it for it in rules if it in deciding and it.action in ("ask", "deny")):
+        fix = f'Put "{_OUR_TOOLS}": "allow" last under "permission" in {rule.path}.'
+        if rule.section == "tools":
+            fix = f'Remove "{rule.tools}" from "tools" in {rule.path}.'
+        if rule.action == "deny":
+            yield Finding(message=SERVER_IS_OFF, fix=fix)
+        else:
+            message = "It asks before Acquis's tools run, and `opencode run` refuses them."
+            yield Finding(message=message, fix=fix, severity="warning")
+
+
+def _rules(wiring: Wiring) -> Iterator[_Rule]:
+    """Of the files in the order in which it merges them."""
+    here = (wiring.project, os.path.join(wiring.project, ".opencode"))
+    yours, projects = (
+        [os.path.join(folder, name) for folder in folders for name in reversed(_SETTINGS)]
+        for folders in (settings_folders(wiring.environ), here)
+    )
+    for path in dict.fromkeys((*yours, wiring.environ.get("OPENCODE_CONFIG", ""), *projects)):
+        with suppress(BrokenFile):  # OpenCode says so itself
+            settings = _settings(path, read(path).text)
+            for tools, is_on in settings.get(("tools",), dict).items():
+                yield _Rule(path, "tools", tools, "allow" if is_on else "deny")
+            for_all = settings.value.get("permission")
+            for tools, action in (_permissions(settings) or {"*": for_all}).items():
+                if isinstance(action, str):
+                    yield _Rule(path, "permission", tools, action)
 
 
 SETUP = OpenCodeSetup()
