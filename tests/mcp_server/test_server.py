@@ -195,6 +195,7 @@ def test_a_field_is_the_same_however_it_is_spelled(call, brain, root, shop):
     reply = call("report", claude.meta(), observations=[seen, unknown], Session="other")
     assert "last seen failing" in reply
     assert "The outcome of `make lint` is unknown" in reply
+    assert all(cause in reply for cause in ("pipe", "`&`", "timeout", "crash"))
     assert "to set: session, source." in reply
     assert "source" not in counters(root, folder="default/shop")
 
