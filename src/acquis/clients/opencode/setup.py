@@ -139,7 +139,8 @@ def _tools_held_back(wiring: Wiring) -> Iterator[Finding]:
         for tool in TOOLS
     }
     for rule in (it for it in rules if it in deciding and it.action in ("ask", "deny")):
-        fix = f'Put "{_OUR_TOOLS}": "allow" last under "permission" in {rule.path}.'
+        example = f'"permission": {{"*": "{rule.action}", "{_OUR_TOOLS}": "allow"}}'
+        fix = f"Allow its tools last in {rule.path}, as in {example}."
         if rule.section == "tools":
             fix = f'Remove "{rule.tools}" from "tools" in {rule.path}.'
         if rule.action == "deny":
