@@ -161,17 +161,17 @@ def _seconds(at: str) -> float:
 def _last_check(line: str) -> str:
     """The last test, build or lint command of a line, as a report would name it."""
     checks = [
-        c.words for c in shell.commands(line) if any(map(_is_check, wrappers.layers(c.words)))
+        c.words for c in shell.commands(line) if any(map(is_check, wrappers.layers(c.words)))
     ]
     return shlex.join(checks[-1]) if checks else ""
 
 
-def _is_check(words: tuple[str, ...]) -> bool:
+def is_check(words: tuple[str, ...]) -> bool:
     program = wrappers.program(words)
     if program in _TASK_RUNNERS:
         return any(map(_TASK.fullmatch, words[1:5]))
     if program.startswith("python") and len(words) > 1:
-        return _is_check(words[1:])
+        return is_check(words[1:])
     return program in _CHECKERS or words[0].endswith("bin/test")
 
 

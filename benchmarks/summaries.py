@@ -10,7 +10,7 @@ from acquis.shell import wrappers
 from benchmarks import recorded
 from benchmarks.data import Data
 from benchmarks.figures import Figure
-from benchmarks.replay import _is_check
+from benchmarks.replay import is_check
 
 _HELD_OUT = ("agent-swarm", "cipher-box", "git-sync")
 _LAST_LINES = 20
@@ -21,7 +21,7 @@ def hidden_outcomes(data: Data, _scratch: Path) -> Iterator[Figure]:
     known: dict[bool, list[bool | None]] = {True: [], False: []}  # by the true outcome
     for event in recorded.events(data, "command"):
         line, output = event["command"], event.get("output", "")
-        checks = [c for c in shell.commands(line) if any(map(_is_check, wrappers.layers(c.words)))]
+        checks = [c for c in shell.commands(line) if any(map(is_check, wrappers.layers(c.words)))]
         if not checks or event["ok"] is None:
             continue
         if checks[-1].status == "decides":

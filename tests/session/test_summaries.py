@@ -164,3 +164,8 @@ def test_any_line_can_be_read():
     for _ in range(2000):
         line = " ".join(pick.choices(pieces, k=pick.randint(0, 8)))
         assert outcome(line, "nothing that a runner says\n") is None
+
+
+def test_an_error_beside_a_passing_count_is_a_failure():
+    output = "73 pass\n0 fail\n2 errors\n373 expect() calls\nRan 73 tests across 13 files. [7.77s]"
+    assert outcome("bun test", output) is False

@@ -39,11 +39,9 @@ class Printed:
         passes = self.find(runner.passed)
         if passes and self.find(runner.idle):
             passes = []
-        rest = self.text.replace(passes[0][0], "", 1) if passes else self.text
-        failures = self.find(runner.failed) if any(cue in rest for cue in runner.cues) else []
         return [
             *(Summary(*found.span(), runner, True) for found in passes),
-            *(Summary(*found.span(), runner, False) for found in failures),
+            *(Summary(*found.span(), runner, False) for found in self.find(runner.failed)),
         ]
 
     def find(self, expression: str) -> list[re.Match[str]]:
