@@ -160,9 +160,7 @@ def _seconds(at: str) -> float:
 
 def _last_check(line: str) -> str:
     """The last test, build or lint command of a line, as a report would name it."""
-    checks = [
-        c.words for c in shell.commands(line) if any(map(is_check, wrappers.layers(c.words)))
-    ]
+    checks = [c.words for c in shell.commands(line) if any(map(is_check, wrappers.layers(c.words)))]
     return shlex.join(checks[-1]) if checks else ""
 
 
