@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from acquis import Brain, Event, Observation, Report
 from acquis.layout import Layout
+from acquis.session import counting
 from acquis.session.core import events
-from acquis.session.core.state import State
+from acquis.session.core.state import Note, State
 from acquis.session.replay import Replay
 from acquis.session.runner import Answer, Runner
 
@@ -50,6 +51,26 @@ class Scene(NamedTuple):
     lines: tuple[str, ...] = ()
 
 
+class _Counted(Replay):
+    """A replay that `acquis stats` counts, as it does the sessions of the hooks."""
+
+    def __init__(self, project: str) -> None:
+        super().__init__(project)
+        self._notes: list[Note] = []
+
+    def keep(self, note: Note) -> bool:
+        self._notes.append(note)
+        return True
+
+    def run(self, runner: Runner, event: events.Event) -> Answer:
+        self._notes.clear()
+        answer = runner.run([event])
+        counting.count(
+            runner.layout, runner.session, runner.state, self._notes, len(answer.context)
+        )
+        return answer
+
+
 def play(brain: Brain) -> Iterator[Scene]:
     today = datetime.now(UTC)
     yield from _watched(brain, today)
@@ -58,20 +79,20 @@ def play(brain: Brain) -> Iterator[Scene]:
 
 def _watched(brain: Brain, today: datetime) -> Iterator[Scene]:
     """The commands are made up. What comes of them is what the hooks would do."""
-    host, days = Replay("shop"), count(-3)
+    host, days = _Counted("shop"), count(-3)
 
     def session(caption: str, *commands: _Command) -> Scene:
         day = next(days)
         runner = Runner(Layout(brain.path), host, State(), session=f"watched-{day + 4}")
         when: dict[str, Any] = {"at": (today + timedelta(days=day)).timestamp(), "cwd": "shop"}
         host.receipts.clear()
-        lines = _heard(runner.run([events.Started(**when)]))
+        lines = _heard(host.run(runner, events.Started(**when)))
         for line, error in commands:
             ended = events.CommandEnded(
                 call=line, line=line, passed=not error, output=error, **when
             )
-            lines += [f"$ {line}", *error.splitlines(), *_heard(runner.run([ended]))]
-        runner.run([events.Ended(**when)])
+            lines += [f"$ {line}", *error.splitlines(), *_heard(host.run(runner, ended))]
+        host.run(runner, events.Ended(**when))
         moves = (event for receipt in host.receipts for event in receipt.events)
         return Scene(caption, tuple(moves), tuple(lines))
 

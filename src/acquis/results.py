@@ -142,6 +142,7 @@ class Rung:
     observed: bool = False  # the hooks saw it for themselves
     stays: bool = False  # it never leaves its project, so it has no next layer
     obsolete_in: tuple[str, ...] = ()  # of a shared one: where it has stopped being true
+    setback: int = 0  # the steps that rejections have added to `need`
 
 
 @record

@@ -50,7 +50,9 @@ def test_every_view_is_legible_light_and_dark_wide_and_narrow(full, page, at):
         page.set_viewport_size({"width": width, "height": 720})
         page.goto(at(view))
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True)
+            page.screenshot(
+                path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True, animations="disabled"
+            )
         assert page.evaluate("document.documentElement.scrollWidth") == width, name
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5, (name, scheme)
         papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))

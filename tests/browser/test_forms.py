@@ -67,6 +67,7 @@ def test_a_double_click_is_one_change_and_a_reload_shows_no_receipt(busy, root, 
         ("/review?id=one&into=two", "Merge into two", "another name for two"),
     ):
         page.goto(at(view))
+        page.evaluate("document.getAnimations().forEach((it) => it.finish())")
         button(page, name).scroll_into_view_if_needed()
         box = button(page, name).bounding_box()
         with locked(Layout(root)):  # so that the first is still unanswered at the second
@@ -83,8 +84,8 @@ def test_approve_neither_drops_an_open_edit_nor_shares_the_old_text(busy, page, 
     for view in ("/pattern?id=jitter", "/review"):
         page.goto(at(view))
         retype(page, "Run rm -rf build/tmp first.")
-        button(page, "Approve").click()
-        expect(page.get_by_role("alert")).to_contain_text("your edit is not saved")
+        page.get_by_role("heading", level=1).click()
+        expect(button(page, "Approve")).to_have_count(0)
         assert busy.why("jitter").layer == "L3a"
     button(page, "Save").click()
     button(page, "Approve").click()
@@ -159,9 +160,11 @@ def test_a_read_only_brain_is_shown_and_each_form_says_why_it_cannot(busy, root,
     page.get_by_label("Reason").fill("A reason")
     press("Withdraw it")
     expect(page.get_by_label("Reason")).to_have_value("A reason")
+    page.get_by_role("link", name="discard it").click()
     retype(page, "Typed with care")
     press("Save")
     expect(page.get_by_role("textbox", name="Lesson")).to_have_value("Typed with care")
+    page.get_by_role("link", name="discard it").click()
     page.get_by_role("link", name="Preview the merge").click()
     press("Merge into")
     page.goto(at("/instructions"))

@@ -6,6 +6,8 @@ from hooks.player import Player
 from playwright.sync_api import expect
 from support import acquis, replace_in, report, vote
 
+from acquis.demo import play
+
 
 def test_the_plot_rises_and_falls_with_a_vote_that_was_changed(brain, page, at):
     outcomes = ["validated"] * 3 + ["rejected"]
@@ -110,3 +112,51 @@ def test_each_lesson_is_described_as_it_is(brain, root, page, at):
     replace_in(root / "agent-memory/debug/shop/kpi.yml", "About own", '"About own')
     page.goto(at("/pattern?id=own"))
     expect(page.get_by_role("alert")).to_contain_text("a quote opens on this line")
+
+
+def test_a_row_names_the_step_that_would_move_it(brain, root, page, at):
+    vote(brain, "vvv", "broken")
+    vote(brain, "vvv", "sinking", project="billing")
+    vote(brain, "vvvrr", "fallen")
+    replace_in(root / "toolkit/node/broken.md", "status: active", "status: [active")
+    replace_in(root / "agent-memory/debug/billing/kpi.yml", "rejections: 0", "rejections: 4")
+    page.goto(at("/"))
+    broken, sinking, fallen = (
+        page.get_by_role("listitem").filter(has_text=f"About {name}")
+        for name in ("broken", "sinking", "fallen")
+    )
+    expect(broken).to_contain_text("Needs toolkit/node/broken.md to be mended")
+    expect(sinking).to_contain_text("to withdraw it in debug/billing: it is failing")
+    expect(fallen).to_contain_text("Needs 4 more validations")
+    expect(fallen.locator(".meter i:not(.won)")).to_have_count(4)
+    expect(fallen.locator(".tag")).to_have_text("Failing")
+    fallen.get_by_role("link").click()
+    expect(page.get_by_role("complementary")).to_contain_text("withdrawn from the toolkit")
+    expect(page.get_by_role("button", name="Approve")).to_have_count(0)
+
+
+def test_the_demo_is_counted_and_a_quiet_project_blames_no_hook(brain, page, at):
+    list(play(brain))
+    usage = page.get_by_role("region", name="What the memory did")
+    page.goto(at("/"))
+    expect(usage.locator("b")).to_contain_text(["4", "3", "0", "1"])
+    page.goto(at("/?project=billing"))
+    expect(usage).to_have_text("No session was counted in billing in the last 30 days.")
+
+
+def test_a_trial_says_where_it_was_made_and_no_mere_folder_is_a_project(brain, page, at):
+    brain.remember("Use uv.", project="shop", avoid=["pip install"])
+    page.goto(at("/instructions"))
+    menu = page.get_by_label("Where it holds")
+    expect(menu.get_by_role("option")).to_contain_text(["In all my projects", "In shop"])
+    expect(menu.get_by_role("option")).to_have_count(2)
+    for project, call, said in (
+        ("", "pip install x", "It would run outside your projects."),
+        ("shop", "pip install x", "It would be stopped."),
+        ("shop", "pip list", "It would run in shop."),
+    ):
+        menu.select_option(project)
+        page.get_by_label("Command or path").fill(call)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text(said)

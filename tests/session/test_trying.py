@@ -44,7 +44,8 @@ def test_it_says_what_the_hook_would(shop, root):
     [
         (["uv pip install x"], "No trigger of shop matches"),
         (["--path", "gen/a.py"], "`src/gen/a.py` matches `/src/gen/`"),
-        (["--path", "../gen/a.py"], "It would run"),
+        (["--path", "../gen/a.py"], "It would run in shop."),
+        (["pip install x"], "If this rule is wrong: acquis "),
         (["pip install x", "--project", "blog"], "No trigger of blog matches"),
         (["pytest", "--project", "blog", "--agent", "debug"], "comes with the result"),
         (["--path", "../../brain/agent-memory/a.md"], "It would be stopped"),

@@ -1,7 +1,7 @@
 """Instructions on the page."""
 
 import pytest
-from support import snapshot, vote
+from support import git, snapshot, vote
 from telling import UV, texts
 
 
@@ -14,7 +14,7 @@ def test_one_is_listed_explained_edited_withdrawn_and_approved(visitor, brain, r
     assert (f"{UV} <script>" in ladder.text, "script" in ladder.tags) == (True, False)
 
     page = visitor.request(next(link for link in ladder.links if name in link))
-    for part in ("You typed never pip", "Do not run pip install", "Stopped 0 calls"):
+    for part in ("You typed never pip", "Do not run pip install", "Stopped None yet."):
         assert part in page.text
     page = visitor.send(page.form("edit"), lesson="Use uv.")
     assert texts(root) == ["Use uv."]
@@ -85,3 +85,13 @@ def test_an_unsaved_edit_is_tried_in_place_of_the_saved_triggers(visitor, brain)
     assert "would be stopped" in visitor.send(form, call="pip install x").text
     page = visitor.send(form, call="pip install x", avoid="pipx")
     assert ("would run" in page.text, page.form("edit")[1]["avoid"]) == (True, "pipx")
+
+
+def test_the_repository_that_the_page_was_started_in_is_offered_and_tried(
+    visitor, brain, tmp_path, monkeypatch
+):
+    git(tmp_path, "init", "blog")
+    monkeypatch.chdir(tmp_path / "blog")
+    page = visitor.open("/instructions")
+    assert "In blog, for all who work on it" in page.text
+    assert "It would run in blog." in visitor.send(page.form("try"), call="ls").text

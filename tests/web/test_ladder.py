@@ -1,7 +1,7 @@
 """The order of the ladder, and its search."""
 
 import pytest
-from support import report, vote
+from support import acquis, replace_in, report, vote
 
 
 def ids(brain, **wanted):
@@ -105,4 +105,32 @@ def test_an_agent_that_has_not_proven_a_spec_lesson_is_told_so(brain):
     vote(brain, "v", agent="ops")
     (rung,) = brain.status(agent="ops").patterns
     assert (rung.layer, rung.specs, rung.have < rung.need) == ("L3b", ("debug",), True)
-    assert ("room" in rung.next, "ops" in rung.next) == (False, True)
+    assert rung.next == "ops to prove it too: it is in debug's spec, not yet in ops's"
+
+
+@pytest.mark.parametrize(("rejections", "steps"), [(2, 4), (4, 8), (6, 0)])
+def test_a_bar_has_an_empty_step_for_each_validation_or_is_left_out(
+    visitor, brain, root, rejections, steps
+):
+    vote(brain, "vvv" + "r" * rejections)
+    assert visitor.open().html.count("<i></i>") == steps
+    assert acquis("status", "--brain", root).stdout.count("○") == steps
+
+
+@pytest.mark.parametrize("validations", [3, 2])
+def test_a_broken_toolkit_file_is_the_next_step(brain, root, validations):
+    vote(brain, "vvv")
+    vote(brain, "v" * validations, project="billing")
+    replace_in(root / "toolkit/node/jitter.md", "status: active", "status: [active")
+    vote(brain, "v", project="billing")
+    steps = [rung.next for rung in brain.status().patterns]
+    assert steps == ["toolkit/node/jitter.md to be mended"] * 2
+
+
+def test_a_spec_lesson_that_is_overdue_to_go_down_says_so(visitor, brain, root):
+    for project in ("shop", "billing"):
+        vote(brain, "vvv", project=project)
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "graduation: 3", "graduation: 9")
+    (rung,) = brain.status().patterns
+    assert (rung.layer, rung.have) == ("L0", 1)
+    assert "to withdraw it in debug/shop: it has too few validations" in visitor.open().text

@@ -148,3 +148,8 @@ def test_a_form_of_an_earlier_run_gets_its_text_back_and_nothing_of_the_brain(vi
         True,
         False,
     )
+
+
+def test_an_approval_that_comes_with_an_unsaved_edit_gives_it_back(visitor, review, root):
+    page = refused(visitor, root, review.form("approve"), lesson="Typed with care")
+    assert page.form("edit")[1]["lesson"] == "Typed with care"

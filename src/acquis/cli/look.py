@@ -26,6 +26,7 @@ _COLOURS = {
 }
 _ROWS = 15
 _VOTES = 20
+_STEPS = 10  # of a bar: more could not be counted at a glance
 
 
 @command("acquis status --agent debug")
@@ -112,8 +113,10 @@ def _instruction_row(instruction: Instruction) -> list[Part]:
 def _row(rung: Rung) -> list[Part]:
     colour = _COLOURS.get(rung.state, "cyan")
     is_climbing = not rung.stays and rung.state not in ("withdrawn", "obsolete")
+    steps = rung.need + rung.setback
+    has_bar = is_climbing and steps <= _STEPS
     return [
-        Styled(screen.meter(rung.have, rung.need) if is_climbing else "", colour),
+        Styled(screen.meter(rung.have, steps) if has_bar else "", colour),
         Styled(rung.pattern_id, "bold"),
         screen.clipped(", ".join(rung.folders), 40) or "written by hand",
         Styled(_remark(rung), "dim" if colour in ("cyan", "green") else colour),

@@ -35,10 +35,10 @@ def try_(shell: Shell, line: str, path: str, project: str | None, agent: str | N
 
 
 def _show(trial: Trial) -> None:
-    screen.heading("It would be stopped." if trial.stopped else "It would run.")
+    screen.heading(trial.headline)
     for match in trial.matches:
         screen.indented(f"{match.id}, in {match.project}: {_EFFECTS[match.kind]}")
-        screen.indented(f"If `{match.pattern}` is a mistake: {match.undo}", "dim", by=4)
+        screen.indented(f"If this rule is wrong: {match.undo}", "dim", by=4)
     if trial.told:
         screen.heading("The agent would read:")
         screen.indented(trial.told)

@@ -4,14 +4,20 @@ It is worked out from the files each time: there is no queue to go out of step.
 """
 
 from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
 
 from acquis.flows.workspace import Workspace
+from acquis.layout import TOOLKIT
 from acquis.model import Holding, Layer
+from acquis.names import canonical
 from acquis.phrases import counted
 from acquis.results import Move, Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, review, validations_needed
 from acquis.rules.advice import Lesson, is_offered, text_in_force
 from acquis.rules.verdict import Verdict, is_seen_in_one_project, projects, projects_needed
+
+_PROMOTE = "`acquis promote` to be run"
+READY = f"{_PROMOTE}, as it is ready"
 
 
 def layer_of(work: Workspace, lesson: Lesson, specs: Collection[str]) -> Layer:
@@ -40,11 +46,11 @@ def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[S
     if pattern.scope == "project":
         return "local", "nothing: it is a fact about this project"
     if pattern.graduated:
-        return "graduated", ""
+        return "graduated", "" if verdict.is_decided else _mending(work, verdict.lesson)
     if is_ready(pattern, settings) and is_seen_in_one_project(holding, verdict.lesson, settings):
         return "local", "to be seen in a second project"
     if is_ready(pattern, settings):
-        return "ready", "`acquis promote` to be run, as it is ready"
+        return "ready", READY if holding in verdict.graduated else _mending(work, verdict.lesson)
     if not is_stable(pattern, settings):
         needed += " in a row, after a recent rejection"
     if is_seen_in_one_project(holding, verdict.lesson, settings):
@@ -61,6 +67,16 @@ def toward_spec(work: Workspace, lesson: Lesson) -> tuple[int, int, str]:
     if not lesson.text.wording:
         return have, need, f"a text, which `acquis edit {lesson.exact_id}` gives it"
     return have, need, "room in the agent's spec, or `acquis promote`"
+
+
+def way_down(verdict: Verdict) -> str:
+    """The next step of a toolkit lesson that is overdue to go down; empty if it is not."""
+    if verdict.withdrawn:
+        holding, reason = next(iter(verdict.withdrawn.items()))
+        return f"{_PROMOTE}, to withdraw it in {holding.place.label}: {reason}"
+    if verdict.entry and not verdict.entry.active:
+        return f"{_PROMOTE}, to take it out of the toolkit: {verdict.entry.reason}"
+    return ""
 
 
 def waiting(work: Workspace, verdict: Verdict) -> Iterator[Pending]:
@@ -95,6 +111,16 @@ def pending(verdict: Verdict, holding: Holding, reason: str, move: Move = "") ->
         exact_id=verdict.lesson.exact_id,
         move=move,
     )
+
+
+def _mending(work: Workspace, lesson: Lesson) -> str:
+    """The next step of a lesson that the rules cannot move, as a file that they need is broken."""
+    keys = {lesson.key, *(it.pattern.shared_key for it in lesson.holdings)} & work.broken_entries
+    for problem in work.index.problems() if keys else ():
+        path = PurePosixPath(problem.path)
+        if path.is_relative_to(TOOLKIT) and canonical(path.stem) in keys:
+            return f"{path} to be mended"
+    return "a file to be mended, which `acquis check` names"
 
 
 def _why_it_waits(work: Workspace, verdict: Verdict, holding: Holding) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from acquis.flows.instructions import showing
 from acquis.flows.judging import judge_all
-from acquis.flows.states import folder_state, toward_spec
+from acquis.flows.states import READY, folder_state, toward_spec, way_down
 from acquis.flows.workspace import Workspace
 from acquis.index.view import ReaderView
 from acquis.model import OBSERVED, Entry, Holding, Layer
@@ -14,8 +14,8 @@ from acquis.place import Place
 from acquis.recall.listing import Line, listing, searched
 from acquis.results import Rung, Status
 from acquis.rules import validations_needed
-from acquis.rules.advice import Lesson, is_local, text_in_force
-from acquis.rules.verdict import WITHDRAWN, Verdict
+from acquis.rules.advice import is_local, text_in_force
+from acquis.rules.verdict import WITHDRAWN, Verdict, projects
 from acquis.stoppage import stoppages
 from acquis.store.inbox import Inbox
 
@@ -86,15 +86,17 @@ def _rungs(
     agent: str,
 ) -> Iterator[Rung]:
     lessons = work.lessons({line.key for _, line in shown})
-    by_entry = {lesson.key: lesson for lesson in lessons if lesson.entry}
+    entries = {line.key for _, line in shown if line.is_entry}
+    shared = (lesson for lesson in lessons if lesson.entry and lesson.key in entries)
+    by_entry = {verdict.lesson.key: verdict for verdict in judge_all(work, shared, asking=())}
     listed = {(line.places[0], line.key) for _, line in shown if not line.is_entry}
     asking = {it for lesson in lessons for it in lesson.holdings if _name(it) in listed}
     private = (lesson for lesson in lessons if not asking.isdisjoint(lesson.holdings))
     verdicts = judge_all(work, private, asking)
     by_folder = {_name(it): (verdict, it) for verdict in verdicts for it in verdict.lesson.holdings}
     for layer, line in shown:  # whatever is not found now has just been removed
-        if line.is_entry and (lesson := by_entry.get(line.key)) and lesson.entry:
-            yield _shared_rung(work, lesson, lesson.entry, layer, specs.get(line.key, ()), agent)
+        if line.is_entry and (found := by_entry.get(line.key)) and (entry := found.lesson.entry):
+            yield _shared_rung(work, found, entry, layer, specs.get(line.key, ()), agent)
         elif not line.is_entry and (name := (line.places[0], line.key)) in by_folder:
             yield _private_rung(work, *by_folder[name], titles.get(name, ""))
 
@@ -104,16 +106,27 @@ def _name(holding: Holding) -> tuple[Place, str]:
 
 
 def _shared_rung(
-    work: Workspace, lesson: Lesson, entry: Entry, layer: Layer, agents: Collection[str], agent: str
+    work: Workspace,
+    verdict: Verdict,
+    entry: Entry,
+    layer: Layer,
+    agents: Collection[str],
+    agent: str,
 ) -> Rung:
     """`agents` have it in their spec, and `agent` is the one that is asked about, if any."""
+    lesson = verdict.lesson
     have, need, step = toward_spec(work, lesson)
     provers = {it.place.key[0] for it in lesson.holdings if it.pattern.graduated}
     if layer == "L3a":
-        have = 0
+        have, step = 0, _entry_back(entry)
+    elif down := way_down(verdict):
+        have, step = len(projects(verdict.proven_in)), down
+    elif layer == "L0":
+        step = ""
     elif agent and agent not in {*provers, *agents} and have >= need:
-        have, need, step = 0, 1, f"to graduate with {agent} too"
-        step += f": it is in the spec of {', '.join(sorted(agents))}" if agents else ""
+        have, need, step = 0, 1, f"{agent} to prove it too"
+        if owners := " and ".join(f"{name}'s" for name in sorted(agents)):
+            step += f": it is in {owners} spec, not yet in {agent}'s"
     return Rung(
         pattern_id=entry.pattern_id,
         title=entry.text.title or entry.text.lesson,
@@ -123,7 +136,7 @@ def _shared_rung(
         folders=tuple(it.place.label for it in lesson.holdings if it.pattern.graduated),
         have=have,
         need=need,
-        next={"L0": "", "L3b": step, "L3a": _entry_back(entry)}[layer],
+        next=step,
         specs=tuple(sorted(agents)),
         exact_id=lesson.exact_id,
         observed=lesson.is_observed,
@@ -135,11 +148,12 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
     pattern, entry = holding.pattern, verdict.lesson.entry
     state, step = folder_state(work, verdict, holding)
     text = text_in_force(pattern, entry)
-    have = max(0, pattern.threshold - validations_needed(pattern, work.settings))
+    needed = validations_needed(pattern, work.settings)
+    have = max(0, pattern.threshold - needed)
     if state == "graduated" and entry:
         state, step, have = "withdrawn", _entry_back(entry), 0
     elif state == "graduated":
-        step = "`acquis promote` to be run, as it is ready"
+        step = step or READY
     return Rung(
         pattern_id=pattern.pattern_id,
         title=(not pattern.title and title_by_hand) or text.title or text.lesson,
@@ -149,6 +163,7 @@ def _private_rung(work: Workspace, verdict: Verdict, holding: Holding, title_by_
         folders=(holding.place.label,),
         have=0 if state == "obsolete" else have,
         need=pattern.threshold,
+        setback=max(0, needed - pattern.threshold),
         next=step,
         specs=(),
         exact_id=verdict.lesson.exact_id,

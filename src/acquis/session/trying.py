@@ -35,6 +35,12 @@ class Trial:
     told: str  # what the model would read
     notes: tuple[str, ...] = ()
 
+    @property
+    def headline(self) -> str:
+        """It names the project, as another's triggers may stop what this one's let run."""
+        where = f"in {self.project}" if self.project else "outside your projects"
+        return "It would be stopped." if self.stopped else f"It would run {where}."
+
 
 def try_call(
     layout: Layout,

@@ -9,7 +9,8 @@ from acquis import AcquisError, Brain, InvalidInput
 from acquis.model import Layer
 from acquis.names import canonical
 from acquis.recall.listing import search_words
-from acquis.results import Explanation, Stats, Usage
+from acquis.results import Explanation, Stats, Status, Usage
+from acquis.store.repository import checkout_root
 from acquis.web import seals
 from acquis.web.paging import Paging, page_number
 from acquis.web.plot import plot
@@ -41,9 +42,11 @@ def ladder(brain: Brain, query: Query) -> Page:
     projects = sorted({*status.projects, *(it.project for it in status.instructions)} - {""})
     known = {"agent": status.agents, "project": projects, "domain": status.domains}
     sought, left_out = search_words(words)
+    stats = _recent_stats(brain)
     return "ladder.html", {
         "status": status,
-        "usage": _usage(brain, filters["project"]),
+        "usage": _usage(stats, filters["project"]),
+        "hooks_count": bool(stats.projects),
         "days": _DAYS,
         "words": words,
         "sought": sought,
@@ -89,25 +92,30 @@ def merge_preview(brain: Brain, old: Explanation, into: str) -> Page:
 
 
 def instructions(brain: Brain, query: Query) -> Page:
-    status = brain.status(limit=0)
-    told = status.instructions
-    projects = {*status.projects, *(it.project for it in told)}
-    projects |= {it.project for it in _recent_stats(brain).projects}
+    told = (status := brain.status(limit=0)).instructions
     paging = Paging.nearest(query.get("page", ""), _ROWS, len(told))
     return "instructions.html", {
         "instructions": paging.of(told),
         "paging": paging,
-        "projects": sorted({*map(canonical, projects), brain.project()} - {""}),
+        "projects": known_projects(brain, status),
     }
+
+
+def known_projects(brain: Brain, status: Status) -> list[str]:
+    """The folder that the page was started in is one only if it is a repository, or was worked in."""
+    projects = {*status.projects, *(it.project for it in status.instructions)}
+    projects |= {it.project for it in _recent_stats(brain).projects}
+    if checkout_root("."):
+        projects.add(brain.project())
+    return sorted(set(map(canonical, projects)) - {""})
 
 
 def _recent_stats(brain: Brain) -> Stats:
     return brain.stats(since=date.today() - timedelta(_DAYS - 1))
 
 
-def _usage(brain: Brain, project: str) -> Usage | None:
+def _usage(stats: Stats, project: str) -> Usage | None:
     """What `stats` says of a project, or of all; None if the hooks have counted nothing there."""
-    stats = _recent_stats(brain)
     if project:
         return next((it for it in stats.projects if it.project == canonical(project)), None)
     return stats.total if stats.projects else None

@@ -23,7 +23,7 @@ from acquis.web.trying import UNSAVED
 
 _STYLE = "".join(
     files("acquis.web").joinpath(f"styles/{name}.css").read_text(encoding="utf-8")
-    for name in ("base", "ladder", "lesson", "instructions", "review")
+    for name in ("base", "ladder", "lesson", "instructions", "review", "guards")
 )
 _STYLE_HASH = b64encode(sha256(_STYLE.encode()).digest()).decode()
 _CODE = re.compile(r"`([^`]+)`|(?<=: )(acquis \w+ \S+)$")

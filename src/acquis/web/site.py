@@ -82,18 +82,13 @@ class Site:
                     "nothing.html", status if refusal else _status(error), problem=str(error)
                 )
             response = show(template, status, trial=trial, **values)
-            if "q" in query:
-                # Chromium keeps the page before a search for Back, menus and all, until a cookie changes.
-                response.set_cookie(
-                    "acquis-search", token_hex(4), 5, httponly=True, samesite="strict"
-                )
-            return response
+            return _outdating_back(response) if "q" in query else response
 
     def _change(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
         """Make the change, then send the browser back to its page: a reload must not repeat it."""
         name = self._receipts.once(form, lambda: change(self._brain, form))
         back = self._keys.link(path, **{**query, "into": "", "done": name})
-        return RedirectResponse(back, 303, HEADERS)
+        return _outdating_back(RedirectResponse(back, 303, HEADERS))
 
     def _show(
         self,
@@ -120,6 +115,12 @@ class Site:
             typed=Typed(form),
             **values,
         )
+
+
+def _outdating_back(response: Response) -> Response:
+    """Chromium keeps the page before for Back, with its old menus and forms, until a cookie changes."""
+    response.set_cookie("acquis-reload", token_hex(4), 5, httponly=True, samesite="strict")
+    return response
 
 
 async def _read_form(request: Request) -> dict[str, str]:

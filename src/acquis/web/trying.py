@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 
 from acquis import Brain, InvalidInput
 from acquis.layout import Layout
@@ -11,6 +12,7 @@ from acquis.store.repository import checkout_root
 from acquis.triggers import Guard, Triggers
 from acquis.triggers.checking import checked
 from acquis.web import fields
+from acquis.web.pages import known_projects
 
 UNSAVED = "this-instruction"
 
@@ -29,4 +31,6 @@ def tried(brain: Brain, form: Mapping[str, str]) -> Trial:
     # A path is typed from the project's root, wherever the page was started.
     root = root_of(layout, project or "") or checkout_root(".") or os.getcwd()
     line, path = ("", call) if form.get("kind") == "file" else (call, "")
-    return try_call(layout, root, line=line, path=path, project=project, draft=draft)
+    trial = try_call(layout, root, line=line, path=path, project=project, draft=draft)
+    is_known = project or trial.project in known_projects(brain, brain.status(limit=0))
+    return trial if is_known else replace(trial, project="")
