@@ -123,7 +123,7 @@ def _recording(layout: Layout) -> str:
         cause += " `acquis promote` tries again."
     except BrokenFile as error:
         cause = str(error)
-    return f"Recording has stopped for one folder, whose reports wait in the inbox: {cause}"
+    return f"Recording has stopped for one folder, where a report waits in the inbox: {cause}"
 
 
 def _promotion(layout: Layout) -> str:

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import report, vote
+from support import replace_in, report, vote
 
 from acquis.cli import main
 
@@ -80,3 +80,10 @@ def test_a_mistyped_id_and_an_unseen_check_are_pointed_out(run):
     said = run("close", "--pattern-id", "jiter", "--outcome", "validated", "--check", "make test")
     assert "jiter is new here and has no text" in said
     assert "the check was not seen" in said
+
+
+def test_why_says_that_a_lesson_is_overdue_to_go_down(brain, root, run):
+    vote(brain, "vvv")
+    replace_in(root / "agent-memory/debug/shop/kpi.yml", "rejections: 0", "rejections: 4")
+    assert "to withdraw it in debug/shop" in (said := run("why", "jitter"))
+    assert "more project" not in said

@@ -7,7 +7,7 @@ from acquis.flows.choosing import describe, lessons_called
 from acquis.flows.instructions import showing
 from acquis.flows.instructions.choosing import named
 from acquis.flows.judging import judge_all, votes_of
-from acquis.flows.states import folder_state, layer_of, toward_spec
+from acquis.flows.states import folder_state, layer_of, toward_spec, way_down
 from acquis.flows.workspace import Workspace
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, folder_path
@@ -90,6 +90,8 @@ def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
             yield f"To {goal} in {holding.place.label}, it needs {step}."
     if entry and not (entry.active or entry.reason):
         yield f"It stays out of the toolkit until `acquis approve {lesson.exact_id}`."
+    elif layer != "L3a" and (step := way_down(verdict)):
+        yield f"It needs {step}."
     elif layer == "L3b":
         yield f"To enter an agent's spec, it needs {toward_spec(work, lesson)[2]}."
 

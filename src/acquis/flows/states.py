@@ -14,7 +14,13 @@ from acquis.phrases import counted
 from acquis.results import Move, Pending, State
 from acquis.rules import is_failing, is_ready, is_stable, review, validations_needed
 from acquis.rules.advice import Lesson, is_offered, text_in_force
-from acquis.rules.verdict import Verdict, is_seen_in_one_project, projects, projects_needed
+from acquis.rules.verdict import (
+    Verdict,
+    is_seen_in_one_project,
+    projects,
+    projects_needed,
+    why_it_left,
+)
 
 _PROMOTE = "`acquis promote` to be run"
 READY = f"{_PROMOTE}, as it is ready"
@@ -75,7 +81,7 @@ def way_down(verdict: Verdict) -> str:
         holding, reason = next(iter(verdict.withdrawn.items()))
         return f"{_PROMOTE}, to withdraw it in {holding.place.label}: {reason}"
     if verdict.entry and not verdict.entry.active:
-        return f"{_PROMOTE}, to take it out of the toolkit: {verdict.entry.reason}"
+        return f"{_PROMOTE}, to take it out of the toolkit: {why_it_left(verdict.entry)}"
     return ""
 
 
