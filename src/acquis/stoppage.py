@@ -156,10 +156,9 @@ def _sender(layout: Layout, path: str) -> tuple[str, str]:
 def _require_open(layout: Layout, agent: str, project: str) -> None:
     """Raise what would keep a report out of its folder. One that merely waits is no stoppage."""
     from acquis.formats.block import BlockFile
-    from acquis.formats.kpi import check_not_emptied
     from acquis.formats.ledger import parse_ledger
     from acquis.formats.saved import decode
-    from acquis.formats.votes import read_votes
+    from acquis.formats.votes import check_not_emptied, read_votes
 
     ledger = ledger_path(project)
     parse_ledger(layout.read(ledger), ledger)

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from acquis.errors import BrokenFile
-from acquis.formats.kpi import KpiFile, check_not_emptied
+from acquis.formats.kpi import KpiFile
 from acquis.formats.spec import block_lines
 from acquis.formats.toolkit import parse_entry
 from acquis.formats.trail import Trail
 from acquis.formats.validated import ValidatedFile
+from acquis.formats.votes import check_not_emptied
 from acquis.index import Index
 from acquis.layout import KPI, TRAIL, VALIDATED, Layout, agent_of, folder_path
 from acquis.model import Decided, Entry, Holding

@@ -307,12 +307,3 @@ def _join_decimals(item: MappingNode) -> MappingNode:
             before.value, before.end_mark = f"{before.value},{key.value}", key.end_mark
             del item.value[position]
     return item
-
-
-def check_not_emptied(data: bytes | None, path: str, *, has_votes: bool) -> None:
-    """Writing to a file that an accident has emptied would hide that its lessons are gone."""
-    if has_votes and data is not None and not data.strip():
-        cause = (
-            "this file is empty, though its folder has votes. Restore it from git, or delete it."
-        )
-        raise BrokenFile(path, None, cause)

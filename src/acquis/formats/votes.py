@@ -48,3 +48,12 @@ def _votes(rows: list[dict[str, Any]]) -> list[Vote]:
     if not all(vote.outcome in OUTCOMES and _TIME.match(vote.at) for vote in votes):
         raise ValueError
     return votes
+
+
+def check_not_emptied(data: bytes | None, path: str, *, has_votes: bool) -> None:
+    """Writing to a `kpi.yml` that an accident has emptied would hide that its lessons are gone."""
+    if has_votes and data is not None and not data.strip():
+        cause = (
+            "this file is empty, though its folder has votes. Restore it from git, or delete it."
+        )
+        raise BrokenFile(path, None, cause)
