@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from hooks.other_players import CopilotPlayer, GeminiPlayer
@@ -11,6 +12,7 @@ from support import acquis, vote
 
 from acquis.clients import processes
 from acquis.clients.callers import in_shell
+from acquis.clients.copilot import stops
 from acquis.session import local
 
 WISH = "Always use uv here, never pip."
@@ -340,3 +342,18 @@ def test_a_look_at_a_failed_background_command_brings_its_lesson(taught, is_noti
     assert taught.caller.checks["make test"] is True
     taught.send("SessionEnd")
     assert local.troubles(taught.layout) == []
+
+
+def test_copilots_transcript_is_awaited_before_a_prompt_is_taken_for_the_persons(
+    tmp_path, monkeypatch
+):
+    (transcript := tmp_path / "events.jsonl").touch()
+    output = {"decision": "block", "reason": "Always use yarn here."}
+    row = {
+        "type": "hook.end",
+        "timestamp": stops.stamp(10.3),
+        "data": {"hookType": "agentStop", "output": output},
+    }
+    monkeypatch.setattr(time, "sleep", lambda _: transcript.write_text(json.dumps(row)))
+    assert stops.is_a_hooks_reason("Always use yarn here.", str(transcript), stops.stamp(10.2))
+    assert not stops.is_a_hooks_reason("Always use uv here.", str(transcript), stops.stamp(10.2))

@@ -88,6 +88,10 @@ class Copilot(CommonHooks):
         elif hook == "Stop" and common["thread"]:
             return  # only the answer to its SubagentStop is heeded
         elif hook in STOPS:
+            from acquis.clients.copilot.stops import stamp
+
+            if hook == "Stop":
+                _last_stop(payload, session).put(stamp(at))
             is_headless = processes.option("copilot", "-p", "--prompt") is not None
             yield from (it.replace(headless=is_headless) for it in super().events(told, at, {}))
         elif not _is_a_hooks_reason(payload, session):
@@ -134,12 +138,6 @@ def own_folder(environ: Mapping[str, str]) -> str:
     return environ.get("COPILOT_HOME") or os.path.join(os.path.expanduser("~"), ".copilot")
 
 
-def stop_reason(row: Payload) -> str:
-    """What a hook asked one more turn for, if this row of a transcript tells of that."""
-    is_block = row.text("data", "output", "decision") == "block"
-    return row.text("data", "output", "reason").strip() if is_block else ""
-
-
 def _hook(payload: Payload) -> str:
     """A subagent's start is the one event that it does not name."""
     return payload.text("hook_event_name") or (payload.text("agentName") and "SubagentStart")
@@ -172,19 +170,21 @@ def _compaction(payload: Payload, session: str) -> Memo:
     return Memo(payload.layout, "compacted", session, payload.text("agent_id"))
 
 
+def _last_stop(payload: Payload, session: str) -> Memo:
+    return Memo(payload.layout, "stopped", session, payload.text("agent_id"))
+
+
 def _is_its_own_prompt(payload: Payload) -> bool:
     return payload.text("prompt").lstrip().startswith(_ITS_OWN_PROMPT)
 
 
 def _is_a_hooks_reason(payload: Payload, session: str) -> bool:
-    """When anybody's hook asks for another turn, its reason comes back as a prompt."""
     if not (prompt := payload.text("prompt")):
         return False
-    from acquis.clients.latest_rows import latest_rows
+    from acquis.clients.copilot.stops import is_a_hooks_reason
 
-    path = os.path.join(own_folder(os.environ), "session-state", session, TRANSCRIPT)
-    reasons = map(stop_reason, latest_rows(path, b'"block"'))
-    return any(reason in prompt for reason in reasons if reason)
+    transcript = os.path.join(own_folder(os.environ), "session-state", session, TRANSCRIPT)
+    return is_a_hooks_reason(prompt, transcript, _last_stop(payload, session).take())
 
 
 ADAPTER = Copilot()

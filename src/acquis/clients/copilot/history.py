@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any
 
 from acquis.clients.adapter import Payload
-from acquis.clients.copilot import ADAPTER, own_folder, shell, stop_reason
+from acquis.clients.copilot import ADAPTER, own_folder, shell
+from acquis.clients.copilot.stops import stop_reason
 from acquis.clients.history import Rows, Transcript, after_client_blocks, inner, seconds
 from acquis.names import canonical
 from acquis.session.core import events
