@@ -5,7 +5,7 @@ Otherwise it is a stand-in that does what the running program needs, which is ne
 """
 
 import sys
-from collections import namedtuple
+from operator import itemgetter
 from types import GenericAlias
 
 TYPE_CHECKING = False
@@ -26,16 +26,45 @@ else:
     class _Annotation:
         __class_getitem__ = classmethod(GenericAlias)
 
+    class _Tuple(tuple):
+        """What `namedtuple` makes, which compiles a function for each of some thirty classes."""
+
+        __slots__ = ()
+
+        def __new__(cls, /, *values, **named):
+            if named or len(values) != len(cls._fields):
+                rest, given = cls._fields[len(values) :], cls._field_defaults | named
+                if len(values) > len(cls._fields) or not named.keys() <= {*rest} <= given.keys():
+                    raise TypeError(f"{cls.__name__} has the fields {cls._fields}")
+                values += tuple(map(given.__getitem__, rest))
+            return tuple.__new__(cls, values)
+
+        def __repr__(self):
+            fields = ", ".join(f"{name}={value!r}" for name, value in self._asdict().items())
+            return f"{type(self).__name__}({fields})"
+
+        def __getnewargs__(self):
+            return tuple(self)
+
+        @classmethod
+        def _make(cls, values):
+            return cls(*values)
+
+        def _asdict(self):
+            return dict(zip(self._fields, self, strict=True))
+
+        def _replace(self, /, **changes):
+            return type(self)(*(self._asdict() | changes).values())
+
     class _MakesNamedTuples(type):
         def __new__(cls, name, bases, body):
             if not bases:
                 return super().__new__(cls, name, bases, body)
-            fields = body["__annotations__"]
-            defaults = [body.pop(field) for field in fields if field in body]
-            made = namedtuple(name, fields, defaults=defaults)
-            for attribute, value in body.items():
-                setattr(made, attribute, value)
-            return made
+            fields = tuple(body["__annotations__"])
+            body["_field_defaults"] = {field: body[field] for field in fields if field in body}
+            body |= {field: property(itemgetter(at)) for at, field in enumerate(fields)}
+            body |= {"_fields": fields, "__match_args__": fields, "__slots__": ()}
+            return type(name, (_Tuple,), body)
 
     _STAND_INS = {
         **dict.fromkeys(("Any", "Literal", "NoReturn", "Protocol", "Self"), _Annotation),

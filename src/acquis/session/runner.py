@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 from acquis.errors import BrokenFile
 from acquis.layout import AGENTS, Layout, agent_of
@@ -187,7 +187,7 @@ class Runner:
             case effects.Survey():
                 from acquis.session import surveys
 
-                (cues, names), observe = surveys.cues(self.layout, place), self._settings().observe
+                (cues, names), observe = surveys.cues(self.layout, place), self._settings.observe
                 return events.Surveyed(
                     observe=observe, cues=cues, names=names, then=effect.then, **when
                 )
@@ -195,7 +195,7 @@ class Runner:
                 from acquis.session import surveys
 
                 # The setting may have changed since the survey, and a failure is about to be noted.
-                observe = not effect.failed or self._settings().observe
+                observe = not effect.failed or self._settings.observe
                 return surveys.watched(self.layout, host, place, effect, observe=observe)
             case effects.File():
                 return events.Filed(news=self.file(), **when)
@@ -225,7 +225,7 @@ class Runner:
         from acquis.session.filing import filings
         from acquis.session.wording import news
 
-        if not self._settings().observe:
+        if not self._settings.observe:
             return ()
         each = filings(self.layout, self.session, self.state, self.host)
         told = (news(self.host.file(self.layout, one), one.gists) for one in each)
@@ -233,7 +233,7 @@ class Runner:
 
     def _turns_for(self, claim: effects.ClaimTurn, place: Place) -> int:
         """How many of the day's requests may be spent by now. Half are kept for discoveries."""
-        settings = self._settings()
+        settings = self._settings
         if claim.headless and not settings.ask_when_headless:
             return 0
         if claim.reason == "lessons":
@@ -296,7 +296,9 @@ class Runner:
 
         return request(ask, *vocabulary(self.layout, place), self.report_tool, in_subagent)
 
+    @cached_property
     def _settings(self) -> "Settings":
+        """Read once: a runner lasts for one hook, one call of a tool, or one past session."""
         from acquis.recall import offer
         from acquis.settings import Settings
 
@@ -307,7 +309,7 @@ class Runner:
 
     def _is_on(self, place: Place) -> bool:
         """A project may be switched off in the middle of a session."""
-        if self._settings().is_off(place.project):
+        if self._settings.is_off(place.project):
             self._silence()
         return not self.silenced
 

@@ -4,6 +4,8 @@ A hook does this before and after every command, so the work is bounded: a line 
 is passed over, and one that is too intricate is read only in part.
 """
 
+from functools import lru_cache
+
 from acquis.shell.command import Command, Redirection, Status
 from acquis.shell.grammar import read
 
@@ -20,4 +22,10 @@ def commands(line: str) -> list[Command]:
     """
     if len(line) > MAX_CHARACTERS:
         return []
-    return read(line)
+    return list(_read(line))
+
+
+@lru_cache(maxsize=64)
+def _read(line: str) -> tuple[Command, ...]:
+    """Checks, triggers and lessons each ask about the same line."""
+    return tuple(read(line))

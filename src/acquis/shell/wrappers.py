@@ -1,6 +1,7 @@
 """Programs that run another command: `sudo`, `timeout`, `uv run`, `bash -c` and the like."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 Words = tuple[str, ...]
 
@@ -104,6 +105,7 @@ def layers(words: Words) -> Iterator[Words]:
         words = wrapped(words)
 
 
+@lru_cache(maxsize=256)
 def wrapped(words: Words) -> Words:
     """The command that this one runs. It is empty if this one is no wrapper."""
     name = program(words)
