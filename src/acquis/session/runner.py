@@ -100,6 +100,7 @@ class Runner:
         self.silenced = False
         self.loaded: Callable[[], Iterable[str]] = tuple  # the texts that the client loads itself
         self._has_forgotten = False  # a note could not be kept
+        self._triggered: dict[Place, tuple[Guard, ...]] = {}  # until the next report
 
     def run(self, happened: Iterable[Event]) -> Answer:
         answer = Answer()
@@ -196,7 +197,9 @@ class Runner:
 
                 # The setting may have changed since the survey, and a failure is about to be noted.
                 observe = not effect.failed or self._settings.observe
-                return surveys.watched(self.layout, host, place, effect, observe=observe)
+                if place not in self._triggered:
+                    self._triggered[place] = surveys.triggered(self.layout, place)
+                return surveys.watched(self._triggered[place], host, place, effect, observe=observe)
             case effects.File():
                 return events.Filed(news=self.file(), **when)
             case effects.FileLeftovers():
@@ -227,6 +230,7 @@ class Runner:
 
         if not self._settings.observe:
             return ()
+        self._triggered.clear()
         each = filings(self.layout, self.session, self.state, self.host)
         told = (news(self.host.file(self.layout, one), one.gists) for one in each)
         return tuple(line for lines in told for line in lines)

@@ -26,8 +26,10 @@ def cues(layout: Layout, place: Place) -> tuple[tuple[str, ...], str]:
     return tuple(sorted({*map(cue_of, patterns)})), "/".join(sorted(names))
 
 
-def watched(layout: Layout, host: "Host", place: Place, asked: Watch, *, observe: bool) -> Watched:
-    ended, lessons = asked.then, triggered(layout, place)
+def watched(
+    lessons: "tuple[Guard, ...]", host: "Host", place: Place, asked: Watch, *, observe: bool
+) -> Watched:
+    ended = asked.then
     seen = {
         lesson.id: host.sightings(sightings.key(place, lesson.id))
         for lesson in lessons
