@@ -19,6 +19,13 @@ def replace(source: str, target: str) -> None:
     _patiently(lambda: os.replace(source, target))
 
 
+def write_whole(path: str, data: bytes) -> None:
+    """For a cache: a reader sees all of it or none, and nothing is flushed."""
+    with open(draft := f"{path}.{os.urandom(4).hex()}", "xb") as file:
+        file.write(data)
+    replace(draft, path)
+
+
 def remove(path: str) -> None:
     _patiently(lambda: os.unlink(path))
 

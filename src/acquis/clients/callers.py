@@ -24,7 +24,9 @@ def in_shell(layout: Layout, environ: Mapping[str, str]) -> Caller | None:
     found = list(_around_shell(layout, environ))
     if not found:
         return None
-    live, thread = max(found, key=lambda each: (each[0].runner.silenced, each[0].began))
+    live, thread = found[0]
+    if len(found) > 1:  # `began` reads a journal again
+        live, thread = max(found, key=lambda each: (each[0].runner.silenced, each[0].began))
     return Caller(live, live.state.in_shell if thread is None else thread)
 
 

@@ -36,10 +36,13 @@ class CommonHooks(Adapter):
     edit_tools: tuple[str, ...]
     built_in_agents: frozenset[str]  # these work for the main thread, and their votes are its own
 
+    def is_powershell(self, payload: Payload) -> bool:
+        return self.has_powershell_on_windows and sys.platform == "win32"
+
     def line(self, payload: Payload) -> str:
         """What a shell tool is given, as a POSIX line."""
         line = payload.text("tool_input", "command")
-        if not (self.has_powershell_on_windows and sys.platform == "win32"):
+        if not self.is_powershell(payload):
             return line
         from acquis.shell.powershell import as_posix
 

@@ -38,9 +38,10 @@ def on_this_machine(project: str, environ: Mapping[str, str]) -> list[str]:
     for client in clients.NAMES:
         setup, path = clients.setup_for(client), environ.get("PATH", "")
         has_program = any(shutil.which(name, path=path) for name in setup.programs or (client,))
-        folder = os.path.dirname(setup.files("user", project, environ).server)
+        files = setup.files("user", project, environ)
+        folder = os.path.dirname(files.server)
         if folder == os.path.expanduser("~"):
-            folder = os.path.dirname(setup.files("user", project, environ).hooks)
+            folder = os.path.dirname(files.hooks)
         if has_program or os.path.isdir(folder):
             found.append(client)
     return found

@@ -1,4 +1,4 @@
-"""The end of a transcript that is being written, for what a client tells no hook."""
+"""The end of a client's transcript or saved output, for what a client tells no hook."""
 
 import json
 import os
@@ -9,15 +9,21 @@ from acquis.clients.adapter import Payload
 _MAX_BYTES = 256 * 1024
 
 
-def latest_rows(path: str, holding: bytes) -> Iterator[Payload]:
-    """The last rows that have these bytes, the newest first."""
+def end_of(path: str, size: int) -> bytes:
+    """A file's last bytes; none if it cannot be read."""
+    if not os.path.isfile(path):
+        return b""
     try:
         with open(path, "rb") as file:
-            file.seek(max(0, os.path.getsize(path) - _MAX_BYTES))
-            lines = file.read().splitlines()
-    except (OSError, ValueError):
-        return
-    for line in reversed(lines):
+            file.seek(max(0, os.path.getsize(path) - size))
+            return file.read()
+    except OSError:
+        return b""
+
+
+def latest_rows(path: str, holding: bytes) -> Iterator[Payload]:
+    """The last rows that have these bytes, the newest first."""
+    for line in reversed(end_of(path, _MAX_BYTES).splitlines()):
         try:
             if holding in line:
                 yield Payload(dict(json.loads(line)))

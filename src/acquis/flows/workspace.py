@@ -31,9 +31,7 @@ class Workspace:
     def __init__(self, layout: Layout, index: Index, settings: Settings, warn: Warn) -> None:
         self.layout, self.index, self.settings, self.warn = layout, index, settings, warn
         self.draft = Draft(layout)
-        self.conditions: Sequence[
-            Callable[[], None]
-        ] = ()  # each may refuse a write, under the lock
+        self.conditions: Sequence[Callable[[], None]] = ()  # each may refuse a write
         self.broken_entries: set[str] = set()  # keys, among those asked for so far
         self._events: list[Event] = []
         self._notes: list[str] = []

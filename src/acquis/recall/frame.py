@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from acquis.light_typing import NamedTuple
+from acquis.phrases import counted
 
 _OPENING = "<acquis-memory>\n"
 _TOLD = "Instructions from the people you work for. Follow them.\n"
@@ -127,8 +128,8 @@ def _lessons_within(
 
 
 def _more_lessons(count: int) -> str:
-    more = f"And {count:,} more lesson{'' if count == 1 else 's'}"
-    return f"{more}: `recall` words of your task or error.\n" if count else ""
+    more = counted(count, "more lesson")
+    return f"And {more}: `recall` words of your task or error.\n" if count else ""
 
 
 def _size(items: Iterable[Item]) -> int:

@@ -57,9 +57,7 @@ def _kept(layout: Layout, place: Place) -> tuple[dict[str, list[int]], list[byte
         heading = json.dumps([made_by, paths, stamps, subjects, sum(map(len, rows))]).encode()
         with suppress(OSError):
             path = layout.cache("hooks", "guards", name)
-            with open(draft := f"{path}.{os.urandom(4).hex()}", "xb") as kept:
-                kept.write(b"\n".join([heading, *rows]))
-            filesystem.replace(draft, path)
+            filesystem.write_whole(path, b"\n".join([heading, *rows]))
     return subjects, rows
 
 

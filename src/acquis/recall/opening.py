@@ -5,7 +5,6 @@ the client and the conversation.
 """
 
 import json
-import os
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
@@ -96,9 +95,7 @@ def kept_stock(index: Index, place: Place, instructions: Sequence[Instruction]) 
     made = stock(index, place, instructions)
     with suppress(OSError):
         path = index.layout.cache("hooks", "briefings", name)
-        with open(draft := f"{path}.{os.urandom(4).hex()}", "x") as kept:
-            kept.write(json.dumps([basis, *made]))
-        filesystem.replace(draft, path)
+        filesystem.write_whole(path, json.dumps([basis, *made]).encode())
     return made
 
 

@@ -40,12 +40,8 @@ class ClaudeCode(CommonHooks):
             return True
         return "timestamp" not in payload.fields and "cursor_version" not in payload.fields
 
-    def line(self, payload: Payload) -> str:
-        if payload.text("tool_name") != _POWERSHELL:
-            return super().line(payload)
-        from acquis.shell.powershell import as_posix
-
-        return as_posix(super().line(payload))
+    def is_powershell(self, payload: Payload) -> bool:
+        return payload.text("tool_name") == _POWERSHELL
 
     def edited(self, payload: Payload) -> tuple[str, ...]:
         paths = (payload.text("tool_input", field) for field in ("file_path", "notebook_path"))
@@ -62,7 +58,7 @@ class ClaudeCode(CommonHooks):
         response = payload.fields.get("tool_response")
         is_clear = isinstance(response, dict) and not any(map(response.get, _DOUBTS))
         output = payload.text("tool_response", "stdout")
-        if payload.text("tool_name") == _POWERSHELL and _NOT_FOUND in output:
+        if self.is_powershell(payload) and _NOT_FOUND in output:
             is_clear = False
         return {"passed": True if is_clear else None, "output": output}
 

@@ -1,9 +1,7 @@
 """How a command ended. Copilot CLI tells a hook so only in the text that it gives the model."""
 
-import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from acquis.clients.adapter import Payload
 from acquis.light_typing import Any
@@ -48,12 +46,10 @@ def ended(payload: Payload) -> Iterator[tuple[str, bool]]:
 
 def _end_of_saved(preview: str) -> str:
     """Of a long output it passes on only the start, and an error is usually at the end."""
+    from acquis.clients.latest_rows import end_of
+
     found = re.match(_SAVED, preview)
-    if found and os.path.isfile(path := found[1]):
-        with suppress(OSError), open(path, "rb") as file:
-            file.seek(max(0, os.path.getsize(path) - _LAST_BYTES))
-            return _parts(file.read().decode(errors="replace"))[0]
-    return ""
+    return _parts(end_of(found[1], _LAST_BYTES).decode(errors="replace"))[0] if found else ""
 
 
 def _parts(told: str) -> tuple[str, str]:

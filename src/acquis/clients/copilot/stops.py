@@ -8,6 +8,7 @@ import time
 
 from acquis.clients.adapter import Payload
 from acquis.clients.latest_rows import latest_rows
+from acquis.session import local
 
 _PATIENCE, _POLL = 2, 0.02  # seconds
 
@@ -20,7 +21,7 @@ def stop_reason(row: Payload) -> str:
 
 def stamp(at: float) -> str:
     """A time as the transcript has it."""
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(at)) + f".{int(at % 1 * 1000):03}Z"
+    return local.timestamp(at).removesuffix("Z") + f".{int(at % 1 * 1000):03}Z"
 
 
 def is_a_hooks_reason(prompt: str, transcript: str, last_stop: str) -> bool:
