@@ -145,3 +145,79 @@ def test_tasks_and_progress_are_left_out(text):
 )
 def test_a_standing_checklist_and_a_dated_lesson_are_advice(text):
     assert "Run the linter" in lessons(text)[-1]
+
+
+FORBIDDEN, WANTED = ("Push to main", "Delete migrations"), ("Run the tests", "Write docs")
+
+
+@pytest.mark.parametrize("is_never_first", [True, False])
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("never", "always", "marker"),
+    [
+        ("**Never:**\n{}", "**Always:**\n{}", "- "),
+        ("**Don't**\n\n{}", "**Do**\n\n{}", "* "),
+        ("Do not:\n{}", "Do:\n{}", "1. "),
+        ("never:\n{}", "always:\n{}", "  - "),
+        ("NEVER\n{}", "ALWAYS\n{}", "- "),
+        ("❌ DON’T\n{}", "✅ DO\n{}", "- "),
+        ("<never>\n{}\n</never>", "{}", "- "),
+        ("<do_not>\n{}\n</do_not>", "<always>\n{}\n</always>", "- "),
+        ("<details>\n<summary>Never do these</summary>\n\n{}\n</details>", "Do:\n{}", "- "),
+    ],
+)
+def test_each_of_two_lists_keeps_its_own_label(never, always, marker, between, is_never_first):
+    lists = [
+        shape.format("\n".join(marker + item for item in items))
+        for shape, items in ((never, FORBIDDEN), (always, WANTED))
+    ]
+    found = lessons(between.join(lists if is_never_first else reversed(lists)))
+    assert sorted(lesson.rpartition(": ")[2] for lesson in found) == sorted(FORBIDDEN + WANTED)
+    assert {lesson for lesson in found if ": " not in lesson} == set(WANTED)
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Do not do any of the following.",
+        "These are forbidden.",
+        "Never do these things",
+        "We were burned. Under no circumstances should you do any of the following in this repository:",
+        "## Off limits",
+        "## Requires approval",
+        "## Was man vermeiden sollte",
+        "## Qué no hacer",
+        "## O que não fazer",
+        "## Чего не делать",
+        "## 하지 말 것",
+    ],
+)
+@pytest.mark.parametrize("count", [2, 6])
+def test_a_prohibition_stays_before_each_item(lead, count):
+    item = f"{DEED} of the shop in the folder that the last release happened to leave there"
+    found = lessons(f"{lead}\n\n" + "".join(f"- {item}, {n}\n" for n in range(count)))
+    assert "".join(found).count(DEED) == count
+    words = lead.rpartition(". ")[2].strip("# .:")
+    assert all(words in lesson.partition(DEED)[0] for lesson in found if DEED in lesson)
+
+
+def test_a_bare_never_holds_for_the_lines_under_it():
+    never, *rest = lessons(
+        "NEVER\nPush to main\nDelete migrations\n\nALWAYS\nRun the tests\nWrite docs"
+    )
+    assert never == "NEVER:\n\nPush to main\n\nDelete migrations" and "NEVER" not in str(rest)
+
+
+def test_a_bad_example_says_that_it_is_one():
+    assert lessons(f"<bad-example>\n{DEED}.\n</bad-example>") == [f"bad example: {DEED}."]
+
+
+def test_a_short_rule_in_a_list_of_records_is_no_metadata():
+    found = read_advice('{"never": ["Edit vendor"], "stack": ["Node 22"]}', "rules.json")
+    assert [it.lesson for it in found if isinstance(it, Advice)] == ["never: Edit vendor"]
+
+
+def test_an_incident_whose_heading_reads_as_an_order_is_titled_by_its_remedy():
+    story = "**What happened:** it wiped a table.\n**Fix:** Point it at the test instance."
+    (advice,) = read(f"# Lessons\n## Run tests against production\n{story}")
+    assert advice.title == "Point it at the test instance"

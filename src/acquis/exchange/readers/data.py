@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from acquis.exchange.readers.advice import Advice, Found, LeftOut, context_of, title_of
-from acquis.exchange.readers.headings import regrets, with_sense
+from acquis.exchange.readers.headings import forbids, regrets, subject_of, with_sense
 from acquis.formats.context import as_condition
 from acquis.formats.yamldoc import YamlDocument, is_null
 from acquis.safety import redact, visible
@@ -33,10 +33,18 @@ def _text(node: Node) -> str:
     return "" if is_null(node) else redact(visible(node.value))[0].strip()
 
 
-def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator[Found]:
+def _is_advice(text: str, list_name: str) -> bool:
+    """A word or two are a setting's value, unless they are among rules."""
+    is_a_rule = forbids(list_name) or subject_of(list_name) == "rules"
+    return len(text.split()) >= _SENTENCE_WORDS or (is_a_rule and any(map(str.isalpha, text)))
+
+
+def _read(
+    document: YamlDocument, node: Node, keys: tuple[str, ...], *, is_listed: bool = False
+) -> Iterator[Found]:
     if isinstance(node, SequenceNode):
         for item in node.value:
-            yield from _read(document, item, keys)
+            yield from _read(document, item, keys, is_listed=True)
     elif isinstance(node, MappingNode):
         values = {key: value for key, (_, value) in document.fields(node).items()}
         fields = {k: _text(v) for k, v in values.items() if isinstance(v, ScalarNode)}
@@ -49,7 +57,7 @@ def _read(document: YamlDocument, node: Node, keys: tuple[str, ...]) -> Iterator
         else:
             for key, value in values.items():
                 yield from _read(document, value, (*keys, key.replace("_", " ")))
-    elif len((text := _text(node)).split()) >= _SENTENCE_WORDS:
+    elif _is_advice(text := _text(node), keys[-1] if keys and is_listed else ""):
         lesson = with_sense(text, *filter(regrets, keys[:-1]), *keys[-1:])
         yield Advice(document.line(node), title_of(lesson), lesson, context_of(*keys[-3:]))
     elif any(map(str.isalpha, text)):

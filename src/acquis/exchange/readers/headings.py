@@ -57,9 +57,11 @@ _ANNOUNCES = any_of("these, following, below, rules, things, this$, ^what, ces, 
 # Without these words above it, an item would say the opposite, or claim too much.
 _FORBIDS = any_of(
     """don'?ts?, do not, never, avoid, not to, must not, forbidden, prohibited, banned,
-    anti-?patterns?, mistakes, ask first, éviter, interdits?, jamais, ne pas, nunca, evitar,
-    prohibido, proibido, verboten, запрещено""",
-    "❌, 🚫, 禁止, 不要, 금지",
+    should(?: not|n't), (?:not |dis)allowed, not permitted, no circumstances, off[ -]limits,
+    out of scope, anti-?patterns?, mistakes, ask first, (?:requires?|needs?) (?:approval|permission),
+    éviter, interdits?, jamais, ne pas, pas faire, nunca, evitare?, (?:no hacer|não fazer|non fare),
+    prohibido, proibido, verboten, vermeiden, niemals, nicht tun, запрещено, нельзя, не делать""",
+    "❌, 🚫, 禁止, 不要, いけない, 금지, 하지 말",
 )
 _ALLOWS = re.compile(
     r"^\W*(?:dos?|always|a faire|what work(?:s|ed)|good \w+)\W*$|\bdo'?s?\b.{1,6}\bdon'?t|\bstrategies"
@@ -201,7 +203,7 @@ def names_a_mistake(heading: str, above: tuple[str, ...], *, tells_a_story: bool
 
 
 def as_pitfall(heading: str) -> str:
-    return f"Pitfall: {heading.lstrip('❌🚫 ')}"
+    return f"Pitfall: {heading.lstrip('❌🚫 ') or heading}"
 
 
 def labelled(label: str, text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from acquis.exchange.readers import cues, headings
+from acquis.exchange.readers.advice import unmarked
 from acquis.safety.characters import plain
 
 LABEL_WORDS = 12  # a longer introduction to a list says something itself
@@ -16,6 +17,8 @@ _REFERS_BACK = re.compile(
     """,
     re.VERBOSE,
 )
+_BARE_ORDER = re.compile(r"[^\w`]*(?:always|never|do|do not|don.?ts?|avoid|must(?: not)?)[^\w.]*")
+_POINTS_AHEAD = re.compile(r"\b(?:the following|below|these)\b")
 
 
 def introduces(text: str) -> bool:
@@ -31,10 +34,23 @@ def is_label(text: str) -> bool:
     return words <= FRAGMENT_WORDS or not cues.orders(text) or headings.announces(text)
 
 
-def is_title(text: str) -> bool:
-    """A line that serves as a heading in a file that has no `#`."""
+def is_bare_order(text: str) -> bool:
+    """A word such as NEVER, which leaves it to what follows to say what."""
+    return bool(_BARE_ORDER.fullmatch(plain(text[:200])))
+
+
+def lacks_its_colon(text: str) -> bool:
+    """Whether a text leads to the list under it all the same: as a title, or as a prohibition."""
     is_a_few_words = re.fullmatch(r"[^\W\d][\w/&-]*(?: [\w/&-]+){0,5}", text)
-    return bool(is_a_few_words) and not cues.orders(text)
+    if is_a_few_words and not cues.orders(text):
+        return True
+    return not introduces(text) and bool(_POINTS_AHEAD.search(plain(prohibition_in(text))))
+
+
+def prohibition_in(lead: str) -> str:
+    """The last sentence of what leads to a list, if it forbids the items."""
+    sentence = unmarked(re.split(r"(?<=[.!?])\s+|\n\n", lead[-400:].strip())[-1]).rstrip(" :.!")
+    return sentence if headings.forbids(sentence) else ""
 
 
 def refers_back(text: str) -> bool:

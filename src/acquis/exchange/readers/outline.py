@@ -7,9 +7,11 @@ from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode
 
 from acquis.exchange.readers.advice import unmarked
+from acquis.exchange.readers.leads import introduces, is_bare_order
 
 Kind = Literal["paragraph", "code", "bullets", "steps", "item", "table", "rule"]
 
@@ -72,7 +74,20 @@ def outline(text: str, first_line: int = 1) -> Section:
 @cache
 def _parser() -> MarkdownIt:
     # Blocks only. `<rules>` and the like wrap ordinary Markdown, so HTML is read as text.
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+    parser.block.ruler.before("paragraph", "label", _opens_the_next_list, {"alt": ["paragraph"]})
+    return parser
+
+
+def _opens_the_next_list(state: StateBlock, line: int, _end: int, is_asking: bool) -> bool:
+    """Markdown takes a label right under a list for more of its last item. Its writer does not."""
+    if not is_asking or state.sCount[line] >= state.blkIndent:
+        return False
+    below = state.skipEmptyLines(line + 1)
+    if below >= state.lineMax or state.sCount[below] >= state.blkIndent:
+        return False
+    label, after = (state.src[state.bMarks[it] : state.eMarks[it]].strip() for it in (line, below))
+    return introduces(label) or (is_bare_order(label) and bool(_MARKER.match(after)))
 
 
 def _block(node: SyntaxTreeNode, lines: list[str], first_line: int) -> Block:

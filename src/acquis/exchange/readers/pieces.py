@@ -11,7 +11,14 @@ from acquis.exchange.readers import cues, headings, noise
 from acquis.exchange.readers.advice import LeftOut, unmarked
 from acquis.exchange.readers.errors import TROUBLE, is_error, opens_a_problem
 from acquis.exchange.readers.labels import Role, role_of, split_label
-from acquis.exchange.readers.leads import introduces, is_label, is_title, refers_back
+from acquis.exchange.readers.leads import (
+    introduces,
+    is_bare_order,
+    is_label,
+    lacks_its_colon,
+    prohibition_in,
+    refers_back,
+)
 from acquis.exchange.readers.lists import (
     WHOLE_CHARACTERS,
     Boxes,
@@ -141,6 +148,8 @@ class _Cutter:
 
     def _add_paragraph(self, line: int, text: str) -> None:
         piece = self._open
+        if is_bare_order(text) and not introduces(text):
+            text = f"{text}:"
         if piece and _awaits(piece, text):
             piece.extend(text)
         elif piece and not piece.is_item and "story" in piece.roles:
@@ -154,8 +163,9 @@ class _Cutter:
 
     def _add_list(self, block: Block, outer: str = "") -> None:
         items = [item.text for item in block.children]
-        if self._open and not self._open.is_item and is_title(self._open.parts[-1][1]):
-            self._open.parts[-1] = self._open.parts[-1][0], self._open.parts[-1][1] + ":"
+        if self._open and not self._open.is_item and lacks_its_colon(self._open.parts[-1][1]):
+            label, text = self._open.parts[-1]
+            self._open.parts[-1] = label, f"{text.rstrip('.!')}:"
         lead = self._lead()
         if all(noise.text_noise(item) == noise.CONTENTS for item in items):
             self._leave(block, noise.CONTENTS)
@@ -173,7 +183,7 @@ class _Cutter:
         elif belongs_together(block, lead, self._heading):
             self._attach(block, introduced_only=True)
         else:
-            lead = self._drop_lead() or outer
+            lead = self._drop_lead() or prohibition_in(lead) or outer
             first = len(self.pieces)
             for item in block.children:
                 self._add_item(item, lead)

@@ -54,7 +54,8 @@ def _title(piece: Piece, lesson: str, trail: tuple[str, ...], *, is_alone: bool)
 
 def _title_of_entry(piece: Piece, opening: str, trail: tuple[str, ...]) -> str:
     heading, above = trail[-1], trail[:-1]
-    if {"story", "remedy"} <= piece.roles and cues.is_rule(heading) and not cues.insists(heading):
+    is_an_order = cues.is_rule(heading) or cues.orders(heading)
+    if {"story", "remedy"} <= piece.roles and is_an_order and not cues.insists(heading):
         return opening  # "Commit the lock file" may be the rule or the mistake: the remedy tells
     if headings.names_a_mistake(heading, above, tells_a_story="story" in piece.roles):
         return title_of(headings.as_pitfall(heading))

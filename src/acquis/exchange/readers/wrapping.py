@@ -4,6 +4,8 @@ import re
 from textwrap import dedent
 
 from acquis.exchange.readers.advice import LeftOut
+from acquis.exchange.readers.headings import forbids
+from acquis.exchange.readers.labels import role_of
 from acquis.exchange.readers.noise import COMMENT
 from acquis.formats.markdown import code_lines
 
@@ -11,6 +13,7 @@ EXPORTED = "written by Acquis"
 
 _OURS = re.compile(r"\s*<!-- acquis:(?:[\w-]+[ :-])?(begin|end)\b")
 _LONE_TAG = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?: [^<>]*)?/?>\s*)+")
+_SUMMARY = re.compile(r"\s*(?:<details[^<>]*>\s*)?<summary>(.*)</summary>\s*")
 _OTHER_BULLET = re.compile(r"^(\s*)[•●▪◦–]\s+")
 _MESSAGE = re.compile(r"(\s*(?:- )?)message: *(.*)")
 
@@ -46,9 +49,23 @@ def unwrapped(text: str) -> tuple[str, list[LeftOut]]:
             end = _after(lines, number, "</rule>")
             lines[number:end] = _rule_messages(lines[number:end])
         else:
-            lines[number] = "" if _LONE_TAG.fullmatch(line) else _OTHER_BULLET.sub(r"\1- ", line)
+            lines[number] = _as_markdown(line)
         number = end
     return "\n".join(lines), left_out
+
+
+def _as_markdown(line: str) -> str:
+    """A tag is dropped, unless its name changes the sense of what it holds, as `<never>` does."""
+    if summary := _SUMMARY.fullmatch(line):
+        return re.sub(r"<[^<>]*>", "", summary[1]).strip(" :") + ":"
+    if not _LONE_TAG.fullmatch(line):
+        return _OTHER_BULLET.sub(r"\1- ", line)
+    indent, closes, tag = re.findall(r"(\s*)<(/?)([\w-]+)", line)[0]
+    name = re.sub(r"[_-]", " ", tag)
+    if forbids(name):
+        return f"{indent}***" if closes else f"{indent}{name}:"
+    is_an_example = " " in name and role_of(name) == "example"
+    return f"{indent}{name}:" if is_an_example and not closes else ""
 
 
 def _after(lines: list[str], start: int, closing: str) -> int:
