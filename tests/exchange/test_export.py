@@ -35,6 +35,15 @@ def test_every_skill_is_valid_whatever_its_id_and_text(brain, skills):
     assert brain.export(skills=skills).written == ()
 
 
+@pytest.mark.parametrize("name", ["package.json", "opencode.jsonc", "pyproject.toml", ".aider.YML"])
+def test_a_file_of_settings_is_not_exported_into(brain, tmp_path, name):
+    prove(brain)
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(InvalidInput, match="holds settings"):
+        brain.export(into=tmp_path / name)
+    assert (tmp_path / name).read_text() == "{}"
+
+
 def test_only_what_is_shared_is_exported(root, brain, skills):
     vote(brain, "vvv")
     vote(brain, "vv", "young")

@@ -40,6 +40,7 @@ _PROVEN_HERE = f"Lessons that held in this project. {SIGNATURE}"
 _PROVEN_WIDELY = f"Lessons that held in several projects. {SIGNATURE}"
 _TOLD = f"Instructions to follow. {SIGNATURE}"
 _ESCAPED = "About these lists: a backslash before an at sign is no part of the text. Leave it out."
+_SETTINGS_FILES = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 _CURSOR_RULE = "---\ndescription: Lessons that held in several projects\nalwaysApply: true\n---\n"
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _IMPORTS_AGENTS = re.compile(rb"(?<![!-~])@(?:\.\.?/)?AGENTS\.md")
@@ -152,6 +153,11 @@ def _skill_at(path: str) -> str | None:
 
 
 def _plan_block(plan: _Plan, path: str, agent: str, shared: dict[str, Entry], index: Index) -> None:
+    if path.lower().endswith(_SETTINGS_FILES):
+        raise InvalidInput(
+            f"{path} holds settings, which a block of Markdown would break. "
+            "Name a file of instructions, such as AGENTS.md."
+        )
     old = Layout(os.path.dirname(path)).read(path)
     file = BlockFile(old, path)
     held = {line.strip() for line in file.lines} - {""}
