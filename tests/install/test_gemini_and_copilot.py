@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tomllib
+import venv
 from pathlib import Path
 
 import pytest
@@ -123,6 +124,15 @@ def test_a_server_whose_program_is_gone_is_not_called_wired(wire):
     settings, _ = wire("gemini")
     settings.write_text(settings.read_text().replace(sys.executable, "/gone/python"))
     assert [it.server for it in diagnose(os.getcwd(), os.environ).clients] == ["cannot start"]
+
+
+def test_nor_is_one_whose_python_has_lost_acquis(wire, tmp_path):
+    settings, _ = wire("gemini")
+    venv.create(tmp_path / "rebuilt", symlinks=os.name != "nt")
+    [python] = (tmp_path / "rebuilt").glob("*/python.exe" if os.name == "nt" else "bin/python")
+    settings.write_text(settings.read_text().replace(sys.executable, python.as_posix()))
+    assert [it.server for it in diagnose(os.getcwd(), os.environ).clients] == ["cannot start"]
+    assert found("no longer installed") == ["error"]
 
 
 def test_a_hook_that_waits_for_codexs_approval_is_named_once(wire):

@@ -1,7 +1,6 @@
 """Says what is wired, when each hook last fired, and what to fix. It changes and runs nothing."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
@@ -10,7 +9,7 @@ from typing import Literal
 from acquis import clients
 from acquis.clients import NAMES, SCOPES, InstallScope
 from acquis.clients.hook_line import can_fail
-from acquis.clients.pinned import Pin, hooked_brains, our_hooks, server_pin
+from acquis.clients.pinned import Pin, fault_of, hooked_brains, our_hooks, server_pin
 from acquis.clients.setup import (
     SERVER_IS_OFF,
     Files,
@@ -139,7 +138,7 @@ class _Examination:
     def _server_state(self, problems: Iterable[Finding]) -> ServerState:
         if not self._server:
             return "missing"
-        if not shutil.which(server_pin(self._server).program):
+        if fault_of(server_pin(self._server).program):
             return "cannot start"
         return "switched off" if any(it.message == SERVER_IS_OFF for it in problems) else "wired"
 
@@ -149,8 +148,8 @@ class _Examination:
         elif self._server.get("enabled") is False or self._server.get("disabled") is True:
             yield self.error(SERVER_IS_OFF, f"Enable it in {self.files.server}.")
         for program in sorted({pin.program for pin in self.pins}):
-            if not shutil.which(program):
-                yield self.error(f"The program {program} is gone.")
+            if fault := fault_of(program):
+                yield self.error(fault)
         if len(brains := sorted({pin.brain for pin in self.pins})) > 1:
             yield self.error(f"The hooks and the server use different brains: {', '.join(brains)}.")
         if twice and self._hooks:

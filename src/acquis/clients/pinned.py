@@ -1,10 +1,13 @@
 """The command that a client is given, which pins an interpreter and a brain; and reading it back."""
 
 import os
+import re
 import shlex
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise, product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from acquis import clients
@@ -15,6 +18,8 @@ from acquis.errors import BrokenFile
 from acquis.layout import Layout
 from acquis.session.local import python_module
 from acquis.store.repository import checkout_root
+
+_PACKAGES = ("lib*/*/site-packages", "Lib/site-packages")
 
 
 class Pin(NamedTuple):
@@ -30,6 +35,20 @@ def read_pin(words: list[str]) -> Pin:
     """What a command pins, whether `install` wrote it or a person did."""
     program = next((word for word in words if "=" not in word), "")
     return Pin(_as_the_shell_sees(program), Layout(_as_the_shell_sees(brain_for(words))).root)
+
+
+def fault_of(program: str) -> str:
+    """Why a pinned program cannot start Acquis; empty if it may. To tell, nothing is run."""
+    if not (found := shutil.which(program)):
+        return f"The program {program} is gone."
+    environment = Path(found).parent.parent
+    try:
+        settings = (environment / "pyvenv.cfg").read_text(errors="replace")
+    except OSError:
+        return ""
+    is_closed = re.search(r"(?im)^include-system-site-packages *= *false", settings)
+    has_it = any(any(environment.glob(f"{folder}/acquis*")) for folder in _PACKAGES)
+    return f"Acquis is no longer installed in {environment}." if is_closed and not has_it else ""
 
 
 def _as_the_shell_sees(path: str) -> str:
