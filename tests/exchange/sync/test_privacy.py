@@ -1,7 +1,7 @@
 """A private project leaves no trace in any commit."""
 
 import pytest
-from support import counters, git, report, vote
+from support import counters, git, replace_in, report, vote
 
 from acquis import AcquisError
 
@@ -95,3 +95,32 @@ def test_a_decision_on_a_private_namesake_stays_here(one, remote):
     one.sync()
     assert "a public matter" in history(remote)
     assert "skunk" not in history(remote)
+
+
+def test_a_secret_that_was_typed_into_a_file_is_held_back(one, remote):
+    vote(one, "v", lesson="Log in first.")
+    one.sync()
+    replace_in(one.file(), "Log in first.", "Use DB_PASSWORD=xK9mP.qL2vN8w")
+    vote(one, "v", project="blog")
+    one.sync()
+    history = git(remote, "log", "--all", "--patch")
+    assert "xK9mP" not in history and "debug/blog/kpi.yml" in history
+    assert "looks like a secret" in one.warnings[0] and "shop/kpi.yml" in one.warnings[0]
+
+    replace_in(one.file(), "xK9mP.qL2vN8w", "$DB_PASSWORD")
+    one.sync()
+    history = git(remote, "log", "--all", "--patch")
+    assert "xK9mP" not in history and "$DB_PASSWORD" in history
+
+
+def test_a_false_alarm_is_overruled_by_committing_the_file(one, remote):
+    vote(one, "v", lesson="Log in first.")
+    one.sync()
+    replace_in(one.file(), "Log in first.", "The sandbox has DB_PASSWORD=xK9mP.qL2vN8w")
+    one.sync()
+    assert "commit the file with git" in one.warnings[0] and "xk9mp" not in history(remote)
+
+    git(one.root, "commit", "--all", "--message", "Give the public password")
+    vote(one, "v", "other", lesson="Log out last.")
+    one.sync()
+    assert "xk9mp" in history(remote) and "log out last" in history(remote)

@@ -68,9 +68,7 @@ def sync(
             raise
         if exchange.held_back:
             cause = f"{exchange.held_back[0]} Then run `acquis sync`."
-            note_sync_stopped(
-                work.layout, redact(f"Sync has stopped for a broken file: {cause}")[0]
-            )
+            note_sync_stopped(work.layout, redact(f"Sync has stopped for one file: {cause}")[0])
         else:
             note_sync_worked(work.layout)
         return synced
