@@ -245,3 +245,35 @@ def test_project_says_when_the_variable_switches_sessions_off(alone, repository,
     assert "ACQUIS_OFF" not in acquis("project", "--brain", alone.root, cwd=shop).stdout
     monkeypatch.setenv("ACQUIS_OFF", "1")
     assert "ACQUIS_OFF is set" in acquis("project", "--brain", alone.root, cwd=shop).stdout
+
+
+def test_a_shallow_clone_of_its_new_remote(me, portal, repository, pushed):
+    me.work(portal, lesson=SECRET)
+    git(portal.parent, "clone", "--depth=1", portal.as_uri(), "inner")
+    git(portal.parent, "clone", "--depth=1", repository("blog").as_uri(), "unrelated")
+    move(portal.parent / "unrelated", "git@example.com:zeta/blog")
+    for checkout in (portal, portal.parent / "inner"):
+        move(checkout, "git@example.com:newco/webapp")
+    me.work(portal.parent / "inner", "vvv", SECRET)
+    me.work(portal.parent / "unrelated")
+    history = pushed()
+    assert traces(history, "newco") == [] and "jitter" in history
+
+
+@pytest.mark.parametrize("was_seen", [False, True])
+@pytest.mark.parametrize("below", ["", "src"])
+def test_a_worktree_that_has_lost_its_main_checkout(me, portal, pushed, tmp_path, was_seen, below):
+    if was_seen:
+        me.work(portal, lesson=SECRET)
+    git(portal, "worktree", "add", tmp_path / "trees/feature")
+    portal.parent.rename(tmp_path / "moved")
+    (folder := tmp_path / "trees/feature" / below).mkdir(exist_ok=True)
+    me.work(folder, "vvv", SECRET)
+    assert traces(pushed(), "feature") == []
+
+
+def test_sharing_says_when_a_folder_above_keeps_it_private(me, portal, repository):
+    inner = repository("portal/inner", "acme/inner")
+    me.set("[projects.portal]\nprivate = true\n[projects.inner]\nprivate = true\n")
+    notes = me.change_project(inner, private=False).notes
+    assert "It stays private, as part of portal." in notes

@@ -81,7 +81,7 @@ def change(
         elif private or here.private_as:
             make_private(work, here.project)
         if private:
-            notes.append("What a sync has sent already stays on the remote.")
+            notes.append("If a sync has sent any of it already, that stays on the remote.")
         if off:
             edit_list(work, LOCAL_SETTINGS, "switched_off", add=[here.project])
         elif off is False:
@@ -91,7 +91,10 @@ def change(
             notes += _join(work, _find(work, cwd, project), into)
         receipt = joined([drained, Receipt(notes=tuple(notes)), commit_plan(work, promote)])
     now = describe(work, cwd=cwd, project=project)
-    return replace(now, events=receipt.events, notes=(*receipt.notes, *now.notes))
+    notes = [*receipt.notes, *now.notes]
+    if private is False and now.private:
+        notes.append(f"It stays private, as part of {now.project}.")
+    return replace(now, events=receipt.events, notes=tuple(notes))
 
 
 def _find(work: Workspace, cwd: str, project: str | None) -> Located:

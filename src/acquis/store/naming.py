@@ -90,7 +90,7 @@ class Register:
             return Named(known, f"its remote is {remote}")
         if before:
             is_new = not known if remote else commit and before not in self.kin(commit)
-            why = "this folder has been that project since its first session"
+            why = "this folder was that project when Acquis first saw it"
             return Named(before, why, Claim(before, remote, commit) if is_new else None)
         if repository.is_plain:
             return self._plain(repository)
@@ -129,6 +129,12 @@ class Register:
                 if now.remote == remote and seen.is_of(now):
                     return other
         return ""
+
+    def checked_out_from(self, remote: str, among: Collection[str]) -> set[str]:
+        """Those of some projects whose checkout is at this remote today, wherever it was before."""
+        latest = {seen.root: seen for seen in self.sightings if self.project_of(seen) in among}
+        now = ((seen, identify(root)) for root, seen in latest.items())
+        return {self.project_of(seen) for seen, it in now if it.remote == remote and seen.is_of(it)}
 
     def _before(self, repository: Repository) -> str:
         """The project that this very checkout had, whatever has happened to it since."""

@@ -31,6 +31,7 @@ from acquis.store.repository import (
     first_commit,
     folders_above,
     identify,
+    lost_home,
     name_of,
     published,
 )
@@ -221,6 +222,8 @@ def _own(register: Register, settings: Settings, repository: Repository, typed: 
     if project not in {*register.folders, *(it.project for it in register.claims)}:
         # A newcomer with a private project's history may be that project, at a new address.
         names |= {*filter(settings.is_private, register.kin(repository.first_commit))}
+    if remote and not repository.first_commit:  # a shallow clone has no history to be known by
+        names |= register.checked_out_from(remote, among=settings.private_projects)
     names -= {""}
     addresses = sorted(address_names(repository.remotes, [repository.root, *repository.homes]))
     seen = Sighting(project, repository.root, repository.mark)
@@ -250,11 +253,12 @@ def private_name(settings: Settings, project: str, sightings: list[Sighting]) ->
 def _folders_around(repository: Repository, typed: str) -> Iterator[str]:
     """What a checkout lies inside: where it is, how it was reached, and where it came from."""
     root = repository.root
-    starts = [root, *repository.homes, typed]
+    lost = [*filter(None, map(lost_home, (root, *folders_above(root))))]
+    starts = [root, *repository.homes, typed, *lost]
     above = (os.path.realpath(folder) for start in starts for folder in folders_above(start))
     home = checkout_root(os.path.expanduser("~"))  # which some keep in git
     inside_home = [home] if home and root.startswith(os.path.join(home, "")) else []
-    for folder in dict.fromkeys([*above, *inside_home]):
+    for folder in dict.fromkeys([*lost, *above, *inside_home]):
         if not os.path.join(folder, "").startswith(os.path.join(root, "")):
             yield folder
 

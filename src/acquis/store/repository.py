@@ -56,6 +56,15 @@ def folders_above(folder: str) -> list[str]:
     return above
 
 
+def lost_home(folder: str) -> str:
+    """Where the main checkout was, if this folder is a worktree that can no longer find it."""
+    pointer = _first_line(os.path.join(folder, ".git"))
+    if not pointer.startswith("gitdir: ") or _git_dir(folder):
+        return ""
+    home = re.split(r"/\.git/|(?<=\.git)/worktrees/", pointer.removeprefix("gitdir: "))[0]
+    return os.path.realpath(os.path.join(folder, home))
+
+
 def has_git() -> bool:
     return bool(_git(os.sep, "--version"))
 
