@@ -1,5 +1,7 @@
 """Review, vetoes and edits."""
 
+import re
+
 import pytest
 from support import counters, kinds, replace_in, snapshot, vote
 
@@ -145,6 +147,8 @@ def test_a_veto_outlasts_an_edit_by_hand(brain, root):
         lambda text: text.replace("kind: veto", "kind: vetoe"),
         lambda text: text.replace("pattern:", "patern:"),
         lambda text: "<<<<<<< mine\n" + text,
+        lambda text: re.sub(r'[\[\]"]', "", text),
+        lambda text: re.sub('[,"]', "", text),
     ],
 )
 def test_a_veto_that_cannot_be_read_still_holds(brain, root, damage):

@@ -9,6 +9,8 @@ from acquis.formats.yamledit import new_document
 from acquis.model import Decision
 from acquis.names import canonical, digest
 
+_MARK = "[0-9a-f]{12}"
+
 
 def parse_decision(data: bytes | None, path: str) -> Decision:
     document = YamlDocument(decode(data, path).text, path)
@@ -17,6 +19,10 @@ def parse_decision(data: bytes | None, path: str) -> Decision:
     pattern, into = (canonical(document.get(fields, name)) for name in ("pattern", "into"))
     if kind not in ("approve", "veto", "merge") or not pattern or (kind == "merge" and not into):
         raise BrokenFile(path, 1, "this is not a whole decision. Restore it from git.")
+    for name in ("about", "about_into", "graduated"):
+        if not all(re.fullmatch(_MARK, mark) for mark in document.get_all(fields, name)):
+            cause = f"`{name}` is no longer a list of hashes. Restore it from git."
+            raise BrokenFile(path, document.line(fields[name][0]), cause)
     return Decision(
         name=path.rpartition("/")[2].removesuffix(".yml"),
         kind=kind,  # type: ignore[arg-type]
@@ -41,7 +47,7 @@ def unreadable_decision(data: bytes | None, path: str) -> Decision:
     is_veto = "-veto-" in name or re.search(r"(?im)^\W*kind\W+veto", text)
     named = re.search(r"""(?m)^\W*pat\w*[\s:"']*([^\s"']+)""", text) if is_veto else None
     marks = re.search(r"(?m)^\W*about\b.*", text)
-    about = tuple(re.findall(r"\b[0-9a-f]{12}\b", marks[0])) if marks else ()
+    about = tuple(re.findall(rf"\b{_MARK}\b", marks[0])) if marks else ()
     pattern = canonical(named[1]) if named else ""
     if is_veto and not pattern and (in_name := re.search("-veto-[0-9a-f]{8}-(.+)", name)):
         pattern = in_name[1]
