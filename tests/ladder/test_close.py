@@ -199,6 +199,18 @@ def test_checks_decide_what_a_validation_is_worth(brain, root):
     assert counters(root)["validations"] == 1
 
 
+@pytest.mark.parametrize("typed", ["make test ", "make test\n", "`make test`", "make  test"])
+@pytest.mark.parametrize("failed", [False, 0])
+def test_a_failed_check_is_seen_however_it_is_spaced(brain, typed, failed):
+    receipt = brain.close(report(check=typed), checks={"make test": failed})
+    assert "partial" in receipt.events[0].detail
+
+
+def test_a_word_is_not_taken_for_a_check_that_passed(brain):
+    with pytest.raises(InvalidInput, match="checks: give True"):
+        brain.close(report(check="make"), checks={"make": "failed"})
+
+
 def test_a_refuted_claim_cannot_be_sent_again_without_its_check(brain, root):
     brain.close(report(session="s", check="make test"), checks={"make test": False})
     assert "stays partial" in brain.close(report(session="s")).notes[0]

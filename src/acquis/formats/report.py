@@ -210,9 +210,9 @@ def accept(
         said = _fields(item, Observation, where, notes)
         heard = _observation(said, where, cleaner)
         # The check is looked up as it was typed: what is stored may have been redacted.
-        passed = None
+        command, passed = "", None
         if heard.check and (heard.outcome == "validated" or heard.is_observed):
-            passed = checks.get(str(said["check"]))
+            command, passed = _last_seen(str(said["check"]), checks)
         if passed is False and heard.outcome == "validated":
             heard = replace(heard, outcome="partial")
             notes.append(
@@ -220,7 +220,7 @@ def accept(
                 "its check was last seen failing."
             )
         checked = passed is not None
-        from_output = checked and str(said["check"]) in read_from_output
+        from_output = checked and command in read_from_output
         observations.append(replace(heard, checked=checked, from_output=from_output))
     if isinstance(raw, Located):
         notes += raw.notes
@@ -233,6 +233,17 @@ def accept(
         observations=tuple(observations),
         notes=tuple(dict.fromkeys([*notes, *cleaner.notes])),
     )
+
+
+def _last_seen(check: str, checks: Mapping[str, bool]) -> tuple[str, bool | None]:
+    """A check as `checks` spells it, spacing and backticks aside, and whether it passed."""
+    if (passed := checks.get(check)) is None:
+        words = check.strip().strip("`").split()
+        check = next((command for command in checks if command.split() == words), check)
+        passed = checks.get(check)
+    if passed not in (True, False, None):
+        raise InvalidInput("checks: give True for a command that passed, and False if it failed.")
+    return check, None if passed is None else bool(passed)
 
 
 def _fields(
