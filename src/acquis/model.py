@@ -56,7 +56,9 @@ class Text(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _wording(advice: str) -> str:
-    advice = " ".join(advice.casefold().split()).rstrip(".")
+    """Case and spacing say nothing, except in a flag: `-d` is not `-D`."""
+    words = (it if it.lstrip("`").startswith("-") else it.casefold() for it in advice.split())
+    advice = " ".join(words).rstrip(".")
     return digest(advice) if advice else ""
 
 

@@ -1,7 +1,7 @@
 """One id, different advice: a vote proves only its own, and a decision touches only one."""
 
 import pytest
-from support import counters, kinds, replace_in, report, snapshot
+from support import counters, kinds, replace_in, report, snapshot, vote
 
 from acquis import InvalidInput
 
@@ -283,3 +283,10 @@ def test_an_id_that_was_shown_works_in_reports_and_after_an_edit(brain, root):
 
     brain.edit(exact_id, lesson="Use bun test.")
     assert brain.why(exact_id).lesson == "Use bun test."
+
+
+def test_the_case_of_a_flag_makes_other_advice(brain):
+    vote(brain, "vvv", "delete", lesson="Use `git branch -d`.", project="web")
+    vote(brain, "vvv", "delete", lesson="use `git branch -D`", project="api")
+    assert "`git branch -D`" in brain.context(agent="debug", project="api").text
+    assert "proven in 2" not in brain.context(agent="debug", project="web").text
