@@ -84,7 +84,7 @@ def edit(
 ) -> None:
     """Reword a lesson or an instruction, or set its triggers. Votes stay.
 
-    Without an option, your editor opens on its text. --avoid "" removes that trigger.
+    Without an option, in a terminal, your editor opens on its text. --avoid "" removes that trigger.
     """
     _refuse_agents(shell, "edit", [pattern_id], project)
     triggers: dict[str, Any] = given_triggers(flags)

@@ -69,7 +69,8 @@ def import_files(
     receipt = Receipt()
     if not settings.records(project):
         if new:
-            notes.append(f"Nothing was imported: the settings do not record the project {project}.")
+            why = "is switched off" if settings.is_off(project) else "is not among `only_projects`"
+            notes.append(f"Nothing was imported: the project {project} {why}.")
         new = []
     elif dry_run:
         notes += foretold(changed)
