@@ -24,6 +24,7 @@ def watch(*runs, known=()):
 
 NO_PYTEST = "bash: line 1: pytest: command not found"
 IGNORED = "The following paths are ignored by one of your .gitignore files:\ndist\nhint: Use -f"
+NO_TEST = 'npm error Missing script: "test"'
 MANAGED = "error: externally-managed-environment"
 # fmt: off
 LESSONS = [
@@ -98,6 +99,13 @@ LESSONS = [
     ("git add a.py dist/a.js", IGNORED, "git add a.py", "git add * dist", "git add"),
     ("grep -r x . --include=*.ts", "zsh: no matches found: --include=*.ts",
      "grep -r x . '--include=*.ts'", "grep * --include=*", ""),
+    ("make fmt-check", "No rule to make target 'fmt-check'.", "make check-format",
+     "make fmt-check", "make check-format"),
+    ("make check", "No rule to make target 'check'.", "make test", "make check", "make test"),
+    ("npm run typecheck", 'Missing script: "typecheck"', "npm run check-types",
+     "npm run typecheck", "npm run check-types"),
+    ("black --check .", "black: command not found", "uvx black --check .", "black", "uvx black"),
+    ("pytest -n 4 a", "unrecognized arguments: -n", "pytest a", "pytest * -n", "pytest"),
 ]
 NO_LESSONS = [
     ("pytest", "FAILED tests/a.py::test_a - assert 1 == 2\n1 failed"),
@@ -170,6 +178,25 @@ NO_FIXES = [
     ("pip install rich", MANAGED, "pip install --break-system-packages rich"),
     ("git commit --sign -m x", "error: unknown option `sign'", "git commit --no-verify -m x"),
     ("git commit --sign -m x", "error: unknown option `sign'", "HUSKY=0 git commit -m x"),
+    ("npm run format:check", 'Missing script: "format:check"', "npm run format"),
+    ("npm run format", 'Missing script: "format"', "npm run format:check"),
+    ("make fmt-check", "No rule to make target 'fmt-check'.", "make fmt"),
+    ("make fmtcheck", "No rule to make target 'fmtcheck'.", "make fmt"),
+    ("make fmt-check", "No rule to make target 'fmt-check'.", "cargo fmt --check"),
+    ("make lint", "No rule to make target 'lint'.", "make lintfix"),
+    ("make lint", "No rule to make target 'lint'.", "ruff format"),
+    ("black --check", "black: command not found", "make fmt"),
+    ("dotnet ef database update --what-if", "Unrecognized option '--what-if'",
+     "dotnet ef database update"),
+    ("acme sync --no-op", "unknown flag: --no-op", "acme sync"),
+    ("acme sync --read-only", "unknown flag: --read-only", "acme sync"),
+    ("acme sync -n", "unknown flag: -n", "acme sync"),
+    ("npm test", 'Missing script: "test"', "npm run test:e2e"),
+    ("npm test", 'Missing script: "test"', "npm run e2e:test"),
+    ("npm test", 'Missing script: "test"', "npm run test:watch"),
+    ("npm test", 'Missing script: "test"', "npm run type-check"),
+    ("npm test", 'Missing script: "test"', "npx playwright test"),
+    ("npm run build", 'Missing script: "build"', "npm run build:docs"),
 ]
 # fmt: on
 
@@ -201,6 +228,11 @@ def test_a_fix_does_the_same_job_works_and_overrides_no_guard(line, error, then)
 def test_a_command_that_also_passes_unchanged_is_no_lesson(again):
     failure = ("pytest a.py", NO_PYTEST)
     assert watch(failure, "bin/test a.py", again, failure) == []
+
+
+def test_a_suite_of_another_kind_leaves_room_for_the_fix():
+    (finding,) = watch(("npm test", NO_TEST), "npm run test:e2e", "npm run test:unit")
+    assert finding.use == "npm run test:unit"
 
 
 def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():

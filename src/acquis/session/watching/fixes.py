@@ -47,6 +47,8 @@ def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | No
 
 def _is_more_drastic(refusal: Refusal, words: Words) -> bool:
     said = [*forms.head(words), *forms.flags(words), *filter(str.isalpha, forms.operands(words))]
+    if refusal.cautious and not jobs.only_checks([*forms.head(words), *forms.flags(words)]):
+        return True
     new = [word for word in said if forms.mark(word) not in (*refusal.marks, *refusal.others)]
     return bool(jobs.drastic_in(new) - jobs.drastic_in([*refusal.head, refusal.word]))
 
@@ -82,8 +84,12 @@ def _keeps_the_job(refusal: Refusal, new: Sequence[str], *, is_alike: bool) -> b
     program = _plain(refusal.head)[0]
     if is_alike or jobs.drastic_in(refusal.head):
         return is_alike
-    if not new or program in forms.LOOKING or jobs.checks_in(refusal.head):
+    if program in forms.LOOKING or jobs.checks_in(refusal.head):
         return not (program == "sed" and "-i" in new)
+    if refusal.word == "-n":  # which is often a dry run
+        return bool(new) and all(map(jobs.is_cautious, new))
+    if not new:
+        return True
     # Nobody knows what a letter does, and git's flags choose between jobs.
     return len(new) == 1 and new[0].startswith("--") and program != "git"
 
@@ -130,6 +136,8 @@ def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
     # What followed the blamed word, as `install` follows `pip`, has to be there again.
     at = failed.index(refusal.word) + 1 if refusal.word in failed else len(failed)
     is_same_work = _shares_operands(refusal, [command]) and set(failed[at:][-1:]) <= {*head, *words}
+    if jobs.is_end_to_end(head) and not jobs.is_end_to_end([*failed, name]):
+        return ()
     for end in range(len(names), 0, -1):
         is_same = names[end - 1] == name or (
             refusal.kind != "subcommand" and _is_same_program(names[end - 1], name)

@@ -45,6 +45,7 @@ class Refusal(NamedTuple):
     needs_fix: bool = False  # it may be one day's mistake, however often it is made
     place: str = ""  # a mark of its folder, unless that is the root
     stand_in: str = ""  # the program that answered, if the command does not name it
+    cautious: bool = False  # the command only checks or previews
 
     def is_about_own_files(self, use: str | None) -> bool:
         """Whether it, or its fix, rests on what this repository has or lacks."""
@@ -121,6 +122,7 @@ def _refusal(error: Error, command: Command, blame: _Blame) -> Refusal:
         broad=blame.broad,
         needs_fix=blame.needs_fix or bool(stand_in) or _may_be_meant(blame.word, words),
         stand_in=stand_in,
+        cautious=any(map(jobs.is_cautious, [*forms.head(words), *forms.flags(words)])),
     )
 
 
