@@ -26,6 +26,9 @@ NO_PYTEST = "bash: line 1: pytest: command not found"
 IGNORED = "The following paths are ignored by one of your .gitignore files:\ndist\nhint: Use -f"
 NO_TEST = 'npm error Missing script: "test"'
 MANAGED = "error: externally-managed-environment"
+GRADLE = "FAILURE: Build failed with an exception.\n\n* What went wrong:\n{}\n\nBUILD FAILED in 1s"
+SWITCH = "MSBUILD : error MSB1001: Unknown switch.\n  Full command line: 'x'\nSwitch: --coverage"
+NOCAPTURE = "error: unexpected argument '--nocapture' found\n\nUsage: cargo test [OPTIONS]"
 # fmt: off
 LESSONS = [
     ("pytest tests/a.py", NO_PYTEST, "bin/test tests/a.py", "pytest", "bin/test"),
@@ -106,6 +109,21 @@ LESSONS = [
      "npm run typecheck", "npm run check-types"),
     ("black --check .", "black: command not found", "uvx black --check .", "black", "uvx black"),
     ("pytest -n 4 a", "unrecognized arguments: -n", "pytest a", "pytest * -n", "pytest"),
+    ("./gradlew unitTest", GRADLE.format("Task 'unitTest' not found in root project 'shop'."),
+     "./gradlew test", "./gradlew unitTest", "./gradlew test"),
+    ("./gradlew lint", GRADLE.format("Task 'lint' not found in root project 'shop'."),
+     "./gradlew ktlintCheck", "./gradlew lint", "./gradlew ktlintCheck"),
+    ("./gradlew :app:unitTest", GRADLE.format("Cannot locate tasks that match ':app:unitTest' "
+     "as task 'unitTest' not found in project ':app'."),
+     "./gradlew :app:test", "./gradlew :app:unitTest", "./gradlew :app:test"),
+    ("./gradlew test --verbose", GRADLE.format("> Unknown command-line option '--verbose'."),
+     "./gradlew test --info", "./gradlew test * --verbose", "./gradlew test * --info"),
+    ("mvn build", '[INFO] BUILD FAILURE\n[ERROR] Unknown lifecycle phase "build". You must',
+     "mvn package", "mvn build", "mvn package"),
+    ("dotnet test --coverage", SWITCH, "dotnet test --collect 'Code Coverage'",
+     "dotnet test * --coverage", "dotnet test * --collect"),
+    ("cargo test --nocapture", NOCAPTURE, "cargo test -- --nocapture",
+     "cargo test * --nocapture", "cargo test * -- * --nocapture"),
 ]
 NO_LESSONS = [
     ("pytest", "FAILED tests/a.py::test_a - assert 1 == 2\n1 failed"),
@@ -135,6 +153,8 @@ NO_LESSONS = [
     ("git CorrectHorse", "git: 'CorrectHorse' is not a git command"),
     ("zebra7horse42", "bash: zebra7horse42: command not found"),
     ("acme --zebra7Horse", "unknown flag: --zebra7Horse"),
+    ("./gradlew test -q", GRADLE.format("Unknown option: -q\n3 tests completed, 1 failed")),
+    ("dotnet test --coverage", "error MSB1009: Project file does not exist.\nSwitch: --coverage"),
 ]
 NO_FIXES = [
     ("npm run deploy:staging", 'Missing script: "deploy:staging"', "npm run deploy:prod"),
@@ -197,6 +217,8 @@ NO_FIXES = [
     ("npm test", 'Missing script: "test"', "npm run type-check"),
     ("npm test", 'Missing script: "test"', "npx playwright test"),
     ("npm run build", 'Missing script: "build"', "npm run build:docs"),
+    ("./gradlew unitTest", "Task 'unitTest' not found in root", "./gradlew integrationTest"),
+    ("mvn build", 'Unknown lifecycle phase "build".', "mvn deploy"),
 ]
 # fmt: on
 
@@ -233,6 +255,19 @@ def test_a_command_that_also_passes_unchanged_is_no_lesson(again):
 def test_a_suite_of_another_kind_leaves_room_for_the_fix():
     (finding,) = watch(("npm test", NO_TEST), "npm run test:e2e", "npm run test:unit")
     assert finding.use == "npm run test:unit"
+
+
+def test_a_flag_that_is_handed_on_is_not_the_one_that_was_refused():
+    failure, fixed = ("cargo test --nocapture", NOCAPTURE), "cargo test -- --nocapture"
+    (finding,) = watch(failure, fixed, "cargo test cart -- --ignored --nocapture")
+    assert lessons.gist(finding.refusal, finding.use).endswith(
+        "`cargo test … -- --nocapture` worked."
+    )
+    lesson = Known(
+        finding.id, Triggers(finding.refusal.avoid, (), (finding.use,)), True, True, True
+    )
+    assert [it.outcome for it in watch(fixed, known=[lesson])] == ["validated"]
+    assert watch((fixed, NOCAPTURE), fixed) == []
 
 
 def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():

@@ -49,7 +49,7 @@ _PARTS["SETTING"] = _PARTS["VARIABLE"] + _PARTS["Q"] + r"(?: env\w*)?(?: var\w*)
 _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("field", "field", r"{UNKNOWN} (?:json )?field:? {Q}{NAME}{Q}"),
     ("flag", "option|flag|argument|switch|predicate",
-     r"{UNKNOWN} (?:\w+ )?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
+     r"{UNKNOWN} (?:[\w-]+ )?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
     ("flag", "option|flag|switch",
      r"{UNKNOWN} (?:shorthand )?(?:option|flag|switch)(?: --|:)? ['\"`‘]{LETTERS}{Q}"),
     ("flag", "option -- ", r"{UNKNOWN} option -- {LETTERS}"),
@@ -67,6 +67,8 @@ _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("subcommand", "no rule", r"no rule to make target {Q}{NAME}{Q}(?=\.)"),
     ("subcommand", "recipe", r"does not contain recipe {Q}{NAME}{Q}"),
     ("subcommand", "task", r"(?:no task|could not find task|task not found:) {Q}{NAME}{Q}"),
+    ("subcommand", "locate", r"cannot locate tasks that match '(?P<word>:[\w:-]{{1,58}})'"),
+    ("subcommand", "lifecycle", r"unknown lifecycle phase {Q}{NAME}{Q}"),
     ("program", "not found", r"command not found: {NAME}"),
     ("program", "not found", r"(?<![^ ]){NAME}: (?:command )?not found$"),
     ("program", "recognized", r"'{NAME}' is not recognized as"),
@@ -91,6 +93,7 @@ _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("reserved", "read-only", r"read-only variable: {NAME}"),
 )  # fmt: skip
 _IGNORED = "paths are ignored by one of your .gitignore files"
+_SWITCH = "Unknown switch"  # MSBuild names it some lines further down
 _COLOURS = r"\x1b\[[\d;]{0,20}m"
 _LONGEST_LINE = 400
 _MOST_LINES = 40
@@ -111,6 +114,10 @@ def errors(output: str) -> Iterator[Error]:
         line, following = lines[at], "".join(lines[at + 1 : at + 2])
         if _IGNORED in line and re.fullmatch(_PARTS["PATH"], following):
             yield Error("ignored", following, _IGNORED, line)
+        elif f"MSB1001: {_SWITCH}" in line:
+            later = "\n".join(lines[at : at + _LINES_AROUND])
+            if named := re.search("(?m)^Switch: " + _PARTS["FLAG"], later):
+                yield Error("flag", named["word"], _SWITCH, line)
         else:
             around = "\n".join(lines[max(0, at - _LINES_AROUND) : at + _LINES_AROUND])
             yield from (error._replace(around=around) for error in _in_line(line))

@@ -45,6 +45,12 @@ def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | No
     return use if use.strip("* ") and use not in refusal.avoid else None
 
 
+def hands_on(refusal: Refusal, words: Words) -> bool:
+    """Whether the refused flag has moved behind `--`. For git, that makes a path of it."""
+    has_moved = not refusal.handed_on and refusal.word in forms.handed_on(words)
+    return refusal.kind == "flag" and has_moved and "git" not in refusal.head
+
+
 def _is_more_drastic(refusal: Refusal, words: Words) -> bool:
     said = [*forms.head(words), *forms.flags(words), *filter(str.isalpha, forms.operands(words))]
     if refusal.cautious and not jobs.only_checks([*forms.head(words), *forms.flags(words)]):
@@ -66,6 +72,8 @@ def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command
     if refusal.kind == "ignored":
         return () if any(f"/{refusal.word}/" in f"/{word}/" for word in words) else head
     flags = forms.flags(words)
+    if hands_on(refusal, words):
+        return (*head, "*", "--", "*", refusal.word)
     if refusal.word in flags:  # another build of the program knows it
         return (*head, "*", refusal.word) if head != tuple(refusal.head) else ()
     new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
@@ -166,6 +174,8 @@ def _by_other_means(refusal: Refusal, words: Words, command: Command) -> Words:
 
 def _is_respelled(failed: Words, name: str, head: Words) -> bool:
     if head[0] == f"{failed[0]}-{name}":  # `docker-compose`
+        return True
+    if wrappers.program(head) in ("mvn", "mvnw") and (name, head[-1]) == ("build", "package"):
         return True
     return head[0] == failed[0] and jobs.is_respelled(name, head[-1])
 

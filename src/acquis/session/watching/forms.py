@@ -20,7 +20,8 @@ CHORES |= {"which", "type", "command", "export", "source", ".", "true", "test", 
 
 # What these can be asked to do is up to the project.
 TASK_RUNNERS = {"make", "just", "task", "mise", "rake", "npm", "pnpm", "yarn", "bun", "tox", "nox"}
-TASK_RUNNERS |= {"gmake", "poe", "turbo", "nx", "deno", "composer", "mvn", "gradle", "./gradlew"}
+TASK_RUNNERS |= {"gmake", "poe", "turbo", "nx", "deno", "composer", "mvn", "mvnw", "./mvnw"}
+TASK_RUNNERS |= {"gradle", "gradlew", "./gradlew"}
 # These change only what is shown.
 DISPLAY_FLAGS = {"-q", "-qq", "-v", "-vv", "-s", "-x", "-xvs", "--tb", "--quiet", "--verbose"}
 DISPLAY_FLAGS |= {"--silent", "--no-header", "--color", "--no-color"}
@@ -32,6 +33,7 @@ _WITHOUT_SUBCOMMANDS |= {"flake8", "pylint", "pyright", "rspec", "curl", "ssh", 
 _GROUPS = {"gh", "glab", "aws", "az", "gcloud"}  # whose subcommands are two words
 _GROUPING = {"run", "run-script", "exec", "compose", "pip", "tool", "mod", "stash", "worktree"}
 _SUBCOMMAND = re.compile(r"[a-z][a-z-]{0,23}(?:[:_][a-z][a-z\d-]{0,23}){0,3}|e2e")
+_GRADLE_TASK = re.compile(r"(?::[a-z][\w-]{0,23}){0,3}:?[a-z][A-Za-z-]{0,39}")
 _PLAIN = re.compile(r"[\w.@/:+=-]{1,60}", re.ASCII)
 _SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/")
 _PROBES = {"--version", "-V", "--help", "version", "help", "--collect-only", "--dry-run", "--list"}
@@ -98,12 +100,20 @@ def head(words: Words) -> Words:
         return launcher(words)
     if name in ("make", "just") and rest and re.fullmatch(r"-j\d+|-k|-B", rest[0]):
         return (*launcher(words), "*", *_subcommands(rest[1:2]))
+    if name in ("gradle", "gradlew"):
+        return (*launcher(words), *filter(_GRADLE_TASK.fullmatch, rest[:1]))
     is_group = name in _GROUPS or (rest and rest[0] in _GROUPING)
     return (*launcher(words), *_subcommands(rest[: 2 if is_group else 1]))
 
 
 def flags(words: Words) -> list[str]:
     return [word.partition("=")[0] for word in words[1:] if re.match(r"--?[A-Za-z]", word)]
+
+
+def handed_on(words: Words) -> list[str]:
+    """The flags behind `--`, which are for what the program starts."""
+    inner = innermost(words)
+    return flags(inner[inner.index("--") :]) if "--" in inner else []
 
 
 def operands(words: Words) -> list[str]:

@@ -82,5 +82,6 @@ def _remedy(refusal: Refusal, use: str | None) -> str:
 
 def _shown(pattern: str, understood: str = "") -> str:
     """A pattern as a person would write the command."""
+    pattern = pattern.replace(" -- * ", " -- ")
     words = ("…" if word == "*" else word for word in pattern.split() if word != f"*{understood}*")
     return "`" + " ".join(re.sub(r"^\*(\w[\w.-]*)\*$", r"… \1", word) for word in words) + "`"

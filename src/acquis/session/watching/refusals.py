@@ -23,7 +23,7 @@ _GIVING_UP = re.compile(r"(?i)error|fatal|exception|panic|unbound|must be")
 _ENVIRONMENT = r"(?i:environ|getenv|\benv\b|unbound|not set|must be set)|Env\b|\bos\.py|frozen os"
 _TESTS_RAN = (
     r"(?m)\b[1-9]\d* (?:passed|failed|passing|failing|pass|fail)\b|AssertionError|Captured std"
-    r"|^\W*(?:FAIL|not ok |Ran [1-9]\d* test)"
+    r"|^\W*(?:FAIL(?!URE: Build)|not ok |Ran [1-9]\d* test)"
 )
 _OF_A_TASK = r"(?i)script|target|recipe|task|configured to use|workspace:"
 # `Zebra` and `hunter2` are no subcommands. `s3`, `e2e` and `assembleDebug` are.
@@ -46,6 +46,7 @@ class Refusal(NamedTuple):
     place: str = ""  # a mark of its folder, unless that is the root
     stand_in: str = ""  # the program that answered, if the command does not name it
     cautious: bool = False  # the command only checks or previews
+    handed_on: bool = False  # the word stood behind `--`
 
     def is_about_own_files(self, use: str | None) -> bool:
         """Whether it, or its fix, rests on what this repository has or lacks."""
@@ -123,6 +124,7 @@ def _refusal(error: Error, command: Command, blame: _Blame) -> Refusal:
         needs_fix=blame.needs_fix or bool(stand_in) or _may_be_meant(blame.word, words),
         stand_in=stand_in,
         cautious=any(map(jobs.is_cautious, [*forms.head(words), *forms.flags(words)])),
+        handed_on=blame.word in forms.handed_on(words),
     )
 
 

@@ -7,7 +7,7 @@ from acquis.light_typing import NamedTuple
 from acquis.names import shorter_id
 from acquis.session.watching import forms, lessons
 from acquis.session.watching.findings import Finding, Verdict
-from acquis.session.watching.fixes import fix
+from acquis.session.watching.fixes import fix, hands_on
 from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
 from acquis.shell import Command
 from acquis.triggers import Triggers
@@ -231,7 +231,8 @@ def _seems_to_work(command: Command, run: Run) -> bool:
 def _is_unchanged(command: Command, refusal: Refusal) -> bool:
     if refusal.broad:
         return forms.form(command) == refusal.form
-    return _is_as_written(command, refusal.avoid)
+    is_moved = hands_on(refusal, forms.own_words(command))
+    return _is_as_written(command, refusal.avoid) and not is_moved
 
 
 def _is_as_written(command: Command, avoid: Sequence[str]) -> bool:
