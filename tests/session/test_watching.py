@@ -155,6 +155,12 @@ NO_LESSONS = [
     ("acme --zebra7Horse", "unknown flag: --zebra7Horse"),
     ("./gradlew test -q", GRADLE.format("Unknown option: -q\n3 tests completed, 1 failed")),
     ("dotnet test --coverage", "error MSB1009: Project file does not exist.\nSwitch: --coverage"),
+    ("pnpm --filter web test", "ERR_PNPM_NO_SCRIPT  Missing script: test"),
+    ("pnpm --filter web test --bail", "Unknown option `--bail`"),
+    ("npm test --workspace=web", NO_TEST),
+    ("npm test -w web", NO_TEST),
+    ("cd web && npm test", NO_TEST),
+    ("make -C api test", "No rule to make target 'test'."),
 ]
 NO_FIXES = [
     ("npm run deploy:staging", 'Missing script: "deploy:staging"', "npm run deploy:prod"),
@@ -268,6 +274,25 @@ def test_a_flag_that_is_handed_on_is_not_the_one_that_was_refused():
     )
     assert [it.outcome for it in watch(fixed, known=[lesson])] == ["validated"]
     assert watch((fixed, NOCAPTURE), fixed) == []
+
+
+@pytest.mark.parametrize(
+    "there", ["cd web && npm test", "npm --prefix web test", "npm test --workspace web"]
+)
+def test_a_task_that_another_package_has_was_tried_in_the_wrong_place(there):
+    failure = ("npm test", NO_TEST)
+    assert watch(failure, there) == []
+    assert [it.use for it in watch(failure, "npm run test:unit", there)] == ["npm run test:unit"]
+
+    bare = Known(lessons.lesson_id(["npm test"]), Triggers(("npm test",)), True, True)
+    assert [it.outcome for it in watch(there, known=[bare])] == ["obsolete"]
+    fixed = bare._replace(triggers=Triggers(("npm test",), (), ("npm run test:unit",)))
+    assert watch(there, known=[fixed]) == []
+
+
+def test_what_a_program_refuses_in_one_folder_it_refuses_in_all():
+    (finding,) = watch(("cd api && cargo nextest", "no such command: `nextest`"), "cargo test")
+    assert finding.use == "cargo test"
 
 
 def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from acquis.names import digest
 from acquis.shell import Command, wrappers
@@ -35,6 +35,9 @@ _GROUPING = {"run", "run-script", "exec", "compose", "pip", "tool", "mod", "stas
 _SUBCOMMAND = re.compile(r"[a-z][a-z-]{0,23}(?:[:_][a-z][a-z\d-]{0,23}){0,3}|e2e")
 _GRADLE_TASK = re.compile(r"(?::[a-z][\w-]{0,23}){0,3}:?[a-z][A-Za-z-]{0,39}")
 _PLAIN = re.compile(r"[\w.@/:+=-]{1,60}", re.ASCII)
+# After its task, too, these send a task runner to another package.
+_ELSEWHERE = {"-C", "--directory", "--dir", "--cwd", "--prefix", "-w", "--workspace", "--filter"}
+_ELSEWHERE |= {"--workspaces", "-pl", "--projects", "--project-dir"}
 _SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/")
 _PROBES = {"--version", "-V", "--help", "version", "help", "--collect-only", "--dry-run", "--list"}
 _OVERRIDES = (
@@ -157,7 +160,15 @@ def place(command: Command, start: str, root: str) -> str:
     inner = innermost(command.words)
     options = inner[1 : 1 + len(inner) - len(wrappers.without_global_options(inner))]
     folder += "".join(it for it in options if "=" in it or it[:1] != "-")  # as in `make -C web`
+    if runs_tasks(inner):
+        own = [*takewhile("--".__ne__, inner[1 + len(options) :]), ""]
+        folder += "".join(a + b for a, b in pairwise(own) if a.partition("=")[0] in _ELSEWHERE)
     return mark(folder) if folder else ""
+
+
+def runs_tasks(words: Sequence[str]) -> bool:
+    """Whether what these words of a command or a pattern do is up to each package."""
+    return not TASK_RUNNERS.isdisjoint([*words[:1], *innermost(tuple(words))[:1]])
 
 
 def are_names(text: str) -> bool:

@@ -48,6 +48,12 @@ class Refusal(NamedTuple):
     cautious: bool = False  # the command only checks or previews
     handed_on: bool = False  # the word stood behind `--`
 
+    @property
+    def is_of_one_package(self) -> bool:
+        """Whether a task or its flag was refused away from the root, which a lesson cannot say."""
+        is_of_a_task = self.kind in ("subcommand", "flag") and forms.runs_tasks(self.head)
+        return is_of_a_task and bool(self.place)
+
     def is_about_own_files(self, use: str | None) -> bool:
         """Whether it, or its fix, rests on what this repository has or lacks."""
         if self.kind in ("path", "module", "setting", "ignored"):

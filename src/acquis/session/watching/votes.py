@@ -94,7 +94,7 @@ class _Scale:
         is_covered = self.failed(command)
         if own in self.findings and self.findings[own].outcome == "rejected":
             return
-        if own in self.known or not is_covered:
+        if not refusal.is_of_one_package and (own in self.known or not is_covered):
             is_fickle = not refusal.broad and self.run.passed_before(command)
             if own in self.known or own in self.findings or not is_fickle:
                 self._count_failure(own, refusal)
@@ -128,10 +128,14 @@ class _Scale:
     def _follow_up(self, finding: Finding, refusal: Refusal, command: Command) -> None:
         if finding.last_failure == self.run.number:
             return  # the rest of the refused line was written before its error was seen
+        is_unchanged = _is_unchanged(command, refusal)
         if refusal.kind == "subcommand" and self.run.place(command) not in (refusal.place, ""):
-            return  # each folder has tasks of its own
-        if _is_unchanged(command, refusal):
-            self.findings[finding.id] = finding._replace(outcome="", use=None, check="")
+            # Each folder has tasks of its own. With no other fix, it was tried in the wrong one.
+            if is_unchanged and finding.use is None:
+                self._void(finding)
+            return
+        if is_unchanged:
+            self._void(finding)
             return
         if finding.use is not None or self.run.number > finding.open_until:
             return
@@ -144,6 +148,9 @@ class _Scale:
         if self.has_passed(command) and (not advised or use in advised):
             self._vote(finding.id, "validated", use or refusal.avoid[0], command)
 
+    def _void(self, finding: Finding) -> None:
+        self.findings[finding.id] = finding._replace(outcome="", use=None, check="")
+
     def _is_sound(self, use: str, refusal: Refusal, command: Command) -> bool:
         """The two patterns must tell this command from the one that failed."""
         triggers = Triggers(avoid=tuple(refusal.avoid), use=(use,))
@@ -155,7 +162,10 @@ class _Scale:
         avoid = lesson.triggers.avoid
         is_prepared = any(other.words[:1] in (("source",), (".",)) for other in self.line.commands)
         # A lesson names no folder, so it is wrong if the command passes at the root.
-        if is_prepared or (self.run.place(command) and not self._is_at_home(command, lesson)):
+        is_elsewhere = self.run.place(command) and not self._is_at_home(command, lesson)
+        # So is one that only says that a task is missing, once any package has that task.
+        is_of_a_task = forms.runs_tasks(avoid[0].split()) and not lessons.is_broad(lesson.id, avoid)
+        if is_prepared or (is_elsewhere and (lesson.triggers.use or not is_of_a_task)):
             return False
         if not lessons.is_broad(lesson.id, avoid):
             return _is_as_written(command, avoid)
