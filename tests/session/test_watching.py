@@ -295,6 +295,40 @@ def test_what_a_program_refuses_in_one_folder_it_refuses_in_all():
     assert finding.use == "cargo test"
 
 
+@pytest.mark.parametrize(
+    ("failure", "install", "then"),
+    [
+        (("pytest", NO_PYTEST), "pip install pytest", "python -m pytest"),
+        (("pytest", NO_PYTEST), ("pip install -q -e . | tail", "", True), "python -m pytest"),
+        (("pytest", NO_PYTEST), "ls", "pip install pytest && python -m pytest"),
+        (("pytest", "No module named 'httpx'"), "pip install httpx", "python -m pytest"),
+        (("pytest", "No module named 'yaml'"), "uv sync", "uv run pytest"),
+        (("rg x src", "rg: command not found"), "sudo apt-get -y install ripgrep", "grep x src"),
+        (("pytest --cov", "unrecognized arguments: --cov"), "uv add pytest-cov", "pytest"),
+    ],
+)
+def test_after_an_install_nothing_is_the_fix_until_the_error_returns(failure, install, then):
+    (finding,) = watch(failure, install, then)
+    assert (finding.use, finding.outcome) == (None, "noted")
+    (finding,) = watch(failure, install, failure, then.rpartition("&& ")[2])
+    assert finding.use
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        [("pytest", NO_PYTEST), ("pip install pytest", "ERROR: no network"), "bin/test"],
+        [("pytest", NO_PYTEST), "git add install", "bin/test"],
+        [("pip install -e . && pytest", NO_PYTEST), "bin/test"],
+        [("npm test", NO_TEST), "npm ci", "npm run test:unit"],
+        [("python a.py", "python: command not found"), "pip3 install rich", "python3 a.py"],
+    ],
+)
+def test_an_install_that_cannot_have_helped_is_passed_over(runs):
+    (finding,) = watch(*runs)
+    assert finding.outcome == "validated"
+
+
 def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():
     (finding,) = watch(("python -m pytest", "python: No module named pytest"), known=[PYTEST])
     assert finding.id == PYTEST.id
@@ -381,6 +415,7 @@ REPORTED = Known("utc", Triggers(("pytest",), (), ("TZ=UTC pytest",)), shown=Tru
         (PYTEST, [("pytest", NO_PYTEST), "bin/test"], "validated"),
         (PYTEST, [("pytest", NO_PYTEST), "uv run pytest"], "noted"),
         (SHOWN, [("pytest", NO_PYTEST), ("pytest", NO_PYTEST)], "noted"),
+        (SHOWN, [("pytest", NO_PYTEST), "pip install pytest", "bin/test"], "noted"),
         (SHOWN, ["bin/test --help"], None),
         (SHOWN, [("bin/test | tail", "x", True)], None),
         (SHOWN, [("bin/test", "1 failed")], None),

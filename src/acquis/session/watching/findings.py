@@ -19,6 +19,7 @@ class Finding(NamedTuple):
     use: str | None = None  # the fix that was found
     check: str = ""  # the pattern of the call that the outcome rests on
     read: bool = False  # that call's outcome was read from its output
+    supplied: bool = False  # since the last failure, what was missing may have been installed
 
     def as_facts(self) -> dict[str, Any]:
         return {**self._asdict(), "refusal": self.refusal and self.refusal._asdict()}

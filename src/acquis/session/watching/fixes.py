@@ -45,6 +45,21 @@ def fix(refusal: Refusal, command: Command, line: Sequence[Command]) -> str | No
     return use if use.strip("* ") and use not in refusal.avoid else None
 
 
+def may_supply(refusal: Refusal, words: Words) -> bool:
+    """Whether an install may have brought what was missing. A package can have any name."""
+    if refusal.kind in ("program", "module", "path") and not forms.is_interpreter(refusal.word):
+        return True
+    named = {
+        part.rstrip("0123456789") for it in forms.innermost(words)[1:] for part in jobs.parts(it)
+    }
+    is_named = named.issuperset(part.rstrip("0123456789") for part in jobs.parts(refusal.word))
+    return is_named and refusal.kind in (
+        "program",
+        "subcommand",
+        "flag",
+    )  # `pytest-cov` for `--cov`
+
+
 def hands_on(refusal: Refusal, words: Words) -> bool:
     """Whether the refused flag has moved behind `--`. For git, that makes a path of it."""
     has_moved = not refusal.handed_on and refusal.word in forms.handed_on(words)

@@ -38,6 +38,8 @@ _PLAIN = re.compile(r"[\w.@/:+=-]{1,60}", re.ASCII)
 # After its task, too, these send a task runner to another package.
 _ELSEWHERE = {"-C", "--directory", "--dir", "--cwd", "--prefix", "-w", "--workspace", "--filter"}
 _ELSEWHERE |= {"--workspaces", "-pl", "--projects", "--project-dir"}
+_INSTALLERS = {"uv", "poetry", "pdm", "pipenv", "pixi", "npm", "pnpm", "yarn", "bun", "apk", "go"}
+_INSTALLERS |= {"cargo", "bundle", "composer", "dotnet"}  # which have other words for `install`
 _SYSTEM_FOLDERS = ("/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/")
 _PROBES = {"--version", "-V", "--help", "version", "help", "--collect-only", "--dry-run", "--list"}
 _OVERRIDES = (
@@ -189,6 +191,16 @@ def is_probe(words: Words) -> bool:
     if is_interpreter(inner[0]) and inner[1:2] == ("-c",) and len(inner) > 2:
         return bool(re.fullmatch(r"import [\w.]+(?:; ?print\([^;\n]*\))?", inner[2].strip()))
     return not _PROBES.isdisjoint(inner[1:]) or inner[1:] in (("-h",), ("-v",))
+
+
+def installs(words: Words) -> bool:
+    inner = wrappers.without_global_options(innermost(words))
+    name, said = wrappers.program(inner), [word for word in inner[1:] if not word.startswith("-")]
+    if name in LOOKING or name in CHORES or name == "git" or is_probe(words):
+        return False
+    if name in _INSTALLERS and said:
+        return "install" in said[:2] or said[0] in ("add", "sync", "i", "ci", "get", "require")
+    return "install" in said[:2] or name == "yarn"
 
 
 def overrides_guard(command: Command) -> bool:

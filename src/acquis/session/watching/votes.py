@@ -7,7 +7,7 @@ from acquis.light_typing import NamedTuple
 from acquis.names import shorter_id
 from acquis.session.watching import forms, lessons
 from acquis.session.watching.findings import Finding, Verdict
-from acquis.session.watching.fixes import fix, hands_on
+from acquis.session.watching.fixes import fix, hands_on, may_supply
 from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
 from acquis.shell import Command
 from acquis.triggers import Triggers
@@ -60,8 +60,11 @@ def weigh(
             continue
         if scale.has_failed(command):
             scale.failed(command)
-        elif scale.has_passed(command) or (not refused and _seems_to_work(command, run)):
+            continue
+        if scale.has_passed(command) or (not refused and _seems_to_work(command, run)):
             scale.worked(command)
+        if forms.installs(command.words):
+            scale.installed(command)
     return scale.findings
 
 
@@ -117,13 +120,24 @@ class _Scale:
         # The fix of one mistake is no sign that the lesson about another was followed.
         is_a_fix = forms.matching([it.use for it in self.findings.values() if it.use], command)
         for lesson in self._advising(command):
-            has_failed_now = lesson.id in self.findings and self.findings[lesson.id].failures
-            is_informed = has_failed_now or (lesson.shown and not (is_a_fix and lesson.observed))
-            if is_informed and (uses := _changes(lesson.triggers, command)):
+            finding = self.findings.get(lesson.id, Finding(lesson.id))
+            is_informed = finding.failures or (lesson.shown and not (is_a_fix and lesson.observed))
+            if (
+                is_informed
+                and not finding.supplied
+                and (uses := _changes(lesson.triggers, command))
+            ):
                 self._vote(lesson.id, "validated", uses[0], command)
         for lesson in self._avoiding(command):
             if lesson.observed and self._refutes(command, lesson):
                 self._vote(lesson.id, "obsolete", lesson.triggers.avoid[0], command)
+
+    def installed(self, command: Command) -> None:
+        """Whatever passes from now on may owe it to that, until the error comes again."""
+        for finding in list(self.findings.values()):
+            is_earlier = finding.last_failure < self.run.number
+            if is_earlier and finding.refusal and may_supply(finding.refusal, command.words):
+                self.findings[finding.id] = finding._replace(supplied=True)
 
     def _follow_up(self, finding: Finding, refusal: Refusal, command: Command) -> None:
         if finding.last_failure == self.run.number:
@@ -137,7 +151,7 @@ class _Scale:
         if is_unchanged:
             self._void(finding)
             return
-        if finding.use is not None or self.run.number > finding.open_until:
+        if finding.use is not None or finding.supplied or self.run.number > finding.open_until:
             return
         use = fix(refusal, command, self.line.commands)
         if use is None or (use and not self._is_sound(use, refusal, command)):
@@ -221,6 +235,7 @@ class _Scale:
             failures=finding.failures + 1,
             last_failure=self.run.number,
             open_until=self.run.number + _PATIENCE,
+            supplied=False,
         )
 
     def _vote(self, pattern_id: str, outcome: Verdict, check: str, command: Command) -> None:
