@@ -329,6 +329,12 @@ def test_an_install_that_cannot_have_helped_is_passed_over(runs):
     assert finding.outcome == "validated"
 
 
+def test_a_flag_that_the_same_job_then_takes_is_not_to_blame():
+    failure = ("docker compose up -d", "unknown shorthand flag: 'd' in -d")
+    assert watch(failure, "docker-compose up -d") == []
+    assert len(watch(failure, "ls -d src", "docker run -d web")) == 1
+
+
 def test_a_lesson_with_a_fix_covers_another_way_to_its_mistake():
     (finding,) = watch(("python -m pytest", "python: No module named pytest"), known=[PYTEST])
     assert finding.id == PYTEST.id

@@ -60,6 +60,13 @@ def may_supply(refusal: Refusal, words: Words) -> bool:
     )  # `pytest-cov` for `--cov`
 
 
+def clears_flag(refusal: Refusal, words: Words) -> bool:
+    """Whether the same job took the refused flag, as `docker-compose up -d` does after
+    `docker compose up -d`. Then something else was at fault."""
+    job, refused = (jobs.parts(head[-1])[-1:] for head in (forms.head(words), refusal.head))
+    return refusal.kind == "flag" and refusal.word in forms.flags(words) and job == refused
+
+
 def hands_on(refusal: Refusal, words: Words) -> bool:
     """Whether the refused flag has moved behind `--`. For git, that makes a path of it."""
     has_moved = not refusal.handed_on and refusal.word in forms.handed_on(words)

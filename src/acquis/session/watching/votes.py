@@ -7,7 +7,7 @@ from acquis.light_typing import NamedTuple
 from acquis.names import shorter_id
 from acquis.session.watching import forms, lessons
 from acquis.session.watching.findings import Finding, Verdict
-from acquis.session.watching.fixes import fix, hands_on, may_supply
+from acquis.session.watching.fixes import clears_flag, fix, hands_on, may_supply
 from acquis.session.watching.refusals import Refusal, may_be_kept, refusals
 from acquis.shell import Command
 from acquis.triggers import Triggers
@@ -154,6 +154,8 @@ class _Scale:
         if finding.use is not None or finding.supplied or self.run.number > finding.open_until:
             return
         use = fix(refusal, command, self.line.commands)
+        if use is None and clears_flag(refusal, forms.own_words(command)):
+            self._void(finding)
         if use is None or (use and not self._is_sound(use, refusal, command)):
             return
         self.findings[finding.id] = finding._replace(use=use)
