@@ -19,6 +19,7 @@ PASSED, FAILED = "3 passed in 0.02s\n", "1 failed, 2 passed in 0.02s\n"
 OK = "ok  \tshop/cart\t0.004s\n"
 NOT_OK = "--- FAIL: TestTax (0.00s)\nFAIL\nFAIL\tshop/tax\t0.003s\nFAIL\n"
 DOTNET = "Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4, Duration: 9 ms\n"
+TOTAL = "Test run summary: {}\n  total: 12\n  failed: {}\n  succeeded: 9\n  skipped: 0\n"
 PRETTIER = "All matched files use Prettier code style!\n"
 
 
@@ -86,6 +87,8 @@ def test_no_cut_turns_an_outcome_round(sample):
         ("npm test --workspaces | tail -1", PASSED),
         ("make test 2>/dev/null | tail", PASSED),
         ("dotnet test | tail -1", DOTNET),
+        ("dotnet test | tail -5", TOTAL.format("Passed! - bin/Shop.dll (net8.0|x64)", 0)),
+        ("dotnet test | tail -5", TOTAL.format("Zero tests ran", 0)),
         ("mvn test | tail", "[INFO] No tests to run.\n[INFO] BUILD SUCCESS\n"),
     ],
 )
@@ -110,6 +113,10 @@ def test_in_doubt_it_stays_unknown(line, output):
         ("turbo build | tail", " Tasks:    1 successful, 10 total\n", False),
         ("pnpm -F web tsc | tail", " ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of them\n", False),
         ("dotnet test Shop.csproj | tail -1", DOTNET, True),
+        ("dotnet test | tail -5", TOTAL.format("Passed!", 0), True),
+        ("dotnet test | tail", "Test run summary: Passed!\n total: 12\n failed: 0", True),
+        ("dotnet test | tail -5", TOTAL.format("Failed!", 3), False),
+        ("dotnet test | tail -4", TOTAL.format("Failed!", 3).partition("\n")[2], False),
         ("dotnet test | tail", f"Failed!  - Failed:     1, Passed:     3\n{DOTNET}", False),
         ("python -m pytest 2>&1 | tail", "python: No module named pytest\n", False),
         ('tsc; echo "exit=$?"', "exit=0\n", True),

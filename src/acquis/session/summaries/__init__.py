@@ -118,7 +118,8 @@ def _may_hide_a_failure(run: Run, last: Summary, printed: Printed) -> bool:
         return True
     words = run.command.words
     is_one_project = any(word.endswith("proj") for word in words)
-    goes_on = _GOING_ON.intersection(words) or (last.runner.no_total and not is_one_project)
+    is_partial = any(found.start() == last.start for found in printed.find(last.runner.partial))
+    goes_on = _GOING_ON.intersection(words) or (is_partial and not is_one_project)
     if goes_on and not all(filters.keeps_the_start(one, printed.lines) for one in run.filters):
         return True
     lines = printed.lines

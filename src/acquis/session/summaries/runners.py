@@ -18,7 +18,7 @@ class Runner(NamedTuple):
     failed: str = ""
     alarm: str = ""  # words of every failing run: a `grep` that drops them can hide a failure
     conclusive: bool = False  # `passed` comes once, and only when all of the run has passed
-    no_total: bool = False  # it sums up each project, and never all of them
+    partial: str = ""  # the passes that sum up one project, and not all of them
     idle: str = ""  # it had nothing to check, whatever `passed` says
     tasks: str = ""  # words in the names of tasks that start it, which tell it from its neighbours
 
@@ -247,13 +247,14 @@ DOTNET = (
     Runner(
         "dotnet test",
         "test",
-        ("Passed!", "Failed!", "Test summary", "Test Run", "Test run", ": error "),
+        ("Passed!", "Failed!", "Test summary", "Test Run", "Test run", ": error ", "succeeded: "),
         passed=r"Passed! - Failed: 0, Passed: [1-9]|Test Run Successful"
         r"|Test summary: total: \d+, failed: 0, succeeded: [1-9]|Test run summary: Passed!",
         failed=r"Failed! - Failed: |Test summary: total: \d+, failed: [1-9]"
-        r"|Test Run (Failed|Aborted)|Test run summary: Failed!|.*: error [A-Z]+\d+: ",
+        r"|Test Run (Failed|Aborted)|Test run summary: Failed!|.*: error [A-Z]+\d+: "
+        r"|failed: [1-9]\d*\nsucceeded: ",
         alarm="Failed! error",
-        no_total=True,
+        partial=r"(?!Test run summary: Passed!$)",
     ),
     Runner(
         "dotnet build, dotnet publish, dotnet pack, msbuild",
