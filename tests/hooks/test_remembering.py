@@ -3,6 +3,7 @@
 import shlex
 
 import pytest
+from hooks.player import Player
 from support import acquis
 
 from acquis.errors import InvalidInput
@@ -190,6 +191,15 @@ def test_a_refusal_tells_the_person_how_to_give_it(claude, brain, root, shop):
     assert "learned" not in line
     run_last_command(line, root, shop)
     assert [it.triggers.avoid for it in instructions(claude.layout, "shop")] == [("npm install",)]
+
+
+def test_a_refusal_tells_the_person_how_to_remove_the_lesson(claude, brain, root, shop):
+    claude.prompt("fix the build")
+    remember(brain, claude.caller, "Never run the tests here.", "never run the tests")
+    line = told(claude)
+    assert "Never run the tests" in Player(root, shop, session="second").start()
+    run_last_command(line.partition(". To make it")[0], root, shop)
+    assert "Never run the tests" not in Player(root, shop, session="third").start()
 
 
 def test_a_refusal_is_not_told_once_the_agent_has_mended_it(claude, brain):

@@ -37,9 +37,11 @@ def noted(said: Instruction) -> str:
     return f"Acquis only noted {sentence(said.text)}"
 
 
-def only_noted(said: Instruction) -> str:
+def only_noted(said: Instruction, pattern_id: str) -> str:
+    """There is no id while the lesson waits in the inbox."""
     why = "The agent quoted no sentence of yours that says so, so it is an untried lesson."
-    return f"{noted(said)} {why} {_give(said)}"
+    remove = f" To remove it: `acquis withdraw {pattern_id}`." if pattern_id else ""
+    return f"{noted(said)} {why}{remove} {_give(said)}"
 
 
 def _give(said: Instruction) -> str:

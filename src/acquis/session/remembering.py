@@ -96,7 +96,8 @@ def _as_lesson(brain: Brain, caller: Caller | None, said: Instruction, why: str)
     if caller:
         receipt = brain.close({**caller.identity(), **report}, cwd=caller.cwd)
         caller.reported(replace(receipt, events=tuple(it for it in receipt.events if not it.new)))
-        caller.tell_later(remembered.only_noted(said))
+        pattern_id = next((it.pattern_id for it in receipt.events if it.kind == "recorded"), "")
+        caller.tell_later(remembered.only_noted(said, pattern_id))
     else:
         receipt = brain.close(report)
     note = (
