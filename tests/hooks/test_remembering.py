@@ -139,12 +139,13 @@ def test_a_task_is_no_wish(claude, brain):
 
 def test_a_quote_in_doubt_waits_for_the_person(claude, brain, root, shop):
     claude.prompt(task := "deploy the staging branch")
-    remember(brain, claude.caller, "Never deploy staging.", task, avoid=["make deploy"])
+    receipt = remember(brain, claude.caller, "Never deploy staging.", task, avoid=["make deploy"])
+    assert "It would stop `make deploy`." in receipt.notes
     assert texts(claude) == []
     assert "make deploy" in acquis("review", "--brain", root).stdout
     line = told(claude)
     assert line.startswith("Acquis is holding back")
-    assert "It stops `make deploy`." in line
+    assert "It would stop `make deploy`." in line
     run_last_command(line, root, shop)
     assert texts(claude) == ["Never deploy staging."]
 

@@ -42,8 +42,9 @@ def shown(instruction: Instruction) -> str:
 
 def effects(instruction: Instruction) -> list[str]:
     """A sentence that names its triggers, if it has any."""
-    stops = "blocks" if instruction.block else "stops"
-    verbs = (stops, f"{stops} edits of", "advises")
+    form = "{}s" if instruction.status == "active" else "would {}"
+    stops = form.format("block" if instruction.block else "stop")
+    verbs = (stops, f"{stops} edits of", form.format("advise"))
     parts = [
         f"{verb} {', '.join(f'`{inline(it, _SHOWN_CHARACTERS)}`' for it in patterns)}"
         for verb, patterns in zip(verbs, instruction.triggers, strict=True)
