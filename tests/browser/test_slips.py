@@ -1,4 +1,4 @@
-"""Slips of the hand: a slow double click, a button pressed beside typed text, Back after Save."""
+"""Slips of the hand: a slow double click, a button pressed beside typed text, and Back."""
 
 import pytest
 from playwright.sync_api import expect
@@ -128,3 +128,65 @@ def test_a_form_that_is_being_sent_is_not_taken_for_a_draft(queues, page, at):
     page.evaluate("addEventListener('submit', (event) => event.preventDefault())")  # a slow answer
     page.get_by_role("button", name="Approve").first.click()
     expect(page.get_by_text("What you typed is not saved")).to_be_hidden()
+
+
+@pytest.fixture
+def told(brain):
+    return brain.remember("Use uv.", project="shop", avoid=["pip install"]).events[0].pattern_id
+
+
+def send(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).click()
+
+
+def leave_and_come_back(page):
+    page.get_by_role("link", name="Ladder").click()
+    page.get_by_role("searchbox").fill("uv")
+    send(page, "Show")  # after which the browser has kept no page
+    page.go_back()
+    page.go_back()
+
+
+def test_a_trial_does_not_hide_another_tabs_edit(brain, told, page, at):
+    page.goto(at(f"/pattern?id={told}"))
+    box = type_in(page, "Edit", "lesson")
+    brain.edit(told, lesson="Theirs.")
+    page.get_by_label("Command or path").fill("pip install x")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    send(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("edited elsewhere")
+    expect(box).to_have_value("Typed with care")
+    assert brain.why(told).lesson == "Theirs."
+
+
+def test_back_returns_to_a_refused_edit_until_it_is_saved(brain, told, page, at):
+    page.goto(at(f"/pattern?id={told}"))
+    box = type_in(page, "Edit", "lesson")
+    brain.edit(told, lesson="Theirs.")
+    send(page, "Save")
+    leave_and_come_back(page)
+    expect(box).to_have_value("Typed with care")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    send(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("edited elsewhere")
+    send(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Edited")
+    page.go_back()
+    expect(page.locator("p.lesson")).to_have_text("Typed with care")
+    expect(page.get_by_text("What you typed is not saved")).to_be_hidden()
+
+
+@pytest.mark.parametrize("is_tried", [False, True])
+def test_back_returns_to_a_new_instruction_as_it_was_typed(told, page, at, is_tried):
+    page.goto(at("/instructions"))
+    (box := page.get_by_label("What agents should do")).fill("Typed with care")
+    (menu := page.get_by_label("Where it holds")).select_option("shop")
+    if is_tried:
+        page.get_by_label("Command or path").fill("pip install x")
+        send(page, "Try")
+    leave_and_come_back(page)
+    expect(box).to_have_value("Typed with care")
+    expect(menu).to_have_value("shop")
+    expect(page.get_by_text("It would be stopped")).to_have_count(int(is_tried))

@@ -4,6 +4,7 @@ import pytest
 from support import replace_in, report, snapshot, vote
 
 from acquis.layout import Layout
+from acquis.names import digest
 from acquis.store.lock import locked
 
 RISKY = "Run rm -rf build first."
@@ -153,3 +154,35 @@ def test_a_form_of_an_earlier_run_gets_its_text_back_and_nothing_of_the_brain(vi
 def test_an_approval_that_comes_with_an_unsaved_edit_gives_it_back(visitor, review, root):
     page = refused(visitor, root, review.form("approve"), lesson="Typed with care")
     assert page.form("edit")[1]["lesson"] == "Typed with care"
+
+
+@pytest.mark.parametrize("between", ["try", "approve"])
+def test_an_edit_that_is_shown_again_still_overwrites_nothing_unread(visitor, brain, root, between):
+    name = brain.remember(RISKY, project="shop", quote="remove it").events[0].pattern_id
+    page = visitor.open("/pattern", id=name)
+    brain.edit(name, lesson="Theirs.")
+    page = visitor.send(page.form(between), lesson="Mine.", call="ls")
+    page = refused(visitor, root, visitor.send(page.form(between)).form("edit"))
+    assert "edited elsewhere" in page.text
+    visitor.send(visitor.send(page.form("try"), call="ls").form("edit"))
+    assert brain.why(name).lesson == "Mine."
+
+
+def test_a_trial_does_not_renew_the_seal_of_an_approval(visitor, brain, root):
+    name = brain.remember(RISKY, project="shop", quote="remove it").events[0].pattern_id
+    page = visitor.open("/pattern", id=name)
+    brain.edit(name, lesson="Unread.")
+    page = refused(visitor, root, visitor.send(page.form("try"), call="ls").form("approve"))
+    assert "Approved" in visitor.send(page.form("approve")).text
+
+
+def test_a_withdrawal_that_is_shown_again_keeps_its_seal(visitor, brain, root):
+    vote(brain, "v")
+    form = visitor.open("/pattern", id="jitter").form("withdraw")
+    page = visitor.send(form, reason="Wrong. " * 9000)
+    address = visitor.keys.link("/pattern", id="jitter", draft=digest(form[1]["load"]))
+    assert page.status == 400
+    brain.edit("jitter", lesson="Mended.")
+    page = visitor.request(address)  # as after Back
+    assert "That was not done" not in page.text
+    refused(visitor, root, page.form("withdraw"), reason="Wrong")

@@ -30,7 +30,7 @@ def _edit(brain: Brain, form: Form) -> Receipt:
             if name not in now or not (
                 now[name] == text or fields.was_shown(form, name, now[name])
             ):
-                raise AcquisError(
+                raise fields.Outdated(
                     f"{form['id']} was edited elsewhere since this form was shown. The page now "
                     "shows that version, and the form still has yours: save again to replace it."
                 )
@@ -127,7 +127,7 @@ def _lesson(brain: Brain, exact_id: str) -> Explanation:
 def _require(form: Form, now: seals.Proposal, subject: str = "") -> None:
     if now.obstacle or now.seal != form["seal"]:
         changed = f"{subject or form['id']} has changed since it was shown. Read it again."
-        raise AcquisError(now.obstacle or changed)
+        raise fields.Outdated(now.obstacle or changed)
 
 
 def _noted(receipt: Receipt, note: str) -> Receipt:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from acquis.errors import AcquisError
 from acquis.names import digest
 from acquis.results import Explanation
 from acquis.safety import visible
@@ -22,11 +23,16 @@ LABELS = {
 }
 
 
+class Outdated(AcquisError):
+    """A refusal that tells the person that what their form showed is no longer so."""
+
+
 class Typed:
     """A form that changed nothing. The page gives its text back to it, or else shows that text."""
 
-    def __init__(self, form: Mapping[str, str]) -> None:
+    def __init__(self, form: Mapping[str, str], refusal: Exception | None = None) -> None:
         self._form, self._texts = form, retyped(form)
+        self._is_told = isinstance(refusal, Outdated)
         self._is_back = False
 
     def back_in(self, name: str) -> Mapping[str, str]:
@@ -35,6 +41,16 @@ class Typed:
             return {}
         self._is_back = True
         return self._texts
+
+    def versions(self, name: str) -> Mapping[str, str]:
+        """The seal of the form of this name, and the digests of what was typed over in it.
+
+        They stay as they first were, until the person is told of the newer version.
+        """
+        if self._form.get("form") != name or self._is_told:
+            return {}
+        kept = {"seal", *(f"shown_{field}" for field in self._texts)}
+        return {field: self._form[field] for field in kept & self._form.keys()}
 
     @property
     def left_over(self) -> Mapping[str, str]:

@@ -1,39 +1,62 @@
-"""A form is applied once however often it is sent, and a receipt is shown once."""
+"""What a form leaves for the page that follows it: a receipt or a refusal, and its draft.
+
+A form is applied once however often it is sent, and its answer is shown once. Addresses hold only
+the names of these, so none can put words on the page.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from secrets import token_hex
+from typing import TypeVar
 
 from acquis import Receipt
 from acquis.names import digest
 
 _KEPT = 100
+_T = TypeVar("_T")
 
 
 class Receipts:
     def __init__(self) -> None:
         self._by_form: dict[str, Receipt] = {}
-        self._unread: dict[str, Receipt] = {}
+        self._unread: dict[str, Receipt | Exception] = {}
 
-    def once(self, form: Mapping[str, str], change: Callable[[], Receipt]) -> str:
-        """Make a form's change, and name its receipt: no address can then put words on the page.
-
-        Every load of a page marks its forms anew, so equal forms are a double click or a resend.
-        """
+    def once(self, form: Mapping[str, str], change: Callable[[], Receipt]) -> Receipt:
+        """Every load of a page marks its forms anew, so equal forms are a double click or a resend."""
         sending = digest(repr(sorted(form.items())))
         if receipt := self._by_form.get(sending):
             notes = (*receipt.notes, "The form was sent twice, and applied once.")
             receipt = replace(receipt, notes=notes)
         else:
             _keep(self._by_form, sending, receipt := change())
-        _keep(self._unread, name := token_hex(8), receipt)
+        return receipt
+
+    def leave(self, answer: Receipt | Exception) -> str:
+        _keep(self._unread, name := token_hex(8), answer)
         return name
 
-    def take(self, name: str) -> Receipt | None:
+    def take(self, name: str) -> Receipt | Exception | None:
         return self._unread.pop(name, None)
 
 
-def _keep(latest: dict[str, Receipt], key: str, value: Receipt) -> None:
+class Drafts:
+    """Forms that changed nothing. One that is shown again keeps its `load`, and so its name."""
+
+    def __init__(self) -> None:
+        self._forms: dict[str, Mapping[str, str]] = {}
+
+    def keep(self, form: Mapping[str, str]) -> str:
+        _keep(self._forms, name := digest(form.get("load", "")), form)
+        return name
+
+    def find(self, name: str) -> Mapping[str, str]:
+        return self._forms.get(name, {})
+
+    def drop(self, form: Mapping[str, str]) -> None:
+        self._forms.pop(digest(form.get("load", "")), None)
+
+
+def _keep(latest: dict[str, _T], key: str, value: _T) -> None:
     latest[key] = value
     if len(latest) > _KEPT:
         del latest[next(iter(latest))]

@@ -11,12 +11,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from acquis import AcquisError, Brain, InvalidInput
+from acquis import AcquisError, Brain, InvalidInput, Receipt
 from acquis.web import pages
 from acquis.web.changes import change
 from acquis.web.fields import Typed
 from acquis.web.gate import Keys, Refused, admit, admit_change, is_from_this_page
-from acquis.web.receipts import Receipts
+from acquis.web.receipts import Drafts, Receipts
 from acquis.web.rendering import HEADERS, brain_option, render
 from acquis.web.review import review
 from acquis.web.trying import tried
@@ -35,7 +35,7 @@ class Site:
         self._turn = threading.Lock()  # so that each request hears of its own skipped files
         self._skipped: list[str] = []
         self._brain = Brain(brain_path, warn=self._skipped.append)
-        self._receipts = Receipts()
+        self._receipts, self._drafts = Receipts(), Drafts()
         self._brain.status(limit=0)  # a missing brain is told on the terminal, not in the browser
         self._visit("/", {}, {})  # the first visitor should not wait for templates to compile
 
@@ -62,39 +62,56 @@ class Site:
     def _visit(self, path: str, query: dict[str, str], form: Mapping[str, str]) -> Response:
         with self._turn:
             self._skipped.clear()
-            receipt = self._receipts.take(query.get("done", ""))
-            query = {name: query[name] for name in pages.PARAMETERS if name in query}
-            status, refusal, trial = 200, "", None
-            try:
-                if form.get("action") == "try":
-                    trial = tried(self._brain, form)
-                elif form and path in _PAGES:
-                    return self._change(path, query, form)
-            except (AcquisError, OSError) as error:
-                status, refusal = 400 if isinstance(error, InvalidInput) else 409, str(error)
-            show = partial(self._show, path, query, form, receipt=receipt, refusal=refusal)
-            if path not in _PAGES:
-                return show("nothing.html", 404, problem="there is no page at this address.")
-            try:
-                template, values = _PAGES[path](self._brain, query)
-            except (AcquisError, OSError) as error:
-                return show(
-                    "nothing.html", status if refusal else _status(error), problem=str(error)
-                )
-            response = show(template, status, trial=trial, **values)
-            return _outdating_back(response) if "q" in query else response
+            asked = {name: query[name] for name in pages.PARAMETERS if name in query}
+            if form and path in _PAGES:
+                return self._take(path, asked, form)
+            form = form or self._drafts.find(query.get("draft", ""))
+            return self._page(path, asked, form, self._receipts.take(query.get("done", "")))
 
-    def _change(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
-        """Make the change, then send the browser back to its page: a reload must not repeat it."""
-        name = self._receipts.once(form, lambda: change(self._brain, form))
-        back = self._keys.link(path, **{**query, "into": "", "done": name})
-        return _outdating_back(RedirectResponse(back, 303, HEADERS))
+    def _take(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
+        """Act on a form, then send the browser back to its page: a reload or Back resends nothing."""
+
+        def back(**names: str) -> Response:
+            return RedirectResponse(self._keys.link(path, **{**query, **names}), 303, HEADERS)
+
+        if form.get("action") == "try":
+            return back(draft=self._drafts.keep(form))
+        try:
+            receipt = self._receipts.once(form, lambda: change(self._brain, form))
+        except (AcquisError, OSError) as error:
+            return back(draft=self._drafts.keep(form), done=self._receipts.leave(error))
+        self._drafts.drop(form)
+        return _outdating_back(back(into="", done=self._receipts.leave(receipt)))
+
+    def _page(
+        self,
+        path: str,
+        query: Mapping[str, str],
+        draft: Mapping[str, str],
+        answer: Receipt | Exception | None,
+    ) -> Response:
+        receipt, refusal = (None, answer) if isinstance(answer, Exception) else (answer, None)
+        try:
+            trial = tried(self._brain, draft) if draft.get("action") == "try" else None
+        except (AcquisError, OSError) as error:
+            trial, refusal = None, error
+        status = 400 if isinstance(refusal, InvalidInput) else 409 if refusal else 200
+        show = partial(self._show, path, query, draft, refusal, receipt=receipt)
+        if path not in _PAGES:
+            return show("nothing.html", 404, problem="there is no page at this address.")
+        try:
+            template, values = _PAGES[path](self._brain, query)
+        except (AcquisError, OSError) as error:
+            return show("nothing.html", status if refusal else _status(error), problem=str(error))
+        response = show(template, status, trial=trial, **values)
+        return _outdating_back(response) if "q" in query else response
 
     def _show(
         self,
         path: str,
         query: Mapping[str, str],
-        form: Mapping[str, str],
+        draft: Mapping[str, str],
+        refusal: Exception | None,
         template: str,
         status: int,
         /,
@@ -107,12 +124,13 @@ class Site:
             here=partial(self._keys.link, path, **query),
             path=path,
             keys=self._keys,
-            load=token_hex(8),
+            load=draft.get("load") or token_hex(8),
             brain_path=self._brain.path,
             brain_option=brain_option(self._brain.path),
             skipped=self._skipped,
-            sent=form,
-            typed=Typed(form),
+            refusal=str(refusal or ""),
+            sent=draft,
+            typed=Typed(draft, refusal),
             **values,
         )
 
