@@ -143,6 +143,13 @@ class Brain:
         with self._workspace(writing=True) as work:
             return give(work, said, project=project, everywhere=everywhere, cwd=cwd, heard=heard)
 
+    def _foresee(self, said: Instruction, project: str) -> Instruction:
+        """The page tries an instruction before it is given. No `project` is everywhere."""
+        from acquis.flows.instructions.giving import foreseen
+
+        with self._workspace() as work:
+            return foreseen(work, said, project, ".")
+
     def recall(
         self,
         query: str,

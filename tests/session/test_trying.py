@@ -12,6 +12,7 @@ from acquis.cli.trying import try_
 from acquis.errors import InvalidInput
 from acquis.layout import Layout
 from acquis.session.trying import try_call
+from acquis.triggers import Guard, Triggers
 
 
 @pytest.fixture
@@ -59,3 +60,40 @@ def test_what_a_person_reads(shop, root, arguments, said):
 def test_it_needs_one_call(shop, root, call):
     with pytest.raises(InvalidInput, match="--path"):
         try_call(Layout(root), str(shop), **call)
+
+
+@pytest.mark.parametrize("call", [["pip install x"], ["--path", "../../brain/agent-memory/a.md"]])
+def test_nothing_is_stopped_where_it_is_off(shop, brain, root, tmp_path, monkeypatch, call):
+    brain.change_project(off=True)
+    inside = run(root, *call)
+    assert "It would run in shop.\n  Acquis is switched off for shop." in inside
+    assert "No trigger of blog" in run(root, "ls", "--project", "blog")
+    monkeypatch.chdir(tmp_path)
+    assert run(root, *call, "--project", "shop") == inside
+
+
+def test_a_named_project_is_off_if_it_lies_inside_one_that_is(shop, brain, root, monkeypatch):
+    git(shop, "init", "plugin")
+    brain.remember("No make.", avoid=["make"], cwd=shop / "plugin")
+    brain.change_project(off=True)
+    monkeypatch.chdir(shop.parent)
+    assert "switched off" in run(root, "make", "--project", "plugin")
+
+
+def test_a_project_is_found_by_its_former_name(shop, brain, root):
+    brain.change_project(join="store")
+    assert "It would be stopped" in run(root, "pip install x", "--project", "shop")
+
+
+def test_a_project_that_is_not_recorded_gets_no_lesson(shop, root):
+    (root / "acquis.toml").write_text('only_projects = ["shop"]\n')
+    assert not try_call(Layout(root), ".", line="pytest", project="blog", agent="debug").told
+
+
+@pytest.mark.parametrize(("project", "stopped"), [("shop", False), (None, True)])
+def test_a_draft_holds_only_in_its_project(shop, root, project, stopped):
+    git(shop.parent, "init", "blog")
+    draft = Guard("new", "instruction", "No make.", Triggers(avoid=("make",)))
+    line = "cd ../blog && make"
+    trial = try_call(Layout(root), str(shop), line=line, project=project, draft=draft)
+    assert trial.stopped == stopped

@@ -4,6 +4,9 @@ import pytest
 from support import git, snapshot, vote
 from telling import UV, texts
 
+from acquis.layout import Layout
+from acquis.session.trying import try_call
+
 
 def test_one_is_listed_explained_edited_withdrawn_and_approved(visitor, brain, root):
     told = brain.remember(
@@ -95,3 +98,44 @@ def test_the_repository_that_the_page_was_started_in_is_offered_and_tried(
     page = visitor.open("/instructions")
     assert "In blog, for all who work on it" in page.text
     assert "It would run in blog." in visitor.send(page.form("try"), call="ls").text
+
+
+def test_a_trial_for_all_projects_says_which_it_has_not_tried(
+    visitor, brain, tmp_path, monkeypatch
+):
+    git(tmp_path, "init", "blog")
+    monkeypatch.chdir(tmp_path / "blog")
+    text = visitor.send(visitor.open("/instructions").form("try"), call="ls").text
+    assert ("run in blog." in text, "Another project's own triggers" in text) == (True, True)
+
+
+def test_nothing_is_stopped_in_a_project_that_is_off(visitor, brain):
+    name = brain.remember(UV, project="shop", avoid=["pip install"]).events[0].pattern_id
+    brain.change_project(project="shop", off=True)
+    for page in (visitor.open("/instructions"), visitor.open("/pattern", id=name)):
+        text = visitor.send(page.form("try"), call="pip install x", project="shop").text
+        assert "It would run in shop. Acquis is switched off for shop." in text
+
+
+@pytest.mark.parametrize("call", ["git reset --hard", "git push -f", "git clean"])
+@pytest.mark.parametrize("is_withdrawn", [False, True])
+def test_one_that_is_given_again_is_tried_as_adding_leaves_it(
+    visitor, brain, root, call, is_withdrawn
+):
+    avoid = ["git push -f", "git clean"]
+    name = brain.remember("No force.", project="shop", avoid=avoid, block=True).events[0].pattern_id
+    if is_withdrawn:
+        brain.withdraw(name)
+    typed = {"lesson": "no force", "project": "shop", "avoid": "git reset", "use": "git clean"}
+    page = visitor.send(visitor.open("/instructions").form("try"), call=call, **typed)
+    assert f"{name} says this already" in page.text
+    visitor.send(page.form("remember"))
+    trial = try_call(Layout(root), ".", line=call, project="shop")
+    assert (trial.headline in page.text, " ".join(trial.told.split()) in page.text) == (True, True)
+
+
+def test_an_old_tab_tries_the_triggers_that_saving_would_leave(visitor, brain):
+    name = brain.remember(UV, project="shop", avoid=["pip install"]).events[0].pattern_id
+    form = visitor.open("/pattern", id=name).form("try")
+    brain.edit(name, avoid=["pipx"])
+    assert "would be stopped" in visitor.send(form, call="pipx run x", lesson="Mine.").text

@@ -3,6 +3,7 @@
 import time
 
 from acquis.errors import InvalidInput
+from acquis.index import Index
 from acquis.layout import Layout
 from acquis.names import safe_name
 from acquis.place import DEFAULT_AGENT
@@ -12,6 +13,8 @@ from acquis.session.core import effects, events, guarding
 from acquis.session.core.events import Hit, Site, Target, Visit
 from acquis.session.core.state import Plan, State
 from acquis.session.sites import Sites
+from acquis.store.named_files import root_of
+from acquis.store.projects import locate, open_register
 from acquis.triggers import Guard, Kind
 
 
@@ -54,14 +57,18 @@ def try_call(
 ) -> Trial:
     """A command line or an edit, as the first call of a session. `project` stands for `cwd`'s.
 
-    A `draft` is tried as if it were saved, in place of the guard that has its id.
+    A `draft` is tried as if it were saved, in place of the guard that has its id: in `project` if
+    one is named, and else in all.
     """
     if bool(line.strip()) == bool(path.strip()):
         raise InvalidInput('give one command in quotes, as in "pip install x", or --path FILE.')
     sites, state = Sites(layout), State()
     here = sites.find(cwd, Visit(parts=(), how="works"), {}) or Site(root=cwd, folder=cwd)
     if project:
-        here = Site(root=here.root, folder=cwd, project=safe_name(project, "project"))
+        here = _as_project(layout, here, safe_name(project, "project"))
+    if here.off:
+        note = f"Acquis is switched off for {here.project}."
+        return Trial(project=here.project, stopped=False, matches=(), told="", notes=(note,))
     state.site = here
 
     def around(path: str) -> tuple[Site, str] | None:
@@ -76,7 +83,10 @@ def try_call(
     name = safe_name(agent, "agent") if agent else DEFAULT_AGENT
     found = targets.find(layout, guarding.question(call), around, here, name)
     if draft:
-        found = found.replace(targets=tuple(_with_draft(it, draft) for it in found.targets))
+        only_in = here.project if project else ""
+        found = found.replace(
+            targets=tuple(_with_draft(it, draft, only_in) for it in found.targets)
+        )
     guarding.judge(plan := Plan(state, found), found)
     stopped, told = _answer(plan)
     return Trial(
@@ -84,11 +94,24 @@ def try_call(
         stopped=stopped,
         matches=tuple(map(_matched, guarding.hits(found))),
         told=told,
-        notes=(f"Acquis is switched off for {here.project}.",) if here.off else (),
     )
 
 
-def _with_draft(target: Target, draft: Guard) -> Target:
+def _as_project(layout: Layout, site: Site, name: str) -> Site:
+    """A folder as if it were that project's, with what the settings say of that one."""
+    with Index(layout) as index:
+        settings = index.usable_settings()
+    register = open_register(layout, settings)
+    project = register.follow(name)
+    is_off = any(map(settings.is_off, (project, *register.former_names(project))))
+    if not is_off and (root := root_of(layout, project)):  # by its address, or a folder around it
+        is_off = bool(locate(layout, settings, root).off_as)
+    return site.replace(project=project, recorded=settings.records(project), off=is_off)
+
+
+def _with_draft(target: Target, draft: Guard, only_in: str) -> Target:
+    if only_in not in ("", target.site.project):
+        return target
     return target.replace(guards=(draft, *(it for it in target.guards if it.id != draft.id)))
 
 

@@ -98,6 +98,13 @@ def give(
     return replace(receipt, notes=(*receipt.notes, *cleaner.notes)), change
 
 
+def foreseen(work: Workspace, said: Instruction, project: str, cwd: str) -> Instruction:
+    """What would hold if a person gave this. If they have said it before, it is that one."""
+    scope = Scope(project, "", locate(work.layout, work.settings, cwd))
+    known = _twin(placed(said, scope), files.own(work))
+    return _said_again(known, said) if known else said
+
+
 def cleaned(said: Instruction, cleaner: Cleaner) -> Instruction:
     """The text and the triggers, without secrets. Raises InvalidInput for what could not hold."""
     text = cleaner.text(said.text, "an instruction", MAX_CHARACTERS)
@@ -251,11 +258,7 @@ def _repeat(
     """Saying it again adds its triggers. From the person, it also brings it back."""
     new = known
     if not heard:
-        # The triggers of one that waits are an agent's, and the person has not read them.
-        kept = Triggers() if known.status == "waiting" else known.triggers
-        triggers = checked(rules.together(kept, said.triggers))
-        block = known.block or said.block
-        new = known._replace(triggers=triggers, block=block, status="active", reason="")
+        new = _said_again(known, said)
     elif not heard.doubt and not _risk(said, work.settings):
         if known.status == "active":
             added = rules.open_to_agents(known, said.triggers)
@@ -266,6 +269,14 @@ def _repeat(
     if new != known:
         files.save(work, new)
     return Change(new, known)
+
+
+def _said_again(known: Instruction, said: Instruction) -> Instruction:
+    """The triggers of one that waits are an agent's, and the person has not read them."""
+    kept = Triggers() if known.status == "waiting" else known.triggers
+    triggers = checked(rules.together(kept, said.triggers))
+    block = known.block or said.block
+    return known._replace(triggers=triggers, block=block, status="active", reason="")
 
 
 def _lacks(instruction: Instruction, triggers: Triggers) -> bool:
