@@ -1,11 +1,13 @@
 """What the pages show."""
 
 import re
+import shlex
 import shutil
+from html import unescape
 
 import pytest
 from showcase import showcase
-from support import BY_HAND, replace_in, report, snapshot, vote
+from support import BY_HAND, acquis, replace_in, report, snapshot, vote
 
 MARKUP = '"><img src=x onerror=alert(1)></textarea><script>{{ 7 * 7 }}</script>'
 
@@ -193,3 +195,31 @@ def test_the_page_keeps_the_words_of_the_files_to_their_diffs(visitor, root):
     for page in (*crawl(visitor), visitor.open("/pattern", id="none")):
         prose = re.sub(r"(?s)<(pre|style)>.*?</\1>|<[^>]*>", " ", page.html)
         assert not re.search(r"(?i)\bpatterns?\b|\bL(0|3[ab])\b", prose.replace(str(root), ""))
+
+
+def commands(page):
+    return [unescape(it) for it in re.findall(r"<code>(acquis .*?)</code>", page.html)]
+
+
+def test_a_command_in_a_receipt_names_the_brain(visitor, brain, root):
+    typed = {"lesson": "First: acquis sync it.", "block": "on"}
+    page = visitor.send(visitor.open("/instructions").form("remember"), **typed)
+    name = brain.status().instructions[0].id
+    hints = [f"acquis withdraw {name}", f"acquis edit {name} --avoid …"]
+    assert commands(page) == [f"{hint} --brain {root}" for hint in hints]
+    page = visitor.send(page.form("remember"), **typed, avoid="pip install")
+    (undo,) = commands(page)
+    acquis(*shlex.split(undo)[1:])
+    assert brain.status().instructions[0].avoid == ()
+
+
+def test_a_command_about_a_lesson_names_it(visitor, brain, root):
+    vote(brain, "v")
+    form = visitor.open("/pattern", id="jitter").form("edit")
+    emptied = visitor.send(form, title="", lesson="")
+    assert commands(emptied) == [f"acquis withdraw jitter --brain {root}"]
+    approval = f"acquis approve jitter --brain {root}"
+    brain.close(report("obsolete"))
+    assert approval in commands(visitor.open("/pattern", id="jitter"))
+    brain.withdraw("jitter")
+    assert approval in commands(visitor.open())

@@ -36,7 +36,8 @@ def reword(
         raise InvalidInput("nothing to change. Give a title, a lesson, a context or triggers.")
     if not lesson.text._replace(**parts).wording:
         raise InvalidInput(
-            f"{lesson.exact_id} would be left without text. To silence it, use `acquis withdraw`."
+            f"{lesson.exact_id} would be left without text. "
+            f"To silence it, use `acquis withdraw {lesson.exact_id}`."
         )
     triggers = cleaner.triggers({**lesson.triggers._asdict(), **given}) if given else None
     if not work.broken_entries.isdisjoint(keys_of([lesson])):

@@ -36,10 +36,11 @@ def layer_of(work: Workspace, lesson: Lesson, specs: Collection[str]) -> Layer:
 def folder_state(work: Workspace, verdict: Verdict, holding: Holding) -> tuple[State, str]:
     """A lesson's state in one folder, and its next step there."""
     (place, pattern, _), settings = holding, work.settings
+    approval = f"`acquis approve {verdict.lesson.exact_id}`"
     if verdict.vetoes:
-        return "withdrawn", "`acquis approve`, as a person withdrew it"
+        return "withdrawn", f"{approval}, as a person withdrew it"
     if pattern.obsolete:
-        return "obsolete", "a new validation or `acquis approve`, as it is obsolete"
+        return "obsolete", f"a new validation or {approval}, as it is obsolete"
     if reason := _why_it_waits(work, verdict, holding):
         return "waiting", f"a person's approval: {reason}"
     needed = counted(validations_needed(pattern, settings), "more validation")

@@ -26,7 +26,8 @@ _STYLE = "".join(
     for name in ("base", "ladder", "lesson", "instructions", "review", "guards")
 )
 _STYLE_HASH = b64encode(sha256(_STYLE.encode()).digest()).decode()
-_CODE = re.compile(r"`([^`]+)`|(?<=: )(acquis \w+ \S+)$")
+# A command is in backticks, or ends its sentence after a colon.
+_CODE = re.compile(r"`([^`]+)`|(?<=: )(acquis \w+ (?!.*: acquis ).+)$")
 
 HEADERS = {
     "Content-Security-Policy": (
