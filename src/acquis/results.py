@@ -143,6 +143,7 @@ class Rung:
     stays: bool = False  # it never leaves its project, so it has no next layer
     obsolete_in: tuple[str, ...] = ()  # of a shared one: where it has stopped being true
     setback: int = 0  # the steps that rejections have added to `need`
+    failing_in: tuple[str, ...] = ()  # of a shared one: where it is given only as a warning
 
 
 @record
@@ -174,6 +175,7 @@ class Standing:
     threshold: int
     kpi_score: float
     needed: int
+    before_correction: tuple[int, int] = (0, 0)  # the validations and rejections that count no more
 
 
 @record

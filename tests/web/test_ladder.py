@@ -134,3 +134,34 @@ def test_a_spec_lesson_that_is_overdue_to_go_down_says_so(visitor, brain, root):
     (rung,) = brain.status().patterns
     assert (rung.layer, rung.have) == ("L0", 1)
     assert "to withdraw it in debug/shop: it has too few validations" in visitor.open().text
+
+
+def test_a_shared_lesson_is_marked_where_it_fails(visitor, brain, root):
+    for project in ("shop", "blog", "docs", "wiki"):
+        vote(brain, "vvv", project=project)
+    for project in ("a", "b", "c", "billing"):
+        vote(brain, "rr", project=project)
+    assert "About jitter Failing in debug/billing" in visitor.open(project="billing").text
+    assert "Failing in debug/billing" in visitor.open("/pattern", id="jitter").text
+    listed = acquis("status", "--project", "billing", "--brain", root).stdout
+    assert "failing in debug/billing" in " ".join(listed.split())
+
+
+def test_a_filter_says_that_it_hides_shared_lessons(visitor, brain, root):
+    vote(brain, "vvv")
+    vote(brain, "v", "own", agent="ops")
+    page = visitor.open(agent="ops")
+    assert "Shared with every agent Listed only if tried by ops." in page.text
+    rest = next(link for link in page.links if "layer=L3b" in link)
+    assert "About jitter" in visitor.request(rest).text
+    assert "only if it was tried by ops" in acquis("status", "--agent=ops", "--brain", root).stdout
+
+
+def test_a_search_counts_instructions_and_says_that_archives_are_left_out(visitor, brain):
+    brain.remember("Restart kafka by hand.", project="shop")
+    vote(brain, "v", lesson="Restart kafka twice.")
+    assert "archived" not in visitor.open(q="kafka").text
+    brain.archive("debug", "shop")
+    text = visitor.open(q="restart kafka").text
+    assert "Found 1 instruction and no lesson with “restart” and “kafka”." in text
+    assert ("archived folders are left out" in text, "Try one word" in text) == (True, False)

@@ -59,6 +59,9 @@ def status(shell: Shell, agent: str, project: str, domain: str, everything: bool
         else:
             screen.say(f"The brain at {ladder.brain} has learned nothing yet.")
             screen.say("`acquis install` lets your agents learn; `acquis demo` shows how.")
+        if agent or project:
+            whose = " ".join(filter(None, (agent and f"by {agent}", project and f"in {project}")))
+            screen.say(Styled(f"A shared lesson is listed only if it was tried {whose}.", "dim"))
         for sentence in ladder.stopped:
             screen.say(Styled(sentence, "yellow"))
         if ladder.inbox and not ladder.stopped:
@@ -128,7 +131,11 @@ def _remark(rung: Rung) -> str:
         return "no longer true"
     if rung.stays and rung.state in ("local", "failing"):
         return "stays in its project" + (", where it is failing" if rung.state == "failing" else "")
-    return f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"
+    remarks = [f"needs {rung.next}" if rung.next else f"in the spec of {', '.join(rung.specs)}"]
+    for state, labels in (("failing", rung.failing_in), ("obsolete", rung.obsolete_in)):
+        if labels:
+            remarks.append(f"{state} in {screen.clipped(', '.join(labels), 40)}")
+    return "; ".join(remarks)
 
 
 def _explain(pattern: Explanation) -> None:

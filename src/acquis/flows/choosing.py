@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from acquis.errors import InvalidInput, did_you_mean
 from acquis.flows.damage import hiding
+from acquis.flows.instructions.choosing import named
 from acquis.flows.workspace import Workspace
 from acquis.names import canonical, longer_id, shorter_id
 from acquis.rules.advice import Lesson
@@ -39,6 +40,10 @@ def lessons_called(work: Workspace, pattern_id: str, project: str | None = None)
     unmerged = [lesson for lesson in called if not work.decided.find("merge", lesson.marks())]
     found = unmerged or _heirs(work, key) or called
     if not found:
+        if told := named(work, pattern_id):
+            if project:
+                raise InvalidInput(f"the instruction {told.id} is {told.where}, not in {project}.")
+            raise InvalidInput(f"{told.id} is an instruction. Give the id of a lesson.")
         if problem := hiding(work, key, lessons := work.all_lessons()):
             raise InvalidInput(f"{key} cannot be read until its file is mended. {problem}")
         ids = {name for lesson in lessons for name in lesson.ids}

@@ -1,6 +1,7 @@
 """`why`: one lesson's evidence, and what it still needs, in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from shlex import quote
 
 from acquis import stops
 from acquis.flows.choosing import describe, lessons_called
@@ -14,7 +15,7 @@ from acquis.layout import KPI, folder_path
 from acquis.model import Holding, Layer, Text
 from acquis.phrases import counted
 from acquis.results import Explanation, Standing, State, Testimony, Wording
-from acquis.rules import score, validations_needed
+from acquis.rules import current, review, score, validations_needed
 from acquis.rules.advice import is_local
 from acquis.rules.history import history
 from acquis.rules.verdict import Verdict, why_it_left
@@ -58,7 +59,7 @@ def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Exp
         wordings=_wordings(by_path),
         layer=layer,
         path=entry.path if entry else folder_path(holdings[0].place, KPI),
-        evidence=(_reach(work, verdict, specs), *map(_sentence, folders), *_weight(work, folders)),
+        evidence=(_reach(work, verdict, specs), *_records(folders), *_weight(work, folders)),
         needs=tuple(_needs(work, verdict, layer)),
         folders=tuple(folders),
         votes=tuple(vote for vote in votes if not vote.replaced),
@@ -83,11 +84,13 @@ def _needs(work: Workspace, verdict: Verdict, layer: Layer) -> Iterator[str]:
         return
     for holding in lesson.holdings:
         state, step = folder_state(work, verdict, holding)
-        stays = is_local(holding, work.settings)
+        stays, label = is_local(holding, work.settings), holding.place.label
+        if holding.place.archived and layer == "L3a":
+            yield f"To be offered again in {label}, it needs `acquis restore {quote(label)}`."
         if step and not (stays and state == "local"):
             goal = "be trusted again" if stays else "graduate"
             goal = {"waiting": "go on", "obsolete": "be offered again"}.get(state, goal)
-            yield f"To {goal} in {holding.place.label}, it needs {step}."
+            yield f"To {goal} in {label}, it needs {step}."
     if entry and not (entry.active or entry.reason):
         yield f"It stays out of the toolkit until `acquis approve {lesson.exact_id}`."
     elif layer != "L3a" and (step := way_down(verdict)):
@@ -148,6 +151,7 @@ def _standing(
 ) -> Standing:
     place, pattern, _ = holding
     checked = sum(vote.checked and not vote.replaced for vote in votes)
+    since = current(pattern)
     return Standing(
         agent=place.agent,
         project=place.project,
@@ -159,6 +163,10 @@ def _standing(
         threshold=pattern.threshold,
         kpi_score=score(pattern, work.settings),
         needed=validations_needed(pattern, work.settings),
+        before_correction=(
+            pattern.validations - since.validations,
+            pattern.rejections - since.rejections,
+        ),
     )
 
 
@@ -180,8 +188,12 @@ def _reach(work: Workspace, verdict: Verdict, specs: Sequence[str]) -> str:
 
 
 def _private_reach(work: Workspace, holdings: Sequence[Holding]) -> str:
-    agent, project, _ = holdings[0].place
-    to = f"the agent {agent}, in {project}" if len(holdings) == 1 else "the agents that learned it"
+    offered = [it.place for it in holdings if not _why_not_offered(work, it)]
+    if not offered:
+        reasons = "; ".join(dict.fromkeys(_why_not_offered(work, it) for it in holdings))
+        return f"It is private, and is offered to no agent for now: {reasons}."
+    agent, project, _ = offered[0]
+    to = f"the agent {agent}, in {project}" if len(offered) == 1 else "the agents that learned it"
     private = f"It is private: it is offered only to {to}."
     if all(work.settings.is_private(it.place.project) for it in holdings):
         return f"{private} The project is private too, so it never leaves this machine."
@@ -190,11 +202,35 @@ def _private_reach(work: Workspace, holdings: Sequence[Holding]) -> str:
     return f"{private} Teammates who sync this brain get it too, for their agent of that name."
 
 
+def _why_not_offered(work: Workspace, holding: Holding) -> str:
+    place, pattern, _ = holding
+    if place.archived:
+        return f"{place.label} is archived"
+    if work.settings.is_off(place.project):
+        return f"Acquis is switched off for {place.project}"
+    if pattern.obsolete:
+        return f"it is obsolete in {place.label}"
+    if review.is_quarantined(pattern, work.decided, work.settings):
+        return "it waits for a person's approval"
+    return ""
+
+
 def _weight(work: Workspace, folders: Sequence[Standing]) -> Iterator[str]:
     if any(folder.rejections for folder in folders):
         weight = work.settings.rejection_weight
         cancels = f"cancels {counted(weight, 'validation')}"
         yield f"A rejection {'counts double: it ' if weight == 2 else ''}{cancels}."
+
+
+def _records(folders: Sequence[Standing]) -> Iterator[str]:
+    for folder in folders:
+        yield _sentence(folder)
+        validations, rejections = folder.before_correction
+        if validations or rejections:
+            yield (
+                "Votes from before a person corrected it no longer count: "
+                f"{counted(validations, 'validation')} and {counted(rejections, 'rejection')}."
+            )
 
 
 def _sentence(folder: Standing) -> str:

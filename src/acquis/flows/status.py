@@ -13,7 +13,7 @@ from acquis.names import canonical
 from acquis.place import Place
 from acquis.recall.listing import Line, listing, searched
 from acquis.results import Rung, Status
-from acquis.rules import validations_needed
+from acquis.rules import is_failing, validations_needed
 from acquis.rules.advice import is_local, text_in_force
 from acquis.rules.verdict import WITHDRAWN, Verdict, projects
 from acquis.stoppage import stoppages
@@ -53,7 +53,7 @@ def status(work: Workspace, wanted: Filter, page: slice) -> Status:
     return Status(
         brain=work.layout.root,
         totals={layer: len(listed) for layer, listed in layers.items()},
-        patterns=tuple(_rungs(work, shown, specs, titles, wanted.agent)),
+        patterns=tuple(_rungs(work, shown, specs, titles, wanted)),
         agents=tuple(sorted({place.agent for place in places})),
         projects=tuple(sorted({place.project for place in places})),
         domains=tuple(sorted(domains - {""})),
@@ -83,7 +83,7 @@ def _rungs(
     shown: Sequence[tuple[Layer, Line]],
     specs: Mapping[str, Collection[str]],
     titles: _Titles,
-    agent: str,
+    wanted: Filter,
 ) -> Iterator[Rung]:
     lessons = work.lessons({line.key for _, line in shown})
     entries = {line.key for _, line in shown if line.is_entry}
@@ -96,7 +96,7 @@ def _rungs(
     by_folder = {_name(it): (verdict, it) for verdict in verdicts for it in verdict.lesson.holdings}
     for layer, line in shown:  # whatever is not found now has just been removed
         if line.is_entry and (found := by_entry.get(line.key)) and (entry := found.lesson.entry):
-            yield _shared_rung(work, found, entry, layer, specs.get(line.key, ()), agent)
+            yield _shared_rung(work, found, entry, layer, specs.get(line.key, ()), wanted)
         elif not line.is_entry and (name := (line.places[0], line.key)) in by_folder:
             yield _private_rung(work, *by_folder[name], titles.get(name, ""))
 
@@ -111,10 +111,13 @@ def _shared_rung(
     entry: Entry,
     layer: Layer,
     agents: Collection[str],
-    agent: str,
+    wanted: Filter,
 ) -> Rung:
-    """`agents` have it in their spec, and `agent` is the one that is asked about, if any."""
-    lesson = verdict.lesson
+    """`agents` have it in their spec."""
+    lesson, agent = verdict.lesson, wanted.agent
+    # A long list is shown cut short, so the folders that are asked about come first.
+    held = sorted(lesson.holdings, key=lambda it: not wanted.admits(it.place))
+    failing = (it for it in held if is_failing(it.pattern, work.settings))
     have, need, step = toward_spec(work, lesson)
     provers = {it.place.key[0] for it in lesson.holdings if it.pattern.graduated}
     if layer == "L3a":
@@ -140,7 +143,8 @@ def _shared_rung(
         specs=tuple(sorted(agents)),
         exact_id=lesson.exact_id,
         observed=lesson.is_observed,
-        obsolete_in=tuple(it.place.label for it in lesson.holdings if it.pattern.obsolete),
+        obsolete_in=tuple(it.place.label for it in held if it.pattern.obsolete),
+        failing_in=tuple(it.place.label for it in failing if not it.pattern.obsolete),
     )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, get_args
 
 from acquis import AcquisError, Brain, InvalidInput
+from acquis.layout import Layout
 from acquis.model import Layer
 from acquis.names import canonical
 from acquis.recall.listing import search_words
@@ -53,6 +54,7 @@ def ladder(brain: Brain, query: Query) -> Page:
         "left_out": left_out,
         "filters": {name: _choice(filters[name], known[name]) for name in _FILTERS},
         "is_narrowed": bool(words or any(filters.values())),
+        "has_archives": any(place.archived for place in Layout(brain.path).all_places()),
         "only_layer": layer or "",
         "paging": paging,
     }

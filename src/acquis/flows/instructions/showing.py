@@ -11,6 +11,7 @@ from acquis.model import Text
 from acquis.recall.listing import search_words
 from acquis.recall.told import matches
 from acquis.rules.instructions import Instruction
+from acquis.settings import Settings
 
 _ORDER = ("waiting", "active", "withdrawn")
 
@@ -61,7 +62,7 @@ def explain(work: Workspace, instruction: Instruction) -> results.Explanation:
         wordings=wordings(instruction),
         layer="L0" if instruction.status == "active" else "L3a",
         path=instruction.path,
-        evidence=tuple(_evidence(instruction)),
+        evidence=tuple(_evidence(instruction, work.settings)),
         needs=_needs(record),
         folders=(),
         votes=(),
@@ -94,7 +95,7 @@ def _record(instruction: Instruction, exact_id: str) -> results.Instruction:
     return results.Instruction(**values, **triggers, exact_id=exact_id)
 
 
-def _evidence(instruction: Instruction) -> Iterator[str]:
+def _evidence(instruction: Instruction, settings: Settings) -> Iterator[str]:
     author, reason = instruction.author, instruction.reason
     if instruction.status == "withdrawn":
         yield f"A person withdrew it: {reason}." if reason else "A person withdrew it."
@@ -102,6 +103,8 @@ def _evidence(instruction: Instruction) -> Iterator[str]:
         yield f"It waits for a person, because {reason or 'its status says so'}."
     elif instruction.everywhere:
         yield f"It holds in every project, for {author or 'whoever uses this brain'}."
+    elif settings.is_off(instruction.project):
+        yield f"It does not hold while Acquis is switched off for {instruction.project}."
     else:
         yield f"It holds for every agent in {instruction.project}."
     yield f"It was given by {author or 'a person'}, so it needs no votes."
