@@ -159,7 +159,9 @@ NO_LESSONS = [
     ("pnpm --filter web test --bail", "Unknown option `--bail`"),
     ("npm test --workspace=web", NO_TEST),
     ("npm test -w web", NO_TEST),
-    ("cd web && npm test", NO_TEST),
+    ("cd ../other && npm test", NO_TEST),
+    ("cd $WHERE && npm test", NO_TEST),
+    ("cd zebra7Horse && npm test", NO_TEST),
     ("make -C api test", "No rule to make target 'test'."),
 ]
 NO_FIXES = [
@@ -288,6 +290,26 @@ def test_a_task_that_another_package_has_was_tried_in_the_wrong_place(there):
     assert [it.outcome for it in watch(there, known=[bare])] == ["obsolete"]
     fixed = bare._replace(triggers=Triggers(("npm test",), (), ("npm run test:unit",)))
     assert watch(there, known=[fixed]) == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "title"),
+    [
+        ("web", "`npm test` does not exist in `web/`"),
+        ("/shop/apps/web", "`npm test` does not exist in `apps/web/`"),
+        (".worktrees/fix/web", "`npm test` does not exist in `web/`"),
+        (".worktrees/fix", "`npm test` does not exist"),
+    ],
+)
+def test_a_lesson_about_one_package_names_it(folder, title):
+    (finding,) = watch((f"cd {folder} && npm test", NO_TEST), f"cd {folder} && npm run test:unit")
+    assert lessons.gist(finding.refusal, finding.use) == f"{title}. `npm run test:unit` worked."
+
+
+@pytest.mark.parametrize("elsewhere", ["npm run test:unit", "cd api && npm run test:unit"])
+def test_a_package_needs_a_fix_of_its_own(elsewhere):
+    (finding,) = watch(("cd web && npm test", NO_TEST), elsewhere)
+    assert (finding.use, finding.refusal.needs_fix) == (None, True)
 
 
 def test_what_a_program_refuses_in_one_folder_it_refuses_in_all():

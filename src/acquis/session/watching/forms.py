@@ -155,17 +155,39 @@ def telling_words(command: Command) -> Words:
 
 def place(command: Command, start: str, root: str) -> str:
     """A mark of the folder that it works on, in a line that began in `start`. Empty at the root."""
-    start, root, moved = start.replace("\\", "/"), root.replace("\\", "/"), command.folder or "?"
+    folder = _folder(command, start).removeprefix(_normal(root)) + _sent_elsewhere(command)
+    return mark(folder) if folder else ""
+
+
+def package(command: Command, start: str, root: str) -> str | None:
+    """That folder by name, from the top of its checkout. None if it cannot be named."""
+    folder, start, root = _folder(command, start), _normal(start), _normal(root)
+    top = root if f"{start}/".startswith(f"{root}/") else start  # a past session's may be gone
+    if _sent_elsewhere(command) or not f"{folder}/".startswith(f"{top}/"):
+        return None
+    name = re.sub(r".*/\.?worktrees/[^/]+", "", folder.removeprefix(top)).lstrip("/")
+    return name if not name or _PLAIN.fullmatch(name) else None
+
+
+def _folder(command: Command, start: str) -> str:
+    start, moved = _normal(start), command.folder or "?"
     # A client may tell where the line has ended, and not where it began.
-    folder = start if start.endswith(f"/{moved}") else posixpath.join(start, moved)
-    folder = posixpath.normpath(folder).removeprefix(posixpath.normpath(root))
+    return start if start.endswith(f"/{moved}") else _normal(posixpath.join(start, moved))
+
+
+def _normal(folder: str) -> str:
+    return posixpath.normpath(folder.replace("\\", "/"))
+
+
+def _sent_elsewhere(command: Command) -> str:
+    """The words that may send a program to another folder, as in `make -C web`."""
     inner = innermost(command.words)
     options = inner[1 : 1 + len(inner) - len(wrappers.without_global_options(inner))]
-    folder += "".join(it for it in options if "=" in it or it[:1] != "-")  # as in `make -C web`
+    words = [it for it in options if "=" in it or it[:1] != "-"]
     if runs_tasks(inner):
         own = [*takewhile("--".__ne__, inner[1 + len(options) :]), ""]
-        folder += "".join(a + b for a, b in pairwise(own) if a.partition("=")[0] in _ELSEWHERE)
-    return mark(folder) if folder else ""
+        words += (a + b for a, b in pairwise(own) if a.partition("=")[0] in _ELSEWHERE)
+    return "".join(words)
 
 
 def runs_tasks(words: Sequence[str]) -> bool:

@@ -40,6 +40,10 @@ def gist(refusal: Refusal, use: str | None) -> str:
 
 
 def _title(refusal: Refusal) -> str:
+    return f"{_fault(refusal)} in `{refusal.package}/`" if refusal.package else _fault(refusal)
+
+
+def _fault(refusal: Refusal) -> str:
     command = _shown(refusal.avoid[0])
     match refusal.kind:
         case "encoding":

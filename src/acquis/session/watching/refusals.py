@@ -43,20 +43,21 @@ class Refusal(NamedTuple):
     form: str = ""
     broad: bool = False  # `avoid` also matches commands that would pass
     needs_fix: bool = False  # it may be one day's mistake, however often it is made
-    place: str = ""  # a mark of its folder, unless that is the root
     stand_in: str = ""  # the program that answered, if the command does not name it
     cautious: bool = False  # the command only checks or previews
     handed_on: bool = False  # the word stood behind `--`
+    place: str = ""  # a mark of its folder, unless that is the root
+    package: str = ""  # that folder by name, if it lacks a task that others may have
 
     @property
     def is_of_one_package(self) -> bool:
-        """Whether a task or its flag was refused away from the root, which a lesson cannot say."""
+        """Whether a task or its flag was refused away from the root."""
         is_of_a_task = self.kind in ("subcommand", "flag") and forms.runs_tasks(self.head)
         return is_of_a_task and bool(self.place)
 
     def is_about_own_files(self, use: str | None) -> bool:
         """Whether it, or its fix, rests on what this repository has or lacks."""
-        if self.kind in ("path", "module", "setting", "ignored"):
+        if self.kind in ("path", "module", "setting", "ignored") or self.package:
             return True
         if self.kind in ("subcommand", "manager") and re.search(_OF_A_TASK, self.quote):
             return True

@@ -45,6 +45,16 @@ class Run(NamedTuple):
     def place(self, command: Command) -> str:
         return forms.place(command, self.folder or self.root, self.root)
 
+    def placed(self, refusal: Refusal, command: Command) -> Refusal | None:
+        """Each package has its own tasks, so a lesson about one needs that folder's name."""
+        refusal = refusal._replace(place=self.place(command))
+        if not refusal.is_of_one_package:
+            return refusal
+        package = forms.package(command, self.folder or self.root, self.root)
+        if package is None or not may_be_kept([package], self.text):
+            return None
+        return refusal._replace(package=package, needs_fix=True)
+
 
 def weigh(
     run: Run, line: ShellLine, findings: Mapping[str, Finding], known: Sequence[Known]
@@ -53,7 +63,7 @@ def weigh(
     scale = _Scale(run, line, findings, known)
     refused = refusals(run.text, line.commands, run.output, run.passed)
     for refusal, command in refused:
-        scale.refused(refusal._replace(place=run.place(command)), command)
+        scale.refused(refusal, command)
     blamed = [command for _, command in refused]
     for command in (call.command for call in line.calls):
         if command in blamed:
@@ -97,10 +107,10 @@ class _Scale:
         is_covered = self.failed(command)
         if own in self.findings and self.findings[own].outcome == "rejected":
             return
-        if not refusal.is_of_one_package and (own in self.known or not is_covered):
+        if (placed := self.run.placed(refusal, command)) and (own in self.known or not is_covered):
             is_fickle = not refusal.broad and self.run.passed_before(command)
             if own in self.known or own in self.findings or not is_fickle:
-                self._count_failure(own, refusal)
+                self._count_failure(own, placed)
 
     def failed(self, command: Command) -> bool:
         """Whether a reported lesson foretold it. Nobody knows that one's error, so any will do."""
@@ -143,7 +153,9 @@ class _Scale:
         if finding.last_failure == self.run.number:
             return  # the rest of the refused line was written before its error was seen
         is_unchanged = _is_unchanged(command, refusal)
-        if refusal.kind == "subcommand" and self.run.place(command) not in (refusal.place, ""):
+        place = self.run.place(command)
+        is_bound = refusal.is_of_one_package or (refusal.kind == "subcommand" and place)
+        if is_bound and place != refusal.place:
             # Each folder has tasks of its own. With no other fix, it was tried in the wrong one.
             if is_unchanged and finding.use is None:
                 self._void(finding)
@@ -177,7 +189,7 @@ class _Scale:
         """Whether it passed in the form that failed, and in no better place."""
         avoid = lesson.triggers.avoid
         is_prepared = any(other.words[:1] in (("source",), (".",)) for other in self.line.commands)
-        # A lesson names no folder, so it is wrong if the command passes at the root.
+        # A trigger names no folder, so it is wrong if the command passes at the root.
         is_elsewhere = self.run.place(command) and not self._is_at_home(command, lesson)
         # So is one that only says that a task is missing, once any package has that task.
         is_of_a_task = forms.runs_tasks(avoid[0].split()) and not lessons.is_broad(lesson.id, avoid)
