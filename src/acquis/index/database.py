@@ -49,6 +49,7 @@ class Database:
         self._memory: sqlite3.Connection | None = None
         self._path, self._inode = "", 0
         self._was_busy = False
+        self._patience = 0  # of the open file, in milliseconds
 
     def run(self, job: Callable[[sqlite3.Connection], _T]) -> _T:
         """The job's result. It starts again after a failure, so it must be safe to repeat."""
@@ -87,10 +88,12 @@ class Database:
                 raise FileNotFoundError(self._layout.root)  # looking must not create a brain
             self._path = self._layout.cache("index.db")
             file = _connect(self._path)
-            self._inode, self._file = os.stat(self._path).st_ino, file
+            self._inode, self._file, self._patience = os.stat(self._path).st_ino, file, 0
         # One command makes several calls: a lock that outlasted the first is not awaited again.
         patience = _PATIENCE_MS if self._wait and not self._was_busy else 0
-        self._file.execute(f"PRAGMA busy_timeout = {patience}")
+        if patience != self._patience:
+            self._file.execute(f"PRAGMA busy_timeout = {patience}")
+            self._patience = patience
         return self._file
 
     def _is_replaced(self) -> bool:
@@ -156,7 +159,9 @@ def _run(db: sqlite3.Connection, inode: int, job: Callable[[sqlite3.Connection],
 
 def _prepare(db: sqlite3.Connection, inode: int) -> None:
     """Create the tables of a new file, and refuse one that is not exactly ours."""
+    db.execute("BEGIN")  # each query would otherwise lock and unlock the file
     if not _pragma(db, "schema_version"):
+        db.commit()
         begin_writing(db)
         if not _pragma(db, "schema_version"):
             for statement in schema.STATEMENTS:
@@ -167,6 +172,7 @@ def _prepare(db: sqlite3.Connection, inode: int) -> None:
     recorded = db.execute("SELECT value FROM meta WHERE name = 'origin'").fetchall()
     if recorded != [(_origin(db, inode),)] or _pragma(db, "user_version") != schema.VERSION:
         raise sqlite3.DatabaseError("an index of another release, or altered, or copied here")
+    db.commit()
 
 
 def _origin(db: sqlite3.Connection, inode: int) -> str:

@@ -10,7 +10,7 @@ from acquis.index.common_words import ABBREVIATIONS, ALSO_ENGLISH, BY_LANGUAGE
 from acquis.index.words import folded, terms_of
 
 _PUNCTUATION = ".,;:!?¿¡…\"'«»“”„’()*،؟।"
-_LISTS = {language: text.split() for language, text in BY_LANGUAGE.items()}
+_LISTS = {language: frozenset(text.split()) for language, text in BY_LANGUAGE.items()}
 _ALSO_ENGLISH = frozenset(ALSO_ENGLISH.split())
 _ABBREVIATIONS = frozenset(ABBREVIATIONS.split())
 _SHORTEST_STEM, _LONGEST_WORD = 3, 40
@@ -25,8 +25,8 @@ def in_its_language(query: str) -> tuple[str, dict[str, str]]:
     `die`, `war` and `bin` are common words only on a line that has other signs of German.
     """
     words = {_plain(chunk) for chunk in set(query.split())}
-    common = {name: words.intersection(listed) for name, listed in _LISTS.items()}
-    signs = Counter({name: _signs(found) for name, found in common.items()})
+    common = {name: words & listed for name, listed in _LISTS.items()}
+    signs = Counter({name: _signs(found) for name, found in common.items() if found})
     spoken = {name: common[name] for name, count in signs.items() if count >= 1}
     if not spoken:
         return query, {} if query.isascii() else _stems(words, _by_script(words))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from acquis.errors import BrokenFile
@@ -160,6 +160,7 @@ class ReaderView(View):
         super().__init__(db)
         self._kpi_paths, self._spec_paths = kpi_paths, spec_paths
         self._remembered: dict[tuple[object, ...], Any] = {}
+        self._documents: dict[int, tuple[str, str]] = {}
         query = f"SELECT id FROM shelves WHERE path {_AMONG}"
         self._shelves = [n for (n,) in db.execute(query, (_json([TOOLKIT, *kpi_paths]),))]
 
@@ -232,10 +233,13 @@ class ReaderView(View):
             if only(term)
         ]
 
-    def documents(self, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
+    def documents(self, ids: Collection[int]) -> dict[int, tuple[str, str]]:
         """The key and the file of each of these documents."""
-        query = f"SELECT id, key, path FROM documents WHERE id {_AMONG}"
-        return {n: (key, path) for n, key, path in self._db.execute(query, (_json(ids),))}
+        known = self._documents
+        if new := [n for n in ids if n not in known]:
+            query = f"SELECT id, key, path FROM documents WHERE id {_AMONG}"
+            known |= {n: (key, path) for n, key, path in self._db.execute(query, (_json(new),))}
+        return {n: known[n] for n in sorted(ids) if n in known}
 
     def terms(self, ids: Iterable[int]) -> dict[int, tuple[list[str], list[str]]]:
         """The terms in the cue and in the body of each of these documents."""

@@ -259,7 +259,7 @@ def gives_orders(text: Text) -> bool:
     data = plain(" ".join(text)).encode().translate(None, _EMPHASIS)
     if not (found := _ANY_CUE.intersection(data.translate(_LETTERS_ONLY).split())):
         return False
-    orders = [order for order in _ORDERS_SOUGHT if order.cues & found]
+    orders = [order for order in _ORDERS_SOUGHT if not found.isdisjoint(order.cues)]
     line = " ".join(data.decode().split())
     suspects = [order for order in orders if compiled(order.pattern).search(line)]
     if not suspects:

@@ -48,7 +48,7 @@ def root_of(layout: Layout, project: str) -> str:
     seen = [it.root for it in read_sightings(layout.read) if it.project == project]
     roots = [root for root in seen if os.path.isdir(root)]
     try:
-        if (here := checkout_root(".")) in roots:
+        if len(set(roots)) > 1 and (here := checkout_root(".")) in roots:
             return here
     except FileNotFoundError:  # the current folder has been removed
         pass
