@@ -153,9 +153,7 @@ class _Scale:
         if finding.last_failure == self.run.number:
             return  # the rest of the refused line was written before its error was seen
         is_unchanged = _is_unchanged(command, refusal)
-        place = self.run.place(command)
-        is_bound = refusal.is_of_one_package or (refusal.kind == "subcommand" and place)
-        if is_bound and place != refusal.place:
+        if self._is_elsewhere(command, refusal):
             # Each folder has tasks of its own. With no other fix, it was tried in the wrong one.
             if is_unchanged and finding.use is None:
                 self._void(finding)
@@ -175,6 +173,11 @@ class _Scale:
         advised = lesson.triggers.use if lesson and lesson.observed else ()
         if self.has_passed(command) and (not advised or use in advised):
             self._vote(finding.id, "validated", use or refusal.avoid[0], command)
+
+    def _is_elsewhere(self, command: Command, refusal: Refusal) -> bool:
+        if refusal.is_of_one_package:
+            return self.run.place(command) != refusal.place
+        return refusal.kind == "subcommand" and self.run.place(command) not in (refusal.place, "")
 
     def _void(self, finding: Finding) -> None:
         self.findings[finding.id] = finding._replace(outcome="", use=None, check="")
