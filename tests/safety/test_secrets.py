@@ -129,6 +129,16 @@ def test_a_token_is_redacted_whole(token, frame):
         ("curl -b 'theme=dark; sessionid={}' example.com", HEX),
         ("A temporary password is generated for root@localhost: {}", "hunter2"),
         ("['sshpass', '-p', '{}', 'ssh']", "swordfish"),
+        ("DBPW={}", "swordfish"),
+        ("SMTP_PSW={}", "swordfish"),
+        ("Пароль: {}", "hunter2"),
+        ("密码：{}", "hunter2"),
+        ("vault login {}", "s." + BODY[:16]),
+        ("wandb login {}", COMMIT),
+        ("127.0.0.1:6379> AUTH {}", BODY[:12]),
+        ('dotnet user-secrets set "Db:Password" "{}"', BODY[:12]),
+        ("mc alias set local http://localhost:9000 admin {}", "swordfish"),
+        ("heroku config:set STRIPE={}", BODY[:22]),
         ("DB_PASSWORD='{}'", "hunter" + "$ABC9"),
         ("DB_PASSWORD={}", "$uper" + ".S3cret9"),
         ("postgres://bob:{}@db/app,bob@example.com", "12#x@ss" + ".wo/2Lq"),
@@ -148,6 +158,11 @@ def test_a_secret_is_known_by_its_place(frame, secret):
 
 
 ORDINARY = [
+    "vault login username=ci-2024",
+    "AUTH XOAUTH2",
+    "密码：至少8位字符",
+    'dotnet user-secrets set "Api:Url" "http://localhost:5000"',
+    f"BUILD_ID={BODY[:22]}",
     f"Fixed in {COMMIT} and {COMMIT[:7]}; request {UUID}; sha256:{HEX}{HEX}",
     f"Idempotency token: {UUID}",
     "Use a Bearer token, not basic authentication. Bearer authentication is simpler.",

@@ -11,6 +11,7 @@ _CUES = (
     "pass",
     "pw",
     "psk",
+    "psw",
     "mdp",
     "secret",
     "token",
@@ -25,8 +26,8 @@ _NAME_END = Sign(_CUES, rf"(?i)(?:{'|'.join(_CUES)})[\w-]{{0,60}}+")
 _NAME_START = r"[\w.-]*"  # matched backwards
 
 _PASSWORD = (
-    r"(?:pass(?:word|wd|phrase|code)|(?:require|store|key|ssh|db|\b)pass|pwd|\bpw|\bpsk"
-    r"|\bmdp|de passe)$"
+    r"(?:pass(?:word|wd|phrase|code)|(?:require|store|key|ssh|db|\b)pass|pwd|pswd?"
+    r"|\b(?:db|root|admin|user|bind)?pw|\bpsk|\bmdp|de passe)$"
 )
 _KEY = (
     r"(?:secret|token|credentials?|\bcreds|secret key base|(?:api|access|private|secret|account|auth"

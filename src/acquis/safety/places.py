@@ -101,6 +101,7 @@ _LOGINS = (
     _option("rabbitmqctl", r"(?:add_user|change_password) \S{1,100} "),
     _option("htpasswd", r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:[^\s|>]{1,200} ){1,2}(?![|>])"),
     _option("secret set", rf"(?:-b|--body){_SPACE}"),
+    _option("mc alias set", r"https?://\S{1,200} \S{1,100} "),
     Sign(("sshpass",), rf"\bsshpass -p(?:{_SPACE})?{_WORD}"),
     Sign(
         ("-stdin", "sudo -s", "chpasswd", "--with-token"),
@@ -126,6 +127,17 @@ _LOGIN_IN_PROSE = Sign(
     ("credentials", "creds", "login", "log in", "identifiants"),
     r"(?i)\b(?:credentials|creds|log ?in|identifiants)(?: ?:| are| is| with| as| sont) `?"
     r"[\w.@-]{1,60}(?::|`? ?/ ?`?)(?P<value>[^\s\"'`/]{6,}+)(?!/)",
+)
+_OTHER_NAMES = "passwort kennwort contraseña senha wachtwoord hasło пароль 密码 パスワード 비밀번호"
+_IN_OTHER_LANGUAGES = Sign(
+    tuple(_OTHER_NAMES.split()),
+    rf"(?iu:{_OTHER_NAMES.replace(' ', '|')})[\"']? ?[:：=] ?(?=[!-~]{{6}}){_WORD}",
+)
+# These take other words too, so the value has to look generated.
+_TOKEN_ARGUMENTS = (
+    _option("vault|wandb|cargo", "login "),
+    _option("user-secrets", r"set \S{1,100} "),
+    Sign(("auth ",), rf"(?m)(?:^|> )AUTH (?:[a-z]{{1,40}} )?(?P<value>{_BARE})$"),
 )
 _USER_AND_PASSWORD = Sign(
     (" -p ",),
@@ -189,6 +201,10 @@ def _is_login(value: str, match: re.Match[str]) -> bool:
     return not (stands_in(value, quote) or compiled(_PORTS).fullmatch(value.rstrip(")")))
 
 
+def _is_generated(value: str, _: re.Match[str]) -> bool:
+    return is_jumbled(value) and not stands_in(value)
+
+
 def _is_chosen(value: str, _: re.Match[str]) -> bool:
     return is_chosen(value) and not stands_in(value) and not compiled(_PORTS).fullmatch(value)
 
@@ -207,10 +223,11 @@ _PLACES: tuple[tuple[str, Sign, Callable[[str, re.Match[str]], bool]], ...] = (
     ("password in a URL", _TANGLED_URL, _is_url_password),
     ("password in a URL", _DATABASE_URL, _is_url_password),
     ("key or token", _URL_TOKEN, lambda value, _: is_random(value)),
-    ("key or token", _SESSION_COOKIE, lambda value, _: is_jumbled(value) and not stands_in(value)),
+    *(("key or token", sign, _is_generated) for sign in (_SESSION_COOKIE, *_TOKEN_ARGUMENTS)),
     ("authorization header", _HEADER, _is_header_value),
     *(("password", sign, _is_login) for sign in _LOGINS),
     ("password", _LOGIN_IN_PROSE, _is_chosen),
+    ("password", _IN_OTHER_LANGUAGES, _is_chosen),
     ("password", _USER_AND_PASSWORD, _is_password_of_user),
     ("password", _REFUSED_VALUE, _is_login),
 )

@@ -57,10 +57,14 @@ def _is_path(value: str) -> bool:
 
 
 def _is_secret_alone(run: re.Match[str], lead: str) -> bool:
-    """Long, and of digits and both cases. A line of nothing else is data, or a session's name."""
+    """Of digits and both cases, and long unless it is a variable's value.
+
+    A line of nothing else is data, or a session's name.
+    """
     value = run[0]
     rest = run.string[run.end() : run.end() + _NEAR].partition("\n")[0]
-    if not (32 <= len(value) <= 128 and any(map(str.isalpha, lead + rest))):
+    shortest = 20 if compiled(r"\b[A-Z][A-Z_]{2,}=[\"']?$").search(lead) else 32
+    if not (shortest <= len(value) <= 128 and any(map(str.isalpha, lead + rest))):
         return False
     is_mixed = all(compiled(kind).search(value) for kind in (r"\d", "[a-z]", "[A-Z]"))
     return is_mixed and not compiled(_PREFIXED_ID).match(value)
