@@ -3,6 +3,7 @@
 import pytest
 
 from acquis.index.languages import in_its_language
+from acquis.recall.topics import topics_of
 
 HERE = {"agent": "default", "project": "shop"}
 LESSONS = {
@@ -161,3 +162,10 @@ def test_one_word_picks_one_lesson_and_in_a_long_prompt_only_if_no_other_has_it(
     assert offered(brain, "commit") == ["a"]
     assert offered(brain, "Restyle the sidebar in blue. Then commit.") == []
     assert offered(brain, "node server.js\nError: EMFILE") == ["c"]
+
+
+@pytest.mark.parametrize(
+    "prompt", ["spróbuj jeszcze raz", "thử lại", "다시 시도해 봐", "tekrar dene", "спробуй ще раз"]
+)
+def test_trying_again_is_no_topic_in_any_language(prompt):
+    assert topics_of(in_its_language(prompt)[0]).terms == set()

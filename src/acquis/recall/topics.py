@@ -11,7 +11,7 @@ _EVERYDAY = """
     bit broke broken bug carry change check clear code come confirm continue cool correct create current
     different done else error even everything explain fail feel file find fine finish first fix get
     give go going good got great happen hello help hey hi idea implement improve instead issue keep
-    know last later lgtm like look lot made make many maybe mean more much need never new next nice
+    know last later lgtm like look lot made make many maybe mean more much need never new next nice nope
     nothing once one only option other out perfect prefer problem proceed properly put quick ran really
     redo rerun right run same say see seem show since something sound start still stuff sure take tell thing
     think try two undo up update use want way well work wrong yeah yep yet
@@ -20,13 +20,16 @@ _EVERYDAY = """
     arregla arreglalo continua corrigelo ejecuta ejecutalo funciona intenta intentalo nuevo sigue
     conserte corrija erro novamente novo tente correggi correggilo esegui funziona nuovo prova riprova
     ausfuhren behebe erneut fehler fuhre funktioniert versuch versuche weiter probeer verder
-    запусти исправь ошибка ошибку попробуй почини продолжай работает
+    repareer fixa forsok kor prov korjaa yrita napraw sprobuj uruchom oprav zkus incearca
+    calistir dene duzelt sunu coba jalankan perbaiki sua thu
+    запусти исправь ошибка ошибку попробуй почини продолжай работает виправ спробуй
+    δοκίμασε कोशिश حاول مرة أخرى
 """
 # Where no space ends a word, these are cut out: a pair of characters across one's edge is no topic.
 _EVERYDAY_UNSPACED = """
     修复 修復 修改 解决 解決 运行 運行 执行 執行 再试 再試 一次 一遍 重新 继续 繼續 检查 檢查 帮我 帮忙 幫我
     问题 問題 错误 錯誤 报错 修正 実行 一度 一回 続けて 直して 試して 確認 お願い 下さい エラー バグ
-    수정 실행 다시 계속 해결 확인 고쳐 문제 오류 에러
+    수정 실행 다시 계속 해결 확인 고쳐 문제 오류 에러 시도 해봐 再来
 """
 
 
