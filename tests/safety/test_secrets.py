@@ -130,6 +130,8 @@ def test_a_token_is_redacted_whole(token, frame):
         ("A temporary password is generated for root@localhost: {}", "hunter2"),
         ("['sshpass', '-p', '{}', 'ssh']", "swordfish"),
         ("DBPW={}", "swordfish"),
+        ("The staging password:\n\n```\n{}\n```", BODY[:16]),
+        ("## Password\n\n{}\n", BODY[:16]),
         ("SMTP_PSW={}", "swordfish"),
         ("Пароль: {}", "hunter2"),
         ("密码：{}", "hunter2"),
@@ -233,7 +235,7 @@ def test_a_secret_of_no_known_shape_is_known_by_how_random_it_is(frame, size):
 
 def test_secrets_are_found_with_their_lines():
     text = f"one\n{BEGIN}\n{BODY}\n{END}\n\nTOKEN={TOKENS[0]}\n"
-    assert find_secrets(text) == [(2, "private key"), (6, "GitHub token")]
+    assert [it[:2] for it in find_secrets(text)] == [(2, "private key"), (6, "GitHub token")]
 
 
 @pytest.mark.parametrize("hidden", ["\u200d", "\u200c", "\u200b", "\ufe0f", "\xad", "\x1b[0m"])

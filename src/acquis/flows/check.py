@@ -17,6 +17,7 @@ from acquis.formats.kpi import KpiFile
 from acquis.formats.ledger import parse_ledger
 from acquis.formats.projects import parse_claims
 from acquis.formats.saved import decode
+from acquis.formats.secrets import secrets_in
 from acquis.formats.settings import SettingsFile
 from acquis.formats.spec import block_ids
 from acquis.formats.toolkit import parse_entry
@@ -31,7 +32,6 @@ from acquis.rules import decide
 from acquis.rules.instructions import Instruction
 from acquis.rules.merging import merge_of
 from acquis.rules.tally import recount, tallies
-from acquis.safety import find_secrets
 from acquis.settings import Settings
 from acquis.store.inbox import Inbox, parse_saved
 from acquis.store.projects import unmatched_tables
@@ -82,7 +82,7 @@ class Inspection:
         try:
             if (data := self._layout.read(path)) is None:
                 return None
-            for line, kind in find_secrets(decode(data, path).text):
+            for line, kind, _ in secrets_in(decode(data, path).text, path):
                 self._error(path, line, f"this looks like a secret ({kind}). Remove and revoke it.")
             parsed = parse(data, path)
         except BrokenFile as error:

@@ -133,10 +133,15 @@ _IN_OTHER_LANGUAGES = Sign(
     tuple(_OTHER_NAMES.split()),
     rf"(?iu:{_OTHER_NAMES.replace(' ', '|')})[\"']? ?[:：=] ?(?=[!-~]{{6}}){_WORD}",
 )
-# These take other words too, so the value has to look generated.
-_TOKEN_ARGUMENTS = (
+# Other words stand in these places too, so the value has to look generated.
+_DOUBTFUL = (
     _option("vault|wandb|cargo", "login "),
     _option("user-secrets", r"set \S{1,100} "),
+    Sign(
+        ("password", "token", "secret", "api key"),  # as a label or a heading, on the line above
+        r"(?im)(?:password|token|secret|api key)(?: is)?[:*]{0,3}\n\s{0,20}+(?:```\w{0,10}\n *+)?"
+        r"`?(?P<value>[\w!#$%&*+-]{12,200}+)`?$",
+    ),
     Sign(("auth ",), rf"(?m)(?:^|> )AUTH (?:[a-z]{{1,40}} )?(?P<value>{_BARE})$"),
 )
 _USER_AND_PASSWORD = Sign(
@@ -223,7 +228,7 @@ _PLACES: tuple[tuple[str, Sign, Callable[[str, re.Match[str]], bool]], ...] = (
     ("password in a URL", _TANGLED_URL, _is_url_password),
     ("password in a URL", _DATABASE_URL, _is_url_password),
     ("key or token", _URL_TOKEN, lambda value, _: is_random(value)),
-    *(("key or token", sign, _is_generated) for sign in (_SESSION_COOKIE, *_TOKEN_ARGUMENTS)),
+    *(("key or token", sign, _is_generated) for sign in (_SESSION_COOKIE, *_DOUBTFUL)),
     ("authorization header", _HEADER, _is_header_value),
     *(("password", sign, _is_login) for sign in _LOGINS),
     ("password", _LOGIN_IN_PROSE, _is_chosen),

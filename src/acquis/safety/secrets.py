@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from acquis.light_typing import NamedTuple
 from acquis.safety.named import named_secrets
 from acquis.safety.places import placed_secrets
 from acquis.safety.randomness import random_secrets
@@ -10,6 +11,12 @@ from acquis.safety.tables import tabled_secrets
 from acquis.safety.tokens import TOKENS
 
 _EXAMPLE_TOKEN = r"(?i)[a-z\d_-]{2,13}?(?:x{16,}+|your[a-z_-]{0,60})"
+
+
+class Secret(NamedTuple):
+    line: int  # counted from 1
+    kind: str
+    value: str
 
 
 def redact(text: str) -> tuple[str, tuple[str, ...]]:
@@ -25,13 +32,12 @@ def redact(text: str) -> tuple[str, tuple[str, ...]]:
     return text, tuple(kinds)
 
 
-def find_secrets(text: str) -> list[tuple[int, str]]:
-    """The line, counted from 1, and the kind of each secret."""
+def find_secrets(text: str) -> list[Secret]:
     found, line, position = [], 1, 0
-    for start, _, kind in _spans(text):
+    for start, end, kind in _spans(text):
         line += text.count("\n", position, start)
         position = start
-        found.append((line, kind))
+        found.append(Secret(line, kind, text[start:end]))
     return found
 
 

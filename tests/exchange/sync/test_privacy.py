@@ -1,5 +1,7 @@
 """A private project leaves no trace in any commit."""
 
+import re
+
 import pytest
 from support import counters, git, replace_in, report, vote
 
@@ -124,3 +126,30 @@ def test_a_false_alarm_is_overruled_by_committing_the_file(one, remote):
     vote(one, "v", "other", lesson="Log out last.")
     one.sync()
     assert "xk9mp" in history(remote) and "log out last" in history(remote)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "'Run export DB_PASSWORD=''xK9mPqL2vN8w'' first'",
+        ">\n      To log in, the password is\n      xK9mPqL2vN8w and the user is admin.",
+    ],
+)
+def test_a_secret_is_seen_however_yaml_spells_it(one, remote, typed):
+    vote(one, "v", lesson="Log in first.")
+    one.sync()
+    one.file().write_text(re.sub('"?Log in first."?', typed, one.file().read_text()))
+    one.sync()
+    assert "looks like a secret" in one.warnings[0] and "xk9mp" not in history(remote)
+    assert ["looks like a secret" in problem.message for problem in one.check()] == [True]
+
+
+def test_a_false_alarm_does_not_return_when_the_lesson_graduates(one, remote):
+    vote(one, "v", lesson="Log in first.")
+    one.sync()
+    replace_in(one.file(), "Log in first.", "The sandbox has DB_PASSWORD=devpass123")
+    git(one.root, "commit", "--all", "--message", "Give the public password")
+    one.sync()
+    vote(one, "vvv", lesson="")
+    one.sync()
+    assert one.warnings == [] and "toolkit/" in history(remote)

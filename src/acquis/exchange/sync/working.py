@@ -10,17 +10,16 @@ from acquis.errors import AcquisError, BrokenFile
 from acquis.exchange.sync import paths
 from acquis.exchange.sync.checkout import Checkout
 from acquis.exchange.sync.git import Tree
+from acquis.exchange.sync.leaks import new_secret
 from acquis.exchange.sync.merge.files import Merged, merge_files
 from acquis.exchange.sync.merge.sides import Keep, Sides
 from acquis.exchange.sync.privacy import Privacy
 from acquis.exchange.sync.purged import emptied
 from acquis.flows.init import template
 from acquis.flows.workspace import Workspace
-from acquis.formats.saved import decode
 from acquis.layout import KPI, MEMORY, SETTINGS, TOOLKIT, TRAIL, VALIDATED, Layout, folder_path
 from acquis.model import Edit
 from acquis.results import Conflict, Problem
-from acquis.safety import find_secrets
 from acquis.store import disk
 from acquis.store.commit import ChangedMeanwhile, cannot_write, commit
 
@@ -71,14 +70,10 @@ def snapshot(work: Workspace, checkout: Checkout, commits: Sides[str]) -> Snapsh
     working = [path for path in checkout.on_disk(*trees[1:]) if not is_private(path)]
     tree = checkout.stored(working, trees.theirs | trees.mine)
     unsent = [path for path in tree if tree[path] != trees.theirs.get(path)]
-    committed = [
-        checkout.read({path: side[path] for path in unsent if path in side})
-        for side in (trees.mine, trees.theirs)
-    ]
     flaws = [
         error
         for path in unsent
-        if (error := flaw_on_disk(work, path) or _new_secret(work.layout, path, committed))
+        if (error := flaw_on_disk(work, path) or new_secret(work.layout, path, checkout, trees))
     ]
     for error in flaws:
         message = f"{error.cause} It is not shared until then."
@@ -176,25 +171,6 @@ def _prune(layout: Layout, path: str) -> None:
 
 def _has_memory(tree: Tree) -> bool:
     return any(path.startswith(f"{MEMORY}/") for path in tree)
-
-
-def _new_secret(
-    layout: Layout, path: str, committed: Sequence[dict[str, bytes]]
-) -> BrokenFile | None:
-    """Reports are redacted, but what a person types is not. A line in a commit is past saving."""
-
-    def lines(data: bytes | None) -> list[str]:
-        return decode(data, path).text.split("\n")
-
-    try:
-        known = {line for files in committed for line in lines(files.get(path))}
-        added = "\n".join("" if line in known else line for line in lines(layout.read(path)))
-    except BrokenFile:
-        return None
-    for number, kind in find_secrets(added):
-        advice = "Take it out, or commit the file with git if it is no secret."
-        return BrokenFile(path, number, f"this looks like a secret ({kind}). {advice}")
-    return None
 
 
 def flaw_on_disk(work: Workspace, path: str) -> BrokenFile | None:
