@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import acquis, counters, git, report, snapshot
 
@@ -163,3 +165,26 @@ def test_many_obsolete_lessons_take_one_line(root, write):
         shown = acquis("import", ".", "--brain", root, *flags, **options).stdout
         assert f"11 lessons {said} obsolete" in shown and shown.count("obsolete") == 1
     assert "never-restart-worker-7" in acquis("audit", "--brain", root, **options).stdout
+
+
+@pytest.mark.parametrize("instructions", [False, True])
+def test_advice_from_a_folder_of_the_project_names_it(brain, root, write, instructions):
+    shop = write("CLAUDE.md", "- Never push to main.\n").parent
+    write(".claude/CLAUDE.md", "- Never skip the hooks.\n")
+    write("api/AGENTS.md", "- Always indent with tabs.\n- Never push to main.\n")
+    write("apps/web/CLAUDE.md", "- Always run tests with pnpm.\n- Always indent with tabs.\n")
+    git(shop, "init")
+    acquis("import", ".", *["--instructions"] * instructions, "--brain", root, cwd=shop)
+    lines = brain.context(project="shop").text.splitlines()
+    places = {
+        word: re.findall(r"in [\w/, ]+/", line)
+        for word in ("push", "hooks", "tabs", "pnpm")
+        for line in lines
+        if word in line
+    }
+    assert places == {
+        "push": [],
+        "hooks": [],
+        "tabs": ["in api/, apps/web/"],
+        "pnpm": ["in apps/web/"],
+    }

@@ -38,6 +38,7 @@ def import_instructions(
         source._replace(found=[_within_limit(item) for item in source.found])
         for source in read_sources(paths, work.layout)
     ]
+    sources = [it.in_its_folder() if _is_the_projects(work, it, scope) else it for it in sources]
     notes = [note for source in sources for note in source.notes]
     if named not in ("", filed):
         notes.append(f"Filed under {filed}, not {named}: these files are private.")
@@ -84,8 +85,13 @@ def _within_limit(item: Found) -> Found:
 def _origin(work: Workspace, source: Source, scope: giving.Scope) -> str:
     if not scope.project:
         return personal_origin(source)
-    project = locate(work.layout, work.settings, source.root).project
-    return origin(source, is_the_projects=project == scope.project)
+    return origin(source, is_the_projects=_is_the_projects(work, source, scope))
+
+
+def _is_the_projects(work: Workspace, source: Source, scope: giving.Scope) -> bool:
+    if not (source.root and scope.project):
+        return False
+    return locate(work.layout, work.settings, source.root).project == scope.project
 
 
 def _follow(work: Workspace, old: Instruction, new: Instruction, dry_run: bool) -> Instruction:

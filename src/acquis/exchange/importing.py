@@ -10,6 +10,7 @@ from acquis.exchange.readers import Advice, LeftOut
 from acquis.exchange.readers.advice import title_of
 from acquis.exchange.recut import recut
 from acquis.exchange.sources import Source, is_user_level, read_sources
+from acquis.formats.context import either
 from acquis.formats.report import MAX_LINE, MAX_OBSERVATIONS, MAX_TEXT
 from acquis.index import Index
 from acquis.layout import Layout
@@ -59,6 +60,7 @@ def import_files(
         root: locate(index.layout, settings, root).project == project
         for root in {source.root for source in sources if source.root}
     }
+    sources = [it.in_its_folder() if own.get(it.root) else it for it in sources]
     read = [(origin(it, is_the_projects=own[it.root]), it) for it in sources if it.root]
     cut = recut(held, read, vetoed(index))
     in_pieces = dict.fromkeys(cut.covered, "imported already, in other pieces")
@@ -171,9 +173,8 @@ def sort_advice(
                 continue
             if not reason:  # one pattern, which applies under both headings
                 first, kept = new[item.mark]
-                if item.context not in kept.context:
-                    both = "; ".join(filter(None, (kept.context, item.context)))
-                    new[item.mark] = first, kept._replace(context=both[:MAX_LINE])
+                both = either(kept.context, item.context)
+                new[item.mark] = first, kept._replace(context=both[:MAX_LINE])
             item = LeftOut(item.line, reason or "said twice", item.title)
         text = title_of(item.text.removeprefix("```").removesuffix("```").strip())
         skipped.append(Skipped(path=path, line=item.line, reason=item.reason, text=text))

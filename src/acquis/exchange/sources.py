@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from acquis.errors import BrokenFile, InvalidInput
 from acquis.exchange.discover import files_under, is_readable_kind
 from acquis.exchange.readers import Advice, Found, LeftOut, noise, read_advice
+from acquis.formats.context import within
 from acquis.formats.report import Cleaner
 from acquis.formats.saved import decode
 from acquis.layout import KPI, MAX_FILE_BYTES, TRAIL, VALIDATED, Layout
@@ -18,6 +19,10 @@ from acquis.store.repository import checkout_root
 
 _INDEX_ENTRY = re.compile(r"\**\[[^\[\]\n]{1,200}\]\(<?([^()<>\n]{1,300}\.md)>?\)")
 _INCLUSION = re.compile(r"(?<![\w`])@([\w./-]{1,300}\.mdc?)\b")
+_NESTED = re.compile(
+    r"(?i)([^./][^/]*(?:/[^./][^/]*)*)/"
+    r"(?:(?:claude|agents|gemini)(?:\.\w+)?\.md|\.cursorrules|\.(?:claude|cursor|windsurf)/.+)"
+)
 
 # Where clients look for what a person wants in every project, and the variables that move it.
 _USER_LEVEL = (
@@ -39,6 +44,16 @@ class Source(NamedTuple):
     @property
     def advice(self) -> list[Advice]:
         return [item for item in self.found if isinstance(item, Advice)]
+
+    def in_its_folder(self) -> "Source":
+        """Clients read a project's `web/CLAUDE.md` only for work in `web/`, so its advice says so."""
+        if not (nested := _NESTED.fullmatch(self.name)):
+            return self
+        found = (
+            it._replace(context=within(it.context, nested[1])) if isinstance(it, Advice) else it
+            for it in self.found
+        )
+        return self._replace(found=[*found])
 
 
 def read_sources(paths: Sequence[str | os.PathLike[str]], brain: Layout) -> Iterator[Source]:

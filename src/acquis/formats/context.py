@@ -57,3 +57,18 @@ def _split(text: Text) -> tuple[str, str]:
         conditions += trigger[2:].split(f" {trigger[:2]}") if is_a_list else [trigger]
     headings = (it for it in parts if not _CONDITION.match(it))
     return " > ".join(headings), "; ".join(filter(None, (*conditions, *globs)))
+
+
+def within(context: str, folder: str) -> str:
+    """The context of advice that holds in one folder, unless it names its own files already."""
+    return context if _GLOBS.search(context) else f"{context} (in {folder}/)".lstrip()
+
+
+def either(one: str, other: str) -> str:
+    """The context of advice that is given twice. What one gives for all files holds for all."""
+    (first, *globs), (second, *others) = _GLOBS.split(one), _GLOBS.split(other)
+    headings = first if second in first else "; ".join(filter(None, (first, second)))
+    if not (globs and others):
+        return headings
+    places = dict.fromkeys(it for said in (globs[0], others[0]) for it in said[3:].split(", "))
+    return f"{headings} (in {', '.join(places)})".lstrip()
