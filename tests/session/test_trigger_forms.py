@@ -1,7 +1,7 @@
 """The many ways to write one call, and one pattern."""
 
 import pytest
-from support import git
+from support import acquis, git
 
 from acquis.errors import InvalidInput
 from acquis.formats.triggers import read_triggers
@@ -50,6 +50,14 @@ def shop(tmp_path):
         ("python manage.py flush", "", "python3 manage.py flush", True),
         ("python2", "", "python3 a.py", False),
         ("base", "", "base64 a", False),
+        ("mvn deploy", "", "mvn -B -pl core -DskipTests -Prelease deploy", True),
+        ("mvn deploy", "", "mvn -pl deploy test", False),
+        ("./gradlew publish", "", "./gradlew --no-daemon -Pv=1 publish", True),
+        ("./gradlew publish", "", "cd web && ../../gradlew publish", True),
+        ("cargo publish", "", "cargo +nightly publish", True),
+        ("docker compose down", "", "docker --context x compose -f a.yml down", True),
+        ("docker compose down", "", "docker compose -p down up", False),
+        ("gh pr merge", "", "gh -R acme/shop pr merge 3", True),
     ],
 )
 def test_a_command_is_judged_by_what_it_runs(avoid, use, line, stopped):
@@ -129,3 +137,19 @@ def test_a_stored_file_in_another_notation_stops_nothing_else(brain, root, shop)
     for line in ("pip install x", "cargo publish"):
         assert try_call(Layout(root), str(shop), line=line).stopped
     assert "regular expression" in str(brain.check())
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("./generated/", "/src/generated/"),
+        ("generated/*.ts", "/src/generated/*.ts"),
+        ("../docs/api.md", "/docs/api.md"),
+        ("src/generated/", "src/generated/"),
+        ("generated/", "generated/"),
+        ("dist/*.js", "dist/*.js"),
+    ],
+)
+def test_a_path_that_is_typed_below_the_root(brain, root, shop, typed, stored):
+    acquis("remember", "Leave it alone.", "--avoid-path", typed, "--brain", root, cwd=shop / "src")
+    assert brain.status().instructions[0].avoid_paths == (stored,)

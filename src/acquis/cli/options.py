@@ -26,4 +26,9 @@ def trigger_options(command: _Command) -> _Command:
 
 def given_triggers(flags: Mapping[str, Any]) -> dict[str, list[str]]:
     """Those that were given. An empty value stands for none, which is how they are removed."""
-    return {name: [it for it in flags[name] if it] for name in Triggers._fields if flags[name]}
+    given = {name: [it for it in flags[name] if it] for name in Triggers._fields if flags[name]}
+    if "avoid_paths" in given:
+        from acquis.store.named_files import from_the_root
+
+        given["avoid_paths"] = [*map(from_the_root, given["avoid_paths"])]
+    return given

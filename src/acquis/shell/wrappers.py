@@ -50,15 +50,28 @@ _WRAPPERS = {
     "yarn dlx": "-p --package",
     "yarn exec": "",
 }
-# Options that may stand before a subcommand and leave its job as it is. Those with `=` take a value.
+_COMPOSE = "-f= --file= -p= --project-name= --profile= --env-file= --project-directory="
+_GRADLE = "-p= --project-dir= -q --quiet -i --info -s --stacktrace --no-daemon --offline --console="
+_MAVEN = "-f= --file= -pl= --projects= -s= -T= -P= -am -B --batch-mode -ntp -q -e -o -U -V"
+# Options that may stand before a subcommand and leave its job as it is. Those with `=` take a value,
+# and those with `*` may go on in any way.
 _GLOBAL_OPTIONS = {
+    "apt": "-y -q -qq",
+    "apt-get": "-y -q -qq",
+    "aws": "--profile= --region= --output= --endpoint-url= --no-cli-pager",
     "bun": "--cwd= --filter= --bun",
-    "cargo": "-q --quiet --locked --offline",
+    "cargo": "-q --quiet --locked --offline +*",
     "docker": "-H= --host= --context=",
+    "docker compose": _COMPOSE,
+    "docker-compose": _COMPOSE,
+    "gh": "-R= --repo=",
     "git": "-C= -c= --git-dir= --work-tree= -P --no-pager --no-optional-locks",
     "go": "-C=",
+    **dict.fromkeys(("gradle", "gradlew"), f"{_GRADLE} -D* -P*"),
+    "helm": "-n= --namespace= --kube-context= --kubeconfig=",
     "kubectl": "-n= --namespace= --context= --kubeconfig=",
     "make": "-C= --directory= -s",
+    **dict.fromkeys(("mvn", "mvnw"), f"{_MAVEN} -D* -P*"),
     "npm": "--prefix= -w= --workspace= -s --silent",
     "pip": "-q --quiet --no-cache-dir --disable-pip-version-check",
     "pnpm": "-C= --dir= -F= --filter= -r --recursive -w -s --silent",
@@ -126,16 +139,27 @@ def wrapped(words: Words) -> Words:
 
 def without_global_options(words: Words) -> Words:
     """`git push` for `git -C api push`."""
-    options, at = _GLOBAL_OPTIONS.get(program(words), "").split(), 1
+    name = program(words)
+    if name not in _GLOBAL_OPTIONS:
+        return words
+    rest = _after_global_options(words[1:], name)
+    if rest and (group := f"{name} {rest[0]}") in _GLOBAL_OPTIONS:
+        rest = (rest[0], *_after_global_options(rest[1:], group))
+    return (words[0], *rest)
+
+
+def _after_global_options(words: Words, owner: str) -> Words:
+    options, at = _GLOBAL_OPTIONS[owner].split(), 0
+    starts = tuple(option[:-1] for option in options if option.endswith("*"))
     while at < len(words):
         name, equals, _ = words[at].partition("=")
-        if name + equals in options:
-            at += 1
-        elif f"{name}=" in options:
+        if not equals and f"{name}=" in options:
             at += 2
+        elif name + equals in options or name.startswith(starts):
+            at += 1
         else:
             break
-    return words[:1] + words[at:]
+    return words[at:]
 
 
 def assignments(words: Words) -> list[str]:

@@ -1,6 +1,7 @@
 """The files of a project that a lesson names, and where on this machine to look for them."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -53,3 +54,19 @@ def root_of(layout: Layout, project: str) -> str:
     except FileNotFoundError:  # the current folder has been removed
         pass
     return roots[-1] if roots else ""
+
+
+def from_the_root(pattern: str) -> str:
+    """A path pattern that was typed in a folder below the root, and can only be meant from there."""
+    from glob import escape
+
+    path = pattern.removeprefix("!")
+    start = path.partition("/")[0]
+    if "/" not in path.rstrip("/") or not os.path.isdir(start) or not (root := checkout_root(".")):
+        return pattern
+    if start not in (".", "..") and os.path.lexists(os.path.join(root, start)):
+        return pattern
+    folder = os.path.relpath(os.path.realpath("."), root).replace(os.sep, "/")
+    meant = posixpath.normpath(f"{escape(folder)}/{path}") + "/" * path.endswith("/")
+    is_outside = folder == "." or meant.startswith("..")
+    return pattern if is_outside else f"{pattern.removesuffix(path)}/{meant}"

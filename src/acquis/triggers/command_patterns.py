@@ -91,6 +91,8 @@ class _Form:
         program = self.exact[: self.exact.find(" ")]
         tails = program.rsplit("/", _MAX_FOLDERS + 1)[1:]
         self.starts = [0, *(len(program) - len("/".join(tails[n:])) for n in range(len(tails)))]
+        if program.startswith("../"):  # `../gradlew` is the `./gradlew` of the folder above
+            self.starts.append(program.rfind("./"))
 
     def matches(self, pattern: CommandPattern) -> bool:
         return any(self._matches_from(start, pattern) for start in self.starts) and all(
