@@ -277,3 +277,23 @@ def test_sharing_says_when_a_folder_above_keeps_it_private(me, portal, repositor
     me.set("[projects.portal]\nprivate = true\n[projects.inner]\nprivate = true\n")
     notes = me.change_project(inner, private=False).notes
     assert "It stays private, as part of portal." in notes
+
+
+def test_an_edit_that_is_typed_there_changes_only_its_copy(me, portal, repository, pushed):
+    me.work(repository("blog", "acme/blog"), "vvv")
+    me.work(portal)
+    acquis("edit", "jitter", "--lesson", "The tapir needs 5s.", "--brain", me.root, cwd=portal)
+    assert "tapir" in me.context(agent="debug", project="portal").text
+    assert "tapir" not in pushed()
+
+
+def test_words_about_a_shared_lesson_come_with_a_warning(me, portal, repository):
+    def said(*arguments):
+        return " ".join(acquis(*arguments, "--brain", me.root, cwd=portal).stdout.split())
+
+    me.work(repository("blog", "acme/blog"))
+    me.work(portal, lesson="own")
+    assert "a sync will share what you typed" in said("edit", "jitter", "--lesson", "Wait.")
+    assert "a sync will share your reason" in said("withdraw", "jitter", "--reason", "slow")
+    assert "will share" not in said("edit", "own", "--lesson", "Wait.")
+    assert "will share" not in said("withdraw", "own", "--reason", "slow")

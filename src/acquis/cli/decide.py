@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from acquis.cli import screen
+from acquis.cli import in_private, screen
 from acquis.cli.options import given_triggers, trigger_options
 from acquis.cli.remember import only_a_person, show_receipt, where_held
 from acquis.cli.screen import Styled
@@ -59,6 +59,8 @@ def withdraw(shell: Shell, pattern_ids: tuple[str, ...], project: str | None, re
     """
     _refuse_agents(shell, "withdraw", pattern_ids, project)
     receipt = shell.brain.withdraw(*pattern_ids, project=project, reason=reason)
+    if reason:
+        receipt = in_private.with_warning(shell.brain, receipt, pattern_ids, "your reason")
     shell.show(receipt, lambda: show_receipt(receipt))
 
 
@@ -88,6 +90,8 @@ def edit(
     """
     _refuse_agents(shell, "edit", [pattern_id], project)
     triggers: dict[str, Any] = given_triggers(flags)
+    own = in_private.own_copy(shell.brain, pattern_id)
+    project = project or own
     if (
         (title, lesson, context, block) == (None, None, None, None)
         and not triggers
@@ -110,6 +114,8 @@ def edit(
         block=block,
         **triggers,
     )
+    if not own or project != own:
+        receipt = in_private.with_warning(shell.brain, receipt, [pattern_id], "what you typed")
     shell.show(receipt, lambda: screen.receipt(receipt))
 
 
