@@ -363,3 +363,24 @@ def test_a_passing_command_loads_nothing_of_this(claude, root, line):
     assert "acquis.session.core.commands" in loaded
     unwanted = {"acquis.session.watching", "acquis.session.summaries", "acquis.rules", "sqlite3"}
     assert unwanted.isdisjoint(loaded)
+
+
+def test_a_fix_that_a_person_forbids_is_no_longer_advised(sessions, brain, shop):
+    for _ in range(2):
+        stumble(player := sessions())
+        player.stop()
+    brain.remember("Never run the unit script.", avoid=["npm run test:unit"], cwd=shop)
+    player = sessions()
+    assert ID not in player.briefing + player.run("npm test", 1, MISSING)
+    player.run("npm run test:all")
+    player.stop()
+    assert outcomes(brain).count(("validated", True)) == 2
+
+
+def test_another_package_does_not_outdate_a_fix(sessions, brain):
+    for package, launcher in [("api", "poetry"), *[("ml", "uv")] * 3]:
+        player = sessions()
+        player.run(f"cd {package} && pytest", 127, "bash: pytest: command not found")
+        player.run(f"cd {package} && {launcher} run pytest", 0, GREEN)
+        player.stop()
+    assert "`poetry run pytest` worked in `api/`." in sessions().briefing

@@ -33,6 +33,14 @@ NOCAPTURE = "error: unexpected argument '--nocapture' found\n\nUsage: cargo test
 LESSONS = [
     ("pytest tests/a.py", NO_PYTEST, "bin/test tests/a.py", "pytest", "bin/test"),
     ("pytest -q", NO_PYTEST, "uv run pytest -q", "pytest", "uv run pytest"),
+    ("dotnet format --check", "Unrecognized command or argument '--check'.",
+     "dotnet format --verify-no-changes", "dotnet format * --check",
+     "dotnet format * --verify-no-changes"),
+    ("dotnet build --warnaserrors", SWITCH.replace("coverage", "warnaserrors"),
+     "dotnet build -warnaserror", "dotnet build * --warnaserrors", "dotnet build * -warnaserror"),
+    ("golangci-lint run --out-format json", "Error: unknown flag: --out-format",
+     "golangci-lint run --output.json.path json", "golangci-lint run * --out-format",
+     "golangci-lint run * --output.json.path"),
     ("pytest -q", NO_PYTEST, "python3 -m pytest -q", "pytest", "python3 -m pytest"),
     ("pytest", "zsh: command not found: pytest", ".venv/bin/pytest", "pytest", ".venv/bin/pytest"),
     ("pytest", NO_PYTEST, "make test", "pytest", "make test"),
@@ -310,6 +318,21 @@ def test_a_lesson_about_one_package_names_it(folder, title):
 def test_a_package_needs_a_fix_of_its_own(elsewhere):
     (finding,) = watch(("cd web && npm test", NO_TEST), elsewhere)
     assert (finding.use, finding.refusal.needs_fix) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("worked", "said", "is_its_own"),
+    [
+        ("cd api && uv run pytest", "`uv run pytest` worked in `api/`.", True),
+        ("cd api && python3 -m pytest", "`python3 -m pytest` worked.", False),
+        ("uv run pytest", "`uv run pytest` worked.", False),
+        ("poetry run pytest", "`poetry run pytest` worked.", True),
+    ],
+)
+def test_a_fix_that_rests_on_a_package_says_so(worked, said, is_its_own):
+    (finding,) = watch(("cd api && pytest", NO_PYTEST), worked)
+    assert lessons.text(finding.refusal, finding.use).lesson.endswith(said)
+    assert finding.refusal.is_about_own_files(finding.use) == is_its_own
 
 
 def test_what_a_program_refuses_in_one_folder_it_refuses_in_all():

@@ -88,14 +88,27 @@ def framed(
 
 
 def beyond(instructions: Sequence[Instruction], lessons: Iterable[Recalled]) -> Iterator[Recalled]:
-    """The lessons that do not just repeat an instruction, under whichever headings."""
+    """The lessons that neither just repeat an instruction, under whichever headings, nor defy one."""
     if not instructions:
         return iter(lessons)
 
     from acquis.recall.repeats import Said, wording
 
     said = Said(text for it in instructions for text in (it.text, it.advice))
-    return (it for it in lessons if not said.covers(wording(it.text.advice, is_imported=False)))
+    allowed = (it for it in lessons if not is_overruled(it, instructions))
+    return (it for it in allowed if not said.covers(wording(it.text.advice, is_imported=False)))
+
+
+def is_overruled(lesson: Recalled, instructions: Sequence[Instruction]) -> bool:
+    """Whether a person has forbidden the command that was seen working."""
+    if not (lesson.fix and instructions):
+        return False
+
+    from acquis.triggers.matching import ShellLine, match_line
+
+    return all(
+        any(match_line(it.triggers, ShellLine(x)) for it in instructions) for x in lesson.fix
+    )
 
 
 def _is_told(lesson: Recalled) -> bool:

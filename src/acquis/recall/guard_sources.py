@@ -19,11 +19,12 @@ from acquis.light_typing import NamedTuple
 from acquis.model import OBSERVED, Entry, Holding
 from acquis.place import Place
 from acquis.recall import offer
-from acquis.recall.briefing import framed
+from acquis.recall.briefing import framed, is_overruled
 from acquis.recall.lessons import Reader
 from acquis.recall.mentions import names_in
 from acquis.recall.vanished import files_of
 from acquis.rules.advice import entry_of, text_in_force, triggers_in_force
+from acquis.rules.instructions import Instruction
 from acquis.safety import visible
 from acquis.triggers import Guard, Triggers
 
@@ -43,11 +44,12 @@ class _About(NamedTuple):
 
 def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
     """The guards, and the absolute paths of which one changes whenever they do."""
+    told = offer.instructions(layout, place.project)
     with Index(layout, wait=False) as index:
-        lessons = index.within(place, lambda view: [*_of_lessons(layout, view, place)])
+        lessons = index.within(place, lambda view: [*_of_lessons(layout, view, place, told)])
     instructions = [
         Guard(it.id, "block" if it.block else "instruction", visible(it.text), it.triggers)
-        for it in offer.instructions(layout, place.project)
+        for it in told
         if it.triggers.avoid or it.triggers.avoid_paths
     ]
     paths = offer.instruction_sources(layout, place.project)
@@ -55,7 +57,9 @@ def read(layout: Layout, place: Place) -> tuple[tuple[Guard, ...], list[str]]:
     return (*instructions, *lessons), paths
 
 
-def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guard]:
+def _of_lessons(
+    layout: Layout, view: ReaderView, place: Place, told: Sequence[Instruction]
+) -> Iterator[Guard]:
     """Only what may be offered: nothing withdrawn, and nothing that waits for review."""
     held = {holding.pattern.key: holding for holding in view.held()}
     entries = {key: entry for key, entry in view.toolkit().items() if entry}
@@ -84,6 +88,8 @@ def _of_lessons(layout: Layout, view: ReaderView, place: Place) -> Iterator[Guar
         if about.is_something:
             text = framed([lesson], _MAX_LESSON_BYTES).text
             reminder = framed([lesson], _MAX_LESSON_BYTES, briefed=[lesson.pattern_id]).text
+            if is_overruled(lesson, told):  # it is still watched, so that another fix replaces it
+                text = reminder = ""
             is_proven = lesson.key in checked and not lesson.failing
             yield Guard(
                 id=lesson.pattern_id,

@@ -33,6 +33,7 @@ class Recalled(NamedTuple):
     domain: str = ""
     files: tuple[str, ...] = ()  # of this project, that it names
     caveats: str = ""  # a toolkit entry's points of attention
+    fix: tuple[str, ...] = ()  # the `use` of an observed lesson
 
     def checked_against(self, root: str) -> "Recalled":
         """Itself, marked if it names files that the checkout at `root` has lost."""
@@ -207,6 +208,7 @@ class Reader:
             domain=entry.domain,
             files=vanished.files_of(own.pattern) if own else (),
             caveats=entry.caveats,
+            fix=entry.triggers.use if entry.observed else (),
         )
 
     def _private(self, holding: Holding, entry: Entry | None) -> Recalled | None:
@@ -247,6 +249,7 @@ class Reader:
             agent=place.agent,
             project=place.project,
             files=vanished.files_of(pattern),
+            fix=pattern.use if pattern.source == OBSERVED else (),
         )
 
 

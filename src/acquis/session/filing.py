@@ -131,6 +131,9 @@ def _outdates(finding: Finding, held: Pattern, earlier: list[Sighting]) -> bool:
         return False
     if "rejected" in (finding.outcome, *rules.current(held).recent[-1:]):
         return True
+    homes = {it.place for it in earlier if it.fix in map(digest, held.use)}
+    if homes and finding.refusal and finding.refusal.place not in homes:
+        return False  # each package may have its own
     fixes = [it.fix for it in earlier[-_SESSIONS_TO_OUTDATE:]]
     return fixes == [digest(finding.use)] * _SESSIONS_TO_OUTDATE
 

@@ -133,7 +133,7 @@ def _let_run(plan: Plan, met: list[Hit]) -> None:
             plan.note("denied", key=hit.key, call="made anyway")
         plan.do(effects.TellMadeAnyway(hits=_one_for_each_guard(again)))
     unheard = [hit for hit in met if hit.guard.kind == "lesson" and _is_news(plan, hit)]
-    unheard = [hit for hit in unheard if not _waits_for_its_error(plan, hit.guard)]
+    unheard = [it for it in unheard if it.guard.text and not _waits_for_its_error(plan, it.guard)]
     if lessons := _one_for_each_guard(unheard)[:_MAX_LESSONS]:
         _note_lessons(plan, lessons)
         plan.do(effects.Remind(lessons=tuple(hit.guard for hit in lessons)))

@@ -52,7 +52,7 @@ def offer_for_files(plan: Plan, paths: Sequence[str]) -> None:
 def remind_of(plan: Plan, lessons: "Sequence[Guard]") -> None:
     """Having been in the briefing does not silence a lesson when its error or its file turns up."""
     heard = plan.state.recalled(plan.event.thread)
-    if unheard := [lesson for lesson in lessons if lesson.id not in heard][:_MAX_LESSONS]:
+    if unheard := [it for it in lessons if it.text and it.id not in heard][:_MAX_LESSONS]:
         plan.do(effects.Remind(lessons=tuple(unheard)))
 
 

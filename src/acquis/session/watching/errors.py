@@ -49,7 +49,7 @@ _PARTS["SETTING"] = _PARTS["VARIABLE"] + _PARTS["Q"] + r"(?: env\w*)?(?: var\w*)
 _SIGNS: tuple[tuple[Kind, str, str], ...] = (
     ("field", "field", r"{UNKNOWN} (?:json )?field:? {Q}{NAME}{Q}"),
     ("flag", "option|flag|argument|switch|predicate",
-     r"{UNKNOWN} (?:[\w-]+ )?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
+     r"{UNKNOWN} (?:[\w-]+ (?:or )?)?(?:option|flag|argument|switch|predicate)s?:? {Q}{FLAG}{Q}"),
     ("flag", "option|flag|switch",
      r"{UNKNOWN} (?:shorthand )?(?:option|flag|switch)(?: --|:)? ['\"`‘]{LETTERS}{Q}"),
     ("flag", "option -- ", r"{UNKNOWN} option -- {LETTERS}"),

@@ -12,6 +12,7 @@ NO_PATTERN = ""
 """A fix that no pattern can name: quotes were added, or a `timeout` was left out."""
 
 _LOCALE = ("LANG=", "LC_ALL=", "LC_CTYPE=", "PYTHONIOENCODING=", "PYTHONUTF8=")
+_PLAIN_FLAG = r"--[a-z][A-Za-z\d.-]{0,30}|-[A-Za-z]{1,4}"
 _SETTING_UP = {"install", "add", "sync", "i", "show", "list", "view", "info", "remove", "uninstall"}
 
 
@@ -53,11 +54,8 @@ def may_supply(refusal: Refusal, words: Words) -> bool:
         part.rstrip("0123456789") for it in forms.innermost(words)[1:] for part in jobs.parts(it)
     }
     is_named = named.issuperset(part.rstrip("0123456789") for part in jobs.parts(refusal.word))
-    return is_named and refusal.kind in (
-        "program",
-        "subcommand",
-        "flag",
-    )  # `pytest-cov` for `--cov`
+    # As `pytest-cov` brings `--cov`.
+    return is_named and refusal.kind in ("program", "subcommand", "flag")
 
 
 def clears_flag(refusal: Refusal, words: Words) -> bool:
@@ -99,18 +97,26 @@ def _with_other_arguments(refusal: Refusal, words: Words, line: Sequence[Command
     if refusal.word in flags:  # another build of the program knows it
         return (*head, "*", refusal.word) if head != tuple(refusal.head) else ()
     new = [flag for flag in flags if forms.mark(flag) not in refusal.others]
-    new = [flag for flag in new if re.fullmatch(r"--[a-z][A-Za-z\d-]{0,30}|-[A-Za-z]{1,4}", flag)]
-    alike = [flag for flag in new if _are_alike(flag, refusal.word)]
+    respelled = [it for it in new if _is_respelled_flag(it, refusal.word)]
+    new = [it for it in new if re.fullmatch(_PLAIN_FLAG, it) or it in respelled]
+    alike = respelled or [flag for flag in new if _are_alike(flag, refusal.word)]
     if not _keeps_the_job(refusal, alike or new, is_alike=bool(alike)):
         return ()
     new = alike or new
     return (*head, "*", new[0]) if len(new) == 1 else head
 
 
+def _is_respelled_flag(flag: str, refused: str) -> bool:
+    """`-warnaserror` for `--warnaserrors`. Other letters behind one dash may be a value."""
+    name = flag.removeprefix("-").removesuffix("s")
+    return len(name) > 4 and name == refused.lstrip("-").removesuffix("s")
+
+
 def _keeps_the_job(refusal: Refusal, new: Sequence[str], *, is_alike: bool) -> bool:
     """Whether these flags may stand for the refused one."""
     if jobs.is_cautious(refusal.word):
-        return is_alike and all(map(jobs.is_cautious, new))
+        is_same_care = is_alike or (bool(new) and all(map(jobs.verifies, [refusal.word, *new])))
+        return is_same_care and all(map(jobs.is_cautious, new))
     program = _plain(refusal.head)[0]
     if is_alike or jobs.drastic_in(refusal.head):
         return is_alike

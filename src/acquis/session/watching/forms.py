@@ -22,6 +22,8 @@ CHORES |= {"which", "type", "command", "export", "source", ".", "true", "test", 
 TASK_RUNNERS = {"make", "just", "task", "mise", "rake", "npm", "pnpm", "yarn", "bun", "tox", "nox"}
 TASK_RUNNERS |= {"gmake", "poe", "turbo", "nx", "deno", "composer", "mvn", "mvnw", "./mvnw"}
 TASK_RUNNERS |= {"gradle", "gradlew", "./gradlew"}
+# These run nothing without the project's own manifest.
+_ENVIRONMENTS = {"poetry", "pipenv", "pdm", "hatch", "pixi", "bundle"}
 # These change only what is shown.
 DISPLAY_FLAGS = {"-q", "-qq", "-v", "-vv", "-s", "-x", "-xvs", "--tb", "--quiet", "--verbose"}
 DISPLAY_FLAGS |= {"--silent", "--no-header", "--color", "--no-color"}
@@ -204,7 +206,7 @@ def are_names(text: str) -> bool:
 def is_projects_own(words: Sequence[str]) -> bool:
     """Whether these words of a command or a pattern run a project's task, or a file of it."""
     is_file = re.compile(r"(?!/).*/.*|.*\.(?:py|sh|[cm]?[jt]s|rb|php|pl)").fullmatch
-    return any(word in TASK_RUNNERS or is_file(word) for word in words)
+    return any(word in TASK_RUNNERS or word in _ENVIRONMENTS or is_file(word) for word in words)
 
 
 def is_probe(words: Words) -> bool:

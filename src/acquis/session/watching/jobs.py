@@ -76,6 +76,11 @@ def is_cautious(word: str) -> bool:
     return not _CAUTIOUS.isdisjoint([*said, *map("".join, pairwise(said))])  # as in `--what-if`
 
 
+def verifies(flag: str) -> bool:
+    """`--check` and `--verify-no-changes` do, but not `--no-verify`."""
+    return not _ANY_CHECK.isdisjoint(parts(flag)[:1])
+
+
 def only_checks(words: Sequence[str]) -> bool:
     """Whether these words of a command show that it rewrites and applies nothing."""
     kinds = {job for word in words for job in _named_checks(word)}

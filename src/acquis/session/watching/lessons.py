@@ -40,7 +40,8 @@ def gist(refusal: Refusal, use: str | None) -> str:
 
 
 def _title(refusal: Refusal) -> str:
-    return f"{_fault(refusal)} in `{refusal.package}/`" if refusal.package else _fault(refusal)
+    is_named = refusal.is_of_one_package and refusal.package
+    return f"{_fault(refusal)} in `{refusal.package}/`" if is_named else _fault(refusal)
 
 
 def _fault(refusal: Refusal) -> str:
@@ -81,7 +82,8 @@ def _remedy(refusal: Refusal, use: str | None) -> str:
     command = " ".join(word for word in use.split() if word not in unknown)
     names = " and ".join(f"`{word.removesuffix('=*')}`" for word in unknown)
     subject = _shown(command, refusal.word) if command else "It"
-    return f"{subject} worked with {names} set." if unknown else f"{subject} worked."
+    where = f" in `{refusal.package}/`" if refusal.is_fixed_for_one_package(use) else ""
+    return f"{subject} worked{where} with {names} set." if unknown else f"{subject} worked{where}."
 
 
 def _shown(pattern: str, understood: str = "") -> str:

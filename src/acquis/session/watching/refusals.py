@@ -47,7 +47,7 @@ class Refusal(NamedTuple):
     cautious: bool = False  # the command only checks or previews
     handed_on: bool = False  # the word stood behind `--`
     place: str = ""  # a mark of its folder, unless that is the root
-    package: str = ""  # that folder by name, if it lacks a task that others may have
+    package: str = ""  # that folder by name, if what is missing may be there in others
 
     @property
     def is_of_one_package(self) -> bool:
@@ -55,9 +55,17 @@ class Refusal(NamedTuple):
         is_of_a_task = self.kind in ("subcommand", "flag") and forms.runs_tasks(self.head)
         return is_of_a_task and bool(self.place)
 
+    def is_fixed_for_one_package(self, use: str | None) -> bool:
+        """Whether a program or a module was found by way of that folder's own environment."""
+        words = (use or "").split()
+        is_its_own = forms.is_projects_own(words) or "run" in words[:2]
+        return self.kind in ("program", "module") and bool(self.package) and is_its_own
+
     def is_about_own_files(self, use: str | None) -> bool:
         """Whether it, or its fix, rests on what this repository has or lacks."""
-        if self.kind in ("path", "module", "setting", "ignored") or self.package:
+        if self.kind in ("path", "module", "setting", "ignored") or self.is_of_one_package:
+            return True
+        if self.is_fixed_for_one_package(use):
             return True
         if self.kind in ("subcommand", "manager") and re.search(_OF_A_TASK, self.quote):
             return True

@@ -46,14 +46,16 @@ class Run(NamedTuple):
         return forms.place(command, self.folder or self.root, self.root)
 
     def placed(self, refusal: Refusal, command: Command) -> Refusal | None:
-        """Each package has its own tasks, so a lesson about one needs that folder's name."""
+        """Each package has its own tasks and programs. A lesson about a task must name it."""
         refusal = refusal._replace(place=self.place(command))
-        if not refusal.is_of_one_package:
+        if not (refusal.is_of_one_package or refusal.kind in ("program", "module")):
             return refusal
         package = forms.package(command, self.folder or self.root, self.root)
-        if package is None or not may_be_kept([package], self.text):
-            return None
-        return refusal._replace(package=package, needs_fix=True)
+        if package is None or (package and not may_be_kept([package], self.text)):
+            return None if refusal.is_of_one_package else refusal
+        return refusal._replace(
+            package=package, needs_fix=refusal.needs_fix or refusal.is_of_one_package
+        )
 
 
 def weigh(
@@ -168,6 +170,8 @@ class _Scale:
             self._void(finding)
         if use is None or (use and not self._is_sound(use, refusal, command)):
             return
+        if refusal.package and self.run.place(command) != refusal.place:
+            finding = finding._replace(refusal=refusal._replace(package=""))
         self.findings[finding.id] = finding._replace(use=use)
         lesson = self.known.get(finding.id)
         advised = lesson.triggers.use if lesson and lesson.observed else ()
