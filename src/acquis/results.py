@@ -109,6 +109,7 @@ class Instruction:
     source: str  # the file that it was imported from
     path: str
     exact_id: str  # its id, or its path if another has that id
+    off: bool = False  # Acquis is switched off for its project, so it does not hold
 
 
 @record
@@ -175,7 +176,7 @@ class Standing:
     threshold: int
     kpi_score: float
     needed: int
-    before_correction: tuple[int, int] = (0, 0)  # the validations and rejections that count no more
+    remarks: tuple[str, ...] = ()  # sentences on what these figures do not show
 
 
 @record

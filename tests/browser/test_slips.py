@@ -168,8 +168,7 @@ def test_back_returns_to_a_refused_edit_until_it_is_saved(brain, told, page, at)
     send(page, "Save")
     leave_and_come_back(page)
     expect(box).to_have_value("Typed with care")
-    expect(page.get_by_role("alert")).to_have_count(0)
-    send(page, "Save")
+    page.reload()
     expect(page.get_by_role("alert")).to_contain_text("edited elsewhere")
     send(page, "Save")
     expect(page.get_by_role("status")).to_contain_text("Edited")
@@ -190,3 +189,26 @@ def test_back_returns_to_a_new_instruction_as_it_was_typed(told, page, at, is_tr
     expect(box).to_have_value("Typed with care")
     expect(menu).to_have_value("shop")
     expect(page.get_by_text("It would be stopped")).to_have_count(int(is_tried))
+
+
+def test_back_does_not_bring_a_receipt_back(brain, page, at):
+    page.goto(at("/instructions"))
+    page.get_by_label("What agents should do").fill("Use uv.")
+    send(page, "Add the instruction")
+    page.get_by_role("link", name="Use uv.").click()
+    expect(page.get_by_text("It holds in every project")).to_be_visible()
+    brain.withdraw(brain.status().instructions[0].id)
+    page.go_back()
+    expect(page.get_by_text("Withdrawn")).to_be_visible()
+    expect(page.get_by_text("To undo")).to_have_count(0)
+
+
+def test_the_reminder_leaves_the_links_and_the_form_within_reach(told, page, at):
+    page.goto(at(f"/pattern?id={told}"))
+    type_in(page, "Edit", "lesson")
+    page.get_by_label("Command or path").fill("pip install x")
+    send(page, "Try")
+    expect(page.get_by_text("What you typed is not saved")).to_be_visible()
+    for name in ("Ladder", "Instructions", "Review"):
+        assert takes_a_click(page, page.get_by_role("link", name=name).first)
+    send(page, "Save")

@@ -139,3 +139,29 @@ def test_an_old_tab_tries_the_triggers_that_saving_would_leave(visitor, brain):
     form = visitor.open("/pattern", id=name).form("try")
     brain.edit(name, avoid=["pipx"])
     assert "would be stopped" in visitor.send(form, call="pipx run x", lesson="Mine.").text
+
+
+def test_one_of_a_project_that_is_off_is_marked(visitor, brain):
+    brain.remember(UV, project="shop", avoid=["pip install"])
+    brain.change_project(project="shop", off=True)
+    page = visitor.open("/instructions")
+    assert "Switched off in shop would stop pip install" in page.text
+    assert "In shop, for all" not in page.text
+    refusal = visitor.send(page.form("remember"), lesson="Use tabs.", project="shop").text
+    assert "acquis project --project shop" in refusal
+
+
+def test_one_for_all_projects_is_not_tried_in_one_that_is_off(visitor, brain):
+    brain.change_project(off=True)
+    typed = {"lesson": "No dd.", "avoid": "dd", "call": "dd x"}
+    assert (
+        "would be stopped" in visitor.send(visitor.open("/instructions").form("try"), **typed).text
+    )
+
+
+def test_an_undo_names_the_file_that_was_changed(brain, root):
+    for project in ("shop", "billing"):
+        (folder := root / "agent-memory/_instructions" / project).mkdir(parents=True)
+        (folder / "generated.md").write_text(f"Leave the generated files of {project} alone.")
+    [note] = brain.withdraw("generated", project="billing").notes
+    assert note.endswith("acquis approve agent-memory/_instructions/billing/generated.md")

@@ -165,3 +165,14 @@ def test_a_search_counts_instructions_and_says_that_archives_are_left_out(visito
     text = visitor.open(q="restart kafka").text
     assert "Found 1 instruction and no lesson with “restart” and “kafka”." in text
     assert ("archived folders are left out" in text, "Try one word" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [({"q": "pnpm"}, 1), ({"q": "pnpm pytest"}, 0), ({"q": "pnpm", "project": "shop"}, 0)],
+)
+def test_a_search_tells_namesakes_apart(brain, query, found):
+    vote(brain, "v", "run", lesson="Use pytest.")
+    vote(brain, "v", "run", lesson="Use pnpm test.", project="billing")
+    listed = brain.status(search=query["q"], project=query.get("project", ""))
+    assert len(listed.patterns) == found

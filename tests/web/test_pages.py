@@ -274,3 +274,23 @@ def test_an_instruction_is_not_said_to_be_missing(visitor, brain):
     assert f"{told} is an instruction. Give the id of a lesson." in page.text
     with pytest.raises(InvalidInput, match="is in shop, not in blog"):
         brain.why(told, project="blog")
+
+
+def test_a_failing_lesson_with_a_full_score_says_why_and_what_an_edit_does(visitor, brain):
+    vote(brain, "v" * 10 + "rrr")
+    text = visitor.open("/pattern", id="jitter").text
+    assert (
+        "score 1.00 It is failing whatever its score, as 3 of its last 5 votes rejected it." in text
+    )
+    assert ("a new text starts again as unproven" in text, "Its votes stay" in text) == (
+        True,
+        False,
+    )
+    notes = brain.edit("jitter", lesson="Corrected.").notes
+    assert "It was failing in debug/shop, and starts again there as unproven." in notes
+
+
+def test_validations_that_checked_only_leaves_out_are_named(visitor, brain, root):
+    (root / "acquis.toml").write_text("checked_only = true\n")
+    vote(brain, "vvv")
+    assert "is set: 3 validations with no check." in visitor.open("/pattern", id="jitter").text

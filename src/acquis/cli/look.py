@@ -100,6 +100,8 @@ def _instruction_row(instruction: Instruction) -> list[Part]:
     status = instruction.status
     if status != "active":
         remark = Styled(status, _COLOURS[status])
+    elif instruction.off:
+        remark = Styled("switched off", "dim")
     elif instruction.avoid or instruction.avoid_paths:
         remark = Styled("blocks" if instruction.block else "stops a call", "dim")
     else:

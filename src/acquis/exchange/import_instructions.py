@@ -99,7 +99,7 @@ def _follow(work: Workspace, old: Instruction, new: Instruction, dry_run: bool) 
     if new == old:
         note = (
             f"No longer in {old.source}, but kept for its triggers: {shown(old)} "
-            f"To end it: acquis withdraw {old.id}"
+            f"To end it: acquis withdraw {old.sure_id}"
         )
         work.take(Step(notes=[note]))
         return old

@@ -218,7 +218,7 @@ class Inspection:
     def _check_rivals(self, one: Instruction, others: list[Instruction]) -> None:
         for other in rivals(one, others):
             cause = f"this contradicts {other.id}: one stops what the other advises."
-            remedy = f"Run `acquis withdraw {one.id}` or `acquis withdraw {other.id}`."
+            remedy = f"Run `acquis withdraw {one.sure_id}` or `acquis withdraw {other.sure_id}`."
             self._warn(one.path, None, f"{cause} {remedy}")
 
 

@@ -12,13 +12,14 @@ from acquis.flows.states import folder_state, layer_of, toward_spec, way_down
 from acquis.flows.workspace import Workspace
 from acquis.formats.trail import Trail
 from acquis.layout import KPI, folder_path
-from acquis.model import Holding, Layer, Text
+from acquis.model import Holding, Layer, Pattern, Text
 from acquis.phrases import counted
 from acquis.results import Explanation, Standing, State, Testimony, Wording
-from acquis.rules import current, review, score, validations_needed
+from acquis.rules import RECENT, current, is_failing, review, score, validations_needed
 from acquis.rules.advice import is_local
 from acquis.rules.history import history
 from acquis.rules.verdict import Verdict, why_it_left
+from acquis.settings import Settings
 
 
 def explain(work: Workspace, pattern_id: str, project: str | None = None) -> Explanation:
@@ -151,7 +152,6 @@ def _standing(
 ) -> Standing:
     place, pattern, _ = holding
     checked = sum(vote.checked and not vote.replaced for vote in votes)
-    since = current(pattern)
     return Standing(
         agent=place.agent,
         project=place.project,
@@ -163,11 +163,28 @@ def _standing(
         threshold=pattern.threshold,
         kpi_score=score(pattern, work.settings),
         needed=validations_needed(pattern, work.settings),
-        before_correction=(
-            pattern.validations - since.validations,
-            pattern.rejections - since.rejections,
-        ),
+        remarks=tuple(_remarks(pattern, votes, work.settings)),
     )
+
+
+def _remarks(pattern: Pattern, votes: Sequence[Testimony], settings: Settings) -> Iterator[str]:
+    since = current(pattern)
+    if since != pattern:
+        validations = counted(pattern.validations - since.validations, "validation")
+        rejections = counted(pattern.rejections - since.rejections, "rejection")
+        yield (
+            "Votes from before a person corrected it no longer count: "
+            f"{validations} and {rejections}."
+        )
+    if is_failing(pattern, settings) and score(pattern, settings) > 0:
+        recent = since.recent[-RECENT:]
+        yield (
+            f"It is failing whatever its score, as {recent.count('rejected')} of its last "
+            f"{counted(len(recent), 'vote')} rejected it."
+        )
+    standing = (vote for vote in votes if vote.outcome == "validated" and not vote.replaced)
+    if settings.checked_only and (unchecked := sum(not vote.checked for vote in standing)):
+        yield f"Not counted, as `checked_only` is set: {counted(unchecked, 'validation')} with no check."
 
 
 def _reach(work: Workspace, verdict: Verdict, specs: Sequence[str]) -> str:
@@ -225,12 +242,7 @@ def _weight(work: Workspace, folders: Sequence[Standing]) -> Iterator[str]:
 def _records(folders: Sequence[Standing]) -> Iterator[str]:
     for folder in folders:
         yield _sentence(folder)
-        validations, rejections = folder.before_correction
-        if validations or rejections:
-            yield (
-                "Votes from before a person corrected it no longer count: "
-                f"{counted(validations, 'validation')} and {counted(rejections, 'rejection')}."
-            )
+        yield from folder.remarks
 
 
 def _sentence(folder: Standing) -> str:

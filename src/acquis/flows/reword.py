@@ -52,8 +52,10 @@ def reword(
     if triggers is not None:
         patterns = {it: new._replace(**triggers._asdict()) for it, new in patterns.items()}
     # A folder of format 1, or one kept by hand, does not say with which wording it failed.
-    for holding in here if here and not edits else lesson.holdings:
-        if is_failing(holding.pattern, work.settings) and not holding.pattern.failed_as:
+    touched = here if here and not edits else lesson.holdings
+    failing = [holding for holding in touched if is_failing(holding.pattern, work.settings)]
+    for holding in failing:
+        if not holding.pattern.failed_as:
             failed_as = text_in_force(holding.pattern, lesson.entry).wording
             patterns[holding] = patterns.get(holding, holding.pattern)._replace(failed_as=failed_as)
     work.take(Step(edits))
@@ -65,6 +67,9 @@ def reword(
     notes = [
         f"Reworded {pattern_id} in {edit.path}." for edit in edits if edit.after != edit.before
     ]
+    if failing and lesson.text._replace(**parts).wording != lesson.text.wording:
+        where = ", ".join(holding.place.label for holding in failing)
+        notes.append(f"It was failing in {where}, and starts again there as unproven.")
     if notes and "lesson" in parts and "use" not in given:
         use = (here[0].pattern.use if here else ()) or lesson.triggers.use
         notes += _of_unchanged_use(use, parts["lesson"])

@@ -4,12 +4,13 @@ A brain may hold many thousands, so nothing is read here but what sorts and filt
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
 from acquis.index.view import ReaderView
 from acquis.index.words import is_slight
+from acquis.layout import KPI, TOOLKIT, folder_path
 from acquis.names import canonical, shorter_id
 from acquis.place import Place
 from acquis.recall.ranking import rank
@@ -80,8 +81,8 @@ def _best_proven_first(lesson: Lesson) -> tuple[int, str]:
 
 def searched(view: ReaderView, lines: Sequence[Line], search: str) -> list[Line]:
     """The lines that match, the best first."""
-    found = _matches(view, search, {line.key for line in lines})
-    return sorted((line for line in lines if line.key in found), key=lambda line: -found[line.key])
+    found = _matches(view, search, lines)
+    return [lines[number] for number in sorted(found, key=lambda it: (-found[it], it))]
 
 
 def search_words(search: str) -> tuple[list[str], list[str]]:
@@ -92,20 +93,33 @@ def search_words(search: str) -> tuple[list[str], list[str]]:
     return sought, [word for word in words if word not in sought]
 
 
-def _matches(view: ReaderView, search: str, keys: Collection[str]) -> Mapping[str, float]:
-    """Those with all of these words, in their text or as part of their id, by relevance.
+def _matches(view: ReaderView, search: str, lines: Sequence[Line]) -> Mapping[int, float]:
+    """The numbers of those with all of these words, in their text or as part of their id.
 
     Unlike in `recall`, which always offers its best, each further word narrows the list.
     """
     words, _ = search_words(search)
-    left = dict.fromkeys(keys, 0.0) if words else {}
+    left = dict.fromkeys(range(len(lines)), 0.0) if words else {}
     for word in words:
         if not left:
             break
         ranking = rank(view, word).scores
-        documents = view.documents(ranking)
-        found = {key: 0.0 for key in left if word in key}
-        found |= {documents[number][0]: score for number, score in ranking.items()}
-        left = {key: score + found[key] for key, score in left.items() if key in found}
+        scores: dict[str, dict[str, float]] = {}  # by key and file, as namesakes share a key
+        for document, (key, path) in view.documents(ranking).items():
+            scores.setdefault(key, {})[path] = ranking[document]
+        found = ((number, _score(lines[number], word, scores)) for number in left)
+        left = {number: left[number] + score for number, score in found if score is not None}
     named = canonical(search.strip())  # an id, even one merged away
-    return left | {named if named in keys else view.decided.resolve(named): inf}
+    if not any(line.key == named for line in lines):
+        named = view.decided.resolve(named)
+    return left | {number: inf for number, line in enumerate(lines) if line.key == named}
+
+
+def _score(line: Line, word: str, scores: Mapping[str, Mapping[str, float]]) -> float | None:
+    """None if the lesson lacks the word."""
+    if by_path := scores.get(line.key):
+        own = {folder_path(place, KPI) for place in line.places}
+        own |= {path for path in by_path if line.is_entry and path.startswith(f"{TOOLKIT}/")}
+        if matched := own & by_path.keys():
+            return max(by_path[path] for path in matched)
+    return 0.0 if word in line.key else None

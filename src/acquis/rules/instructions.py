@@ -10,7 +10,7 @@ from acquis.triggers import Triggers
 Status = Literal["active", "waiting", "withdrawn"]
 
 MAX_CHARACTERS = 2_000
-_ID_CHARACTERS = 32
+_ID_CHARACTERS, _MARK_CHARACTERS = 32, 5
 
 
 class Instruction(NamedTuple):
@@ -31,6 +31,13 @@ class Instruction(NamedTuple):
     @property
     def everywhere(self) -> bool:
         return not self.project
+
+    @property
+    def sure_id(self) -> str:
+        """For a command that may be run in any project. Two may have a file of one name."""
+        marks = (part for part in self.id.split("-")[-2:] if len(part) == _MARK_CHARACTERS)
+        is_made_here = any(not mark.strip("0123456789abcdef") for mark in marks)
+        return self.id if is_made_here else self.path or self.id
 
     @property
     def wording(self) -> str:
@@ -57,7 +64,7 @@ def new_id(text: str, project: str, author: str) -> str:
     if len(words) > _ID_CHARACTERS:
         words = words[: _ID_CHARACTERS + 1].rpartition("-")[0] or words[:_ID_CHARACTERS]
     scope = project or f"/{canonical(author)}"
-    mark = digest(f"{scope} {Text(lesson=text).wording}")[:5]
+    mark = digest(f"{scope} {Text(lesson=text).wording}")[:_MARK_CHARACTERS]
     return canonical(f"{words.replace('#', '').replace('.', '-') or 'instruction'}-{mark}")
 
 

@@ -14,7 +14,7 @@ def notice(change: Change, quote: str, unbacked: Sequence[str]) -> str:
     """Empty if an instruction that holds was only said again."""
     new = change.new
     if new.status != "active":
-        opening, ending = "is holding back", f"To let it hold: `acquis approve {new.id}`"
+        opening, ending = "is holding back", f"To let it hold: `acquis approve {new.sure_id}`"
     elif new == change.old:
         return ""
     else:

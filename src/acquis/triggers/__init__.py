@@ -21,7 +21,7 @@ class Guard(NamedTuple):
 
     id: str
     kind: Kind
-    text: str  # as a model may be given it
+    text: str  # as a model may be given it; empty for a lesson that is only watched
     triggers: Triggers
     observed: bool = False
     sessions_seen: int = 0  # in how many of this project its mistake or its fix was observed

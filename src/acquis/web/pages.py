@@ -99,7 +99,7 @@ def instructions(brain: Brain, query: Query) -> Page:
     return "instructions.html", {
         "instructions": paging.of(told),
         "paging": paging,
-        "projects": known_projects(brain, status),
+        "projects": [*filter(brain._settings().records, known_projects(brain, status))],
     }
 
 

@@ -7,10 +7,11 @@ the names of these, so none can put words on the page.
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from secrets import token_hex
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from acquis import Receipt
 from acquis.names import digest
+from acquis.web.fields import Outdated
 
 _KEPT = 100
 _T = TypeVar("_T")
@@ -39,18 +40,26 @@ class Receipts:
         return self._unread.pop(name, None)
 
 
+class Draft(NamedTuple):
+    form: Mapping[str, str] = {}
+    outdated: Outdated | None = (
+        None  # said at every reload, as the form then stands for what is new
+    )
+
+
 class Drafts:
     """Forms that changed nothing. One that is shown again keeps its `load`, and so its name."""
 
     def __init__(self) -> None:
-        self._forms: dict[str, Mapping[str, str]] = {}
+        self._forms: dict[str, Draft] = {}
 
-    def keep(self, form: Mapping[str, str]) -> str:
-        _keep(self._forms, name := digest(form.get("load", "")), form)
+    def keep(self, form: Mapping[str, str], refusal: Exception | None = None) -> str:
+        draft = Draft(form, refusal if isinstance(refusal, Outdated) else None)
+        _keep(self._forms, name := digest(form.get("load", "")), draft)
         return name
 
-    def find(self, name: str) -> Mapping[str, str]:
-        return self._forms.get(name, {})
+    def find(self, name: str) -> Draft:
+        return self._forms.get(name, Draft())
 
     def drop(self, form: Mapping[str, str]) -> None:
         self._forms.pop(digest(form.get("load", "")), None)

@@ -36,6 +36,7 @@ class Site:
         self._skipped: list[str] = []
         self._brain = Brain(brain_path, warn=self._skipped.append)
         self._receipts, self._drafts = Receipts(), Drafts()
+        self._has_receipt = False  # the last page did
         self._brain.status(limit=0)  # a missing brain is told on the terminal, not in the browser
         self._visit("/", {}, {})  # the first visitor should not wait for templates to compile
 
@@ -65,8 +66,13 @@ class Site:
             asked = {name: query[name] for name in pages.PARAMETERS if name in query}
             if form and path in _PAGES:
                 return self._take(path, asked, form)
-            form = form or self._drafts.find(query.get("draft", ""))
-            return self._page(path, asked, form, self._receipts.take(query.get("done", "")))
+            draft = self._drafts.find(query.get("draft", ""))
+            answer = self._receipts.take(query.get("done", ""))
+            response = self._page(path, asked, form or draft.form, answer or draft.outdated)
+            if path not in _PAGES:  # such as a browser's request for an icon
+                return response
+            follows_a_receipt, self._has_receipt = self._has_receipt, isinstance(answer, Receipt)
+            return _outdating_back(response) if follows_a_receipt or "q" in asked else response
 
     def _take(self, path: str, query: Mapping[str, str], form: Mapping[str, str]) -> Response:
         """Act on a form, then send the browser back to its page: a reload or Back resends nothing."""
@@ -79,7 +85,7 @@ class Site:
         try:
             receipt = self._receipts.once(form, lambda: change(self._brain, form))
         except (AcquisError, OSError) as error:
-            return back(draft=self._drafts.keep(form), done=self._receipts.leave(error))
+            return back(draft=self._drafts.keep(form, error), done=self._receipts.leave(error))
         self._drafts.drop(form)
         return _outdating_back(back(into="", done=self._receipts.leave(receipt)))
 
@@ -103,8 +109,7 @@ class Site:
             template, values = _PAGES[path](self._brain, query)
         except (AcquisError, OSError) as error:
             return show("nothing.html", status if refusal else _status(error), problem=str(error))
-        response = show(template, status, trial=trial, **values)
-        return _outdating_back(response) if "q" in query else response
+        return show(template, status, trial=trial, **values)
 
     def _show(
         self,

@@ -35,6 +35,8 @@ def tried(brain: Brain, form: Mapping[str, str]) -> Trial:
     root = root_of(layout, project) or checkout_root(".") or os.getcwd()
     line, path = ("", call) if form.get("kind") == "file" else (call, "")
     trial = try_call(layout, root, line=line, path=path, project=project, draft=draft)
+    if trial.notes and not project:  # the page's own project is off, and this is about all
+        trial = try_call(layout, os.sep, line=line, path=path, draft=draft)
     is_known = project or trial.project in known_projects(brain, brain.status(limit=0))
     return replace(trial, project=trial.project if is_known else "", notes=trial.notes or notes)
 

@@ -20,7 +20,7 @@ def _ended(before: Sequence[Instruction], after: Sequence[Instruction]) -> Itera
     for old in _active(before):
         new = paths.get(old.path)
         if new and new.status != "active":
-            undo = f"To bring it back, for whoever shares it: `acquis approve {old.id}`"
+            undo = f"To bring it back, for whoever shares it: `acquis approve {old.sure_id}`"
             said = f"withdrawn on another machine, and no longer holds {old.where}"
             yield files.event("withdrawn", old, f"{shown(old)} was {said}. {undo}")
         elif not new and _gist(old) not in holding:

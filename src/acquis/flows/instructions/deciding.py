@@ -71,7 +71,7 @@ def edit(
         files.save(work, new)
         notes = [f"Edited {new.id} in {new.path}.", *telling.contradictions(change)]
     if new.status != "active":
-        notes.append(f"It does not hold until `acquis approve {new.id}`.")
+        notes.append(f"It does not hold until `acquis approve {new.sure_id}`.")
     work.take(Step(notes=[*notes, *idle_block(new), *cleaner.notes]))
 
 
@@ -80,5 +80,5 @@ def _withdraw(work: Workspace, old: Instruction, reason: str) -> None:
     if old.status != "withdrawn":
         files.save(work, old._replace(status="withdrawn", reason=cleaner.line(reason, "reason")))
         events = [files.event("withdrawn", old, "a person withdrew it")]
-    note = f"Withdrawn {old.where}: {shown(old)} To undo: acquis approve {old.id}"
+    note = f"Withdrawn {old.where}: {shown(old)} To undo: acquis approve {old.sure_id}"
     work.take(Step(events=events, notes=[note, *cleaner.notes]))

@@ -86,7 +86,7 @@ def give(
         if heard:
             work.take(Step(notes=telling.effects(change.new)))
         if change.was_in_force and _lacks(change.new, said.triggers):
-            note = f"Only a person can change its triggers so: acquis edit {change.new.id}"
+            note = f"Only a person can change its triggers so: acquis edit {change.new.sure_id}"
             work.take(Step(notes=[note]))
         if new.everywhere and not known and not change.replaced:
             work.take(Step(notes=_also_here(new, own, settled)))
@@ -123,7 +123,8 @@ def scope_of(work: Workspace, project: str | None, *, everywhere: bool, cwd: str
     name = "" if everywhere else former_names(work.layout, settings).get(name, name)
     if name and not settings.records(name):
         why = "Acquis is switched off for it" if settings.is_off(name) else "see only_projects"
-        raise AcquisError(f"nothing is remembered for {name}: {why}. `acquis project` says more.")
+        more = f"`acquis project --project {name}` says more."
+        raise AcquisError(f"nothing is remembered for {name}: {why}. {more}")
     return Scope(name, Cleaner().line((settings.author or git_user())[:200], "author"), here)
 
 
@@ -187,7 +188,7 @@ def held(instruction: Instruction, *, new: bool = False) -> Step:
         reason = "a person withdrew it"
     note = (
         f"{shown(instruction)} does not hold, as {reason}. "
-        f"A person lets it hold with: acquis approve {instruction.id}"
+        f"A person lets it hold with: acquis approve {instruction.sure_id}"
     )
     return Step(events=[files.event("held", instruction, reason, new=new)], notes=[note])
 
@@ -195,7 +196,9 @@ def held(instruction: Instruction, *, new: bool = False) -> Step:
 def idle_block(instruction: Instruction) -> list[str]:
     if not instruction.block or instruction.triggers.avoid or instruction.triggers.avoid_paths:
         return []
-    return [f"It blocks nothing until it has a trigger: acquis edit {instruction.id} --avoid …"]
+    return [
+        f"It blocks nothing until it has a trigger: acquis edit {instruction.sure_id} --avoid …"
+    ]
 
 
 def _twin(new: Instruction, known: Iterable[Instruction]) -> Instruction | None:
@@ -248,7 +251,7 @@ def _also_here(new: Instruction, own: list[Instruction], scope: Scope) -> list[s
         return []
     return [
         f"The same holds {twin.where} already, for teammates too. "
-        f"To keep only the new one: acquis withdraw {twin.id}"
+        f"To keep only the new one: acquis withdraw {twin.sure_id}"
     ]
 
 

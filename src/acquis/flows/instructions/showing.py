@@ -25,7 +25,7 @@ def listed(work: Workspace, project: str = "", search: str = "") -> list[results
         matching = {instruction for instruction, _ in matches(found, word)}
         found = [it for it in found if it in matching or word in it.id]
     found.sort(key=lambda it: (_ORDER.index(it.status), it.project, it.id))
-    return [_record(it, it.id if uses[it.id] == 1 else it.path) for it in found]
+    return [_record(it, it.id if uses[it.id] == 1 else it.path, work.settings) for it in found]
 
 
 def waiting(work: Workspace) -> list[results.Pending]:
@@ -88,11 +88,12 @@ def _advice(use: tuple[str, ...]) -> str:
     return f"it stops a call, it advises: {'; '.join(use)}" if use else ""
 
 
-def _record(instruction: Instruction, exact_id: str) -> results.Instruction:
+def _record(instruction: Instruction, exact_id: str, settings: Settings) -> results.Instruction:
     values = instruction._asdict()
     del values["source_line"]
     triggers = values.pop("triggers")._asdict()
-    return results.Instruction(**values, **triggers, exact_id=exact_id)
+    is_off = not instruction.everywhere and settings.is_off(instruction.project)
+    return results.Instruction(**values, **triggers, exact_id=exact_id, off=is_off)
 
 
 def _evidence(instruction: Instruction, settings: Settings) -> Iterator[str]:

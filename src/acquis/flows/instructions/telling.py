@@ -57,7 +57,7 @@ def contradictions(change: Change) -> Iterator[str]:
     for rival in change.rivals:
         yield (
             f"It contradicts {shown(rival)}, which still holds {rival.where}. "
-            f"To drop that one: `acquis withdraw {rival.id}`."
+            f"To drop that one: `acquis withdraw {rival.sure_id}`."
         )
 
 
@@ -65,10 +65,10 @@ def undo(change: Change) -> str:
     """The command that takes back this change, and no more."""
     new, old = change.new, change.old
     if change.replaced:
-        return f"{undo(change._replace(replaced=None))} && acquis approve {change.replaced.id}"
+        return f"{undo(change._replace(replaced=None))} && acquis approve {change.replaced.sure_id}"
     if not old or not change.was_in_force:
-        return f"acquis withdraw {new.id}"
-    words = ["acquis", "edit", new.id]
+        return f"acquis withdraw {new.sure_id}"
+    words = ["acquis", "edit", new.sure_id]
     for option, before, after in zip(OPTIONS, old.triggers, new.triggers, strict=True):
         if before != after:
             words += [word for pattern in before or ("",) for word in (option, pattern)]
