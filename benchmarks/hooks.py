@@ -17,7 +17,7 @@ from benchmarks import instructions
 from benchmarks.brains import HERE, one_folder, past_sessions
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration
-from benchmarks.timing import ACQUIS, Command, floor, medians, processor_seconds, run
+from benchmarks.timing import ACQUIS, Command, compare, floor, processor_seconds, run
 
 _ROUNDS = 21
 _LESSONS, _SESSIONS = 500, 5000
@@ -124,12 +124,10 @@ def hooks(data: Data, scratch: Path) -> Iterator[Figure]:
     def against_floor(
         what: str, make: Callable[[int], Command], limit: float = 0, rounds: int = _ROUNDS
     ) -> Figure:
-        seconds = medians(rounds, processor_seconds, floor=floor, timed=make)
-        detail = f"{duration(seconds['timed'])}; floor {duration(seconds['floor'])}"
+        found = compare(rounds, make, floor, processor_seconds)
+        detail = f"{duration(found.seconds)}; floor {duration(found.reference)}"
         target = ("≤", limit) if limit else None
-        return Figure(
-            what, seconds["timed"] / seconds["floor"], "{:.2f}× the floor", target, detail
-        )
+        return Figure(what, found.ratio, "{:.2f}× the floor", target, detail)
 
     for number in range(_COMMANDS_SO_FAR):
         processor_seconds(sent.after(number))

@@ -20,7 +20,7 @@ from benchmarks.figures import Figure, duration
 from benchmarks.timing import ACQUIS, Command
 
 _BYTES = 300_000_000
-_ROUNDS = 3
+_ROUNDS = 7
 _PARSE = """
 import json, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
@@ -44,18 +44,14 @@ def learn(data: Data, scratch: Path) -> Iterator[Figure]:
         return Command(arguments, environment={"HOME": str(home)})
 
     learned = json.loads(timing.run(learning()))
-    seconds = timing.medians(
-        _ROUNDS,
-        timing.processor_seconds,
-        learn=learning,
-        parse=lambda _: Command([sys.executable, "-c", _PARSE, home]),
-    )
+    parsing = Command([sys.executable, "-c", _PARSE, home])
+    found = timing.compare(_ROUNDS, learning, lambda _: parsing, timing.processor_seconds)
     yield Figure(
         "`learn --all` on 300 MB of transcripts",
-        seconds["learn"] / seconds["parse"],
+        found.ratio,
         "{:.1f}× parsing their JSON",
         ("≤", 3),
-        f"{duration(seconds['learn'])}; {learned['sessions']} sessions, "
+        f"{duration(found.seconds)}; {learned['sessions']} sessions, "
         f"{learned['commands']:,} commands, {len(learned['lessons'])} lessons",
     )
     yield Figure("… its peak memory", timing.peak_mib(learning()), "{:.0f} MiB", ("≤", 200))

@@ -20,7 +20,7 @@ from acquis.names import digest
 from benchmarks.brains import HERE, one_folder
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure
-from benchmarks.timing import ACQUIS, Command, medians, run
+from benchmarks.timing import ACQUIS, Command, run, wall_seconds
 
 _LESSONS, _QUESTIONS, _WARM_UP = 1000, 200, 20
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "acquis-benchmarks"
@@ -93,8 +93,8 @@ def peers(data: Data, scratch: Path) -> Iterator[Figure]:
     who = ("--brain", root, "--agent", HERE.agent, "--project", HERE.project)
     cold = {peer.name: peer.command("cold") for peer in _PEERS}
     cold["Acquis"] = Command([ACQUIS, "recall", questions[0], *who])
-    timed = medians(3, **{name: lambda _, same=command: same for name, command in cold.items()})
-    for name, seconds in timed.items():
+    for name, command in cold.items():
+        seconds = median(wall_seconds(command) for _ in range(3))
         yield Figure(f"Search in a new process, {name}", seconds * 1000, "{:,.0f} ms")
 
 

@@ -10,7 +10,7 @@ from acquis.place import Place
 from benchmarks.brains import HERE, long_trail, many_folders
 from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration
-from benchmarks.timing import ACQUIS, Command, floor, medians, peak_mib, run
+from benchmarks.timing import ACQUIS, Command, Comparison, compare, floor, peak_mib, run
 
 _ROUNDS = 21
 _FLOORS, _TIMES, _MIB = "{:.1f}× the floor", "{:.2f}×", "{:.0f} MiB"
@@ -63,9 +63,9 @@ def commands(data: Data, scratch: Path) -> Iterator[Figure]:
     brain = Commands(data, scratch / "brain", 10_000)
 
     def against_floor(what: str, make, target: float, rounds: int = _ROUNDS) -> Figure:
-        seconds = medians(rounds, floor=floor, timed=make)
-        detail = f"{duration(seconds['timed'])}; floor {duration(seconds['floor'])}"
-        return Figure(what, seconds["timed"] / seconds["floor"], _FLOORS, ("≤", target), detail)
+        found = compare(rounds, make, floor)
+        detail = f"{duration(found.seconds)}; floor {duration(found.reference)}"
+        return Figure(what, found.ratio, _FLOORS, ("≤", target), detail)
 
     yield against_floor("`acquis recall`", brain.recall, 6)
     yield Figure("`acquis recall`, peak memory", peak_mib(brain.recall(0)), _MIB, ("≤", 60))
@@ -77,13 +77,13 @@ def commands(data: Data, scratch: Path) -> Iterator[Figure]:
     long_trail(brain.root, old, proven, sessions=5000)
     for number in range(len(proven)):  # each graduates, as it would have long ago
         run(brain.vote(number, old, proven)._replace(prints="graduated"))
-    seconds = medians(
+    found = compare(
         _ROUNDS,
-        old=partial(brain.vote, place=old, among=proven),
-        new=lambda number: brain.vote(number, Place(HERE.agent, f"new-{number}"), unproven),
+        partial(brain.vote, place=old, among=proven),
+        lambda number: brain.vote(number, Place(HERE.agent, f"new-{number}"), unproven),
     )
     what = "`acquis close` after 5,000 sessions, against one into a new folder"
-    yield _ratio(what, seconds["old"], seconds["new"], 1.5)
+    yield _ratio(what, found, 1.5)
 
 
 def scale(data: Data, scratch: Path) -> Iterator[Figure]:
@@ -93,12 +93,12 @@ def scale(data: Data, scratch: Path) -> Iterator[Figure]:
         ("close", "close", _ROUNDS, 2.5),
         ("index --rebuild", "rebuild", 3, 12),
     ):
-        seconds = medians(rounds, small=getattr(small, action), large=getattr(large, action))
-        yield _ratio(f"`acquis {name}`", seconds["large"], seconds["small"], target)
+        found = compare(rounds, getattr(large, action), getattr(small, action))
+        yield _ratio(f"`acquis {name}`", found, target)
     peak = peak_mib(large.rebuild(0))
     yield Figure("`acquis index --rebuild`, peak memory", peak, _MIB, ("≤", 500))
 
 
-def _ratio(what: str, seconds: float, reference: float, target: float) -> Figure:
-    detail = f"{duration(seconds)} against {duration(reference)}"
-    return Figure(what, seconds / reference, _TIMES, ("≤", target), detail)
+def _ratio(what: str, found: Comparison, target: float) -> Figure:
+    detail = f"{duration(found.seconds)} against {duration(found.reference)}"
+    return Figure(what, found.ratio, _TIMES, ("≤", target), detail)

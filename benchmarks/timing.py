@@ -80,18 +80,24 @@ def processor_seconds(command: Command) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def medians(
+class Comparison(NamedTuple):
+    """Three medians. A shared machine changes its pace, so the ratio is taken within each round."""
+
+    ratio: float
+    seconds: float
+    reference: float
+
+
+def compare(
     rounds: int,
+    timed: Callable[[int], Command],
+    reference: Callable[[int], Command],
     measure: Callable[[Command], float] = wall_seconds,
-    /,
-    **commands: Callable[[int], Command],
-) -> dict[str, float]:
-    """The median seconds of each command, which is made anew for each round."""
-    seconds: dict[str, list[float]] = {name: [] for name in commands}
-    for number in range(rounds):
-        for name, make in commands.items():
-            seconds[name].append(measure(make(number)))
-    return {name: median(times) for name, times in seconds.items()}
+) -> Comparison:
+    """Each command is made anew for each round."""
+    pairs = [(measure(timed(number)), measure(reference(number))) for number in range(rounds)]
+    ratio = median(seconds / against for seconds, against in pairs)
+    return Comparison(ratio, *map(median, zip(*pairs, strict=True)))
 
 
 def peak_mib(command: Command) -> float:
