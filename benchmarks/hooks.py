@@ -19,7 +19,7 @@ from benchmarks.data import Data, Lesson
 from benchmarks.figures import Figure, duration
 from benchmarks.timing import ACQUIS, Command, compare, floor, processor_seconds, run
 
-_ROUNDS = 21
+_ROUNDS = 61
 _LESSONS, _SESSIONS = 500, 5000
 _COMMANDS_SO_FAR = 29  # as in the average recorded session
 _PROMPT_WORDS = 30

@@ -5,7 +5,8 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -72,12 +73,27 @@ def processor_seconds(command: Command) -> float:
     """
     ended, inherited = os.pipe()
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run(command, pass_fds=(inherited,))
+    with _on_one_core():
+        run(command, pass_fds=(inherited,))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     os.close(inherited)
     with open(ended, "rb") as pipe:
         pipe.read()
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """The cores of a shared machine may run at different paces. Only Linux lets one be chosen."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 class Comparison(NamedTuple):
