@@ -177,3 +177,14 @@ def test_a_session_that_is_switched_off_records_nothing(root, monkeypatch):
     done = acquis("close", "--brain", root, "--outcome", "noted", "--title", "Quiet")
     assert "Nothing was recorded" in done.stdout
     assert not (root / "agent-memory/default").exists()
+
+
+def test_in_a_folder_that_is_gone(brain, tmp_path, monkeypatch, capsys):
+    vote(brain, "v")
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert main.run(["edit", "jitter", "--lesson", "Wait."]) == 0
+    assert brain.why("jitter").lesson == "Wait."
+    assert main.run(["remember", "Use uv."]) == 1
+    assert "the current folder: No such file" in capsys.readouterr().err

@@ -9,22 +9,30 @@ from acquis.layout import LOCAL_INSTRUCTIONS
 
 def own_copy(brain: Brain, pattern_id: str) -> str | None:
     """The current project, if it is private and has this lesson."""
-    if not (here := brain.describe_project()).private:
+    if not (here := _private_project(brain)):
         return None
     try:
-        brain.why(pattern_id, project=here.project)
+        brain.why(pattern_id, project=here)
     except InvalidInput:
         return None
-    return here.project
+    return here
 
 
 def with_warning(brain: Brain, receipt: Receipt, ids: Iterable[str], what: str) -> Receipt:
     """`what` was typed about these lessons or instructions, and is kept with them."""
-    here = brain.describe_project()
-    if not (here.private and (shared := [it for it in ids if _is_shared(brain, it, here.project)])):
+    here = _private_project(brain)
+    if not (here and (shared := [it for it in ids if _is_shared(brain, it, here)])):
         return receipt
-    note = f"{here.project} is private, but {shared[0]} is not: a sync will share {what}."
+    note = f"{here} is private, but {shared[0]} is not: a sync will share {what}."
     return replace(receipt, notes=(*receipt.notes, note))
+
+
+def _private_project(brain: Brain) -> str:
+    try:
+        here = brain.describe_project()
+    except FileNotFoundError:  # the current folder has been removed
+        return ""
+    return here.project if here.private else ""
 
 
 def _is_shared(brain: Brain, pattern_id: str, project: str) -> bool:

@@ -92,7 +92,9 @@ def run(arguments: list[str]) -> int:
     except AcquisError as error:
         message, code = str(error), 2 if isinstance(error, InvalidInput) else 1
     except OSError as error:
-        message, code = f"{error.filename or 'the system'}: {error.strerror or error}.", 1
+        # Asking for the current folder is what fails so, with no name.
+        unnamed = "the current folder" if isinstance(error, FileNotFoundError) else "the system"
+        message, code = f"{error.filename or unnamed}: {error.strerror or error}.", 1
     screen.complain("error", message)
     if "--json" in arguments:
         click.echo(json.dumps({"error": message}))

@@ -37,7 +37,8 @@ class Instruction(NamedTuple):
         """For a command that may be run in any project. Two may have a file of one name."""
         marks = (part for part in self.id.split("-")[-2:] if len(part) == _MARK_CHARACTERS)
         is_made_here = any(not mark.strip("0123456789abcdef") for mark in marks)
-        return self.id if is_made_here else self.path or self.id
+        is_one_word = all(sign.isalnum() or sign in "/._-" for sign in self.path)
+        return self.path if self.path and is_one_word and not is_made_here else self.id
 
     @property
     def wording(self) -> str:
