@@ -78,7 +78,9 @@ def _show(done: Synced, warned: list[str], *, is_whole: bool) -> None:
     if is_whole:
         screen.say(f"In step with {done.remote}{moved}.")
     else:
-        screen.say(f"Only partly synced with {done.remote}{moved}. What is broken was held back.")
+        screen.say(
+            f"Only partly synced with {done.remote}{moved}. What the warnings name was held back."
+        )
 
 
 def _show_conflicts(stop: Conflicted) -> None:
