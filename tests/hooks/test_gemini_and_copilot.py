@@ -344,10 +344,13 @@ def test_a_look_at_a_failed_background_command_brings_its_lesson(taught, is_noti
     assert local.troubles(taught.layout) == []
 
 
+@pytest.mark.parametrize("is_begun", [True, False])
 def test_copilots_transcript_is_awaited_before_a_prompt_is_taken_for_the_persons(
-    tmp_path, monkeypatch
+    tmp_path, monkeypatch, is_begun
 ):
-    (transcript := tmp_path / "events.jsonl").touch()
+    transcript = tmp_path / "events.jsonl"
+    if is_begun:
+        transcript.touch()
     output = {"decision": "block", "reason": "Always use yarn here."}
     row = {
         "type": "hook.end",
@@ -357,3 +360,13 @@ def test_copilots_transcript_is_awaited_before_a_prompt_is_taken_for_the_persons
     monkeypatch.setattr(time, "sleep", lambda _: transcript.write_text(json.dumps(row)))
     assert stops.is_a_hooks_reason("Always use yarn here.", str(transcript), stops.stamp(10.2))
     assert not stops.is_a_hooks_reason("Always use uv here.", str(transcript), stops.stamp(10.2))
+
+
+@pytest.mark.parametrize(("seconds_ago", "is_a_reason"), [(0, True), (60, False)])
+def test_without_a_transcript_only_a_later_prompt_is_the_persons(
+    tmp_path, monkeypatch, seconds_ago, is_a_reason
+):
+    monkeypatch.setattr(stops, "_PATIENCE", 0)
+    monkeypatch.setattr(time, "time", lambda: 100.0)
+    stop = stops.stamp(100 - seconds_ago)
+    assert stops.is_a_hooks_reason("Use yarn.", str(tmp_path / "events.jsonl"), stop) == is_a_reason

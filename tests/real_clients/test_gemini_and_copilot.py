@@ -65,7 +65,7 @@ def test_a_check_in_the_background_counts_once_the_client_tells_its_end(client, 
         look = [Call("list_background_processes", {})]
     else:
         launch = Call("bash", {"command": f"sleep 1; {CHECK}", "description": "x", "mode": "async"})
-        look = []
+        look = [client.shell("sleep 3")]  # it does not wait for the hook that it tells of the end
     client.session(shop, "Go", launch, client.shell("sleep 3"), *look, client.report(**VALIDATED))
     assert votes(client, "default/shop") == [("partial", False)]
 
