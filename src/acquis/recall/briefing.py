@@ -104,11 +104,9 @@ def is_overruled(lesson: Recalled, instructions: Sequence[Instruction]) -> bool:
     if not (lesson.fix and instructions):
         return False
 
-    from acquis.triggers.matching import ShellLine, match_line
+    from acquis.triggers.matching import stops_advice
 
-    return all(
-        any(match_line(it.triggers, ShellLine(x)) for it in instructions) for x in lesson.fix
-    )
+    return all(any(stops_advice(it.triggers, use) for it in instructions) for use in lesson.fix)
 
 
 def _is_told(lesson: Recalled) -> bool:

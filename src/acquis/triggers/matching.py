@@ -9,7 +9,7 @@ from acquis.shell import Command, wrappers
 from acquis.triggers import Guard, Triggers, command_patterns
 from acquis.triggers.command_patterns import Call, CommandPattern, ShellLine
 
-__all__ = ["Guard", "Match", "ShellLine", "Triggers", "match_line", "match_path"]
+__all__ = ["Guard", "Match", "ShellLine", "Triggers", "match_line", "match_path", "stops_advice"]
 
 
 class Match(NamedTuple):
@@ -32,6 +32,11 @@ def match_line(triggers: Triggers, line: ShellLine) -> Match | None:
             if met and not any(_obeys(it, use, avoid) for it in met for use in advised):
                 return Match(avoid.text, call.command)
     return None
+
+
+def stops_advice(triggers: Triggers, use: str) -> bool:
+    """Whether they stop the command that a `use` pattern advises."""
+    return bool(triggers.avoid and match_line(triggers, ShellLine(use.removesuffix(" $"))))
 
 
 def match_path(triggers: Triggers, path: str) -> str | None:

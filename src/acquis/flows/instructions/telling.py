@@ -7,7 +7,7 @@ from typing import NamedTuple
 from acquis.formats.markdown import inline
 from acquis.names import canonical
 from acquis.rules.instructions import Instruction
-from acquis.triggers.matching import ShellLine, match_line
+from acquis.triggers.matching import stops_advice
 
 _SHOWN_CHARACTERS = 200
 OPTIONS = ("--avoid", "--avoid-path", "--use")
@@ -84,10 +84,7 @@ def _meet(one: Instruction, other: Instruction) -> bool:
 
 
 def _stops_advice(one: Instruction, other: Instruction) -> bool:
-    if not one.triggers.avoid:
-        return False
-    lines = (ShellLine(pattern.removesuffix(" $")) for pattern in other.triggers.use)
-    return any(match_line(one.triggers, line) for line in lines)
+    return any(stops_advice(one.triggers, use) for use in other.triggers.use)
 
 
 def _are_reversed(one: Instruction, other: Instruction) -> bool:
