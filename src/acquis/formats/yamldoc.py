@@ -43,6 +43,16 @@ def is_null(node: Node) -> bool:
     return isinstance(node, ScalarNode) and not node.style and node.value in _NULLS
 
 
+def rewritten_values(text: str) -> Iterator[tuple[int, str]]:
+    """The values that a text does not spell as they read, with the line where each starts."""
+    with suppress(yaml.YAMLError, ValueError):  # whoever parses the file says what is wrong
+        for token in yaml.scan(text, _Loader):
+            if isinstance(token, yaml.ScalarToken):
+                start, end = token.start_mark, token.end_mark
+                if token.value not in text[start.index : end.index]:
+                    yield start.line + 1, token.value
+
+
 class YamlDocument:
     """The documents of a YAML text. `first_line` is where that text starts in its file."""
 
