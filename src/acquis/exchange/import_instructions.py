@@ -1,10 +1,10 @@
 """`import --instructions`: each piece of advice in a person's files becomes an instruction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from acquis.errors import InvalidInput
 from acquis.exchange.departures import followed, origin, personal_origin
-from acquis.exchange.importing import Path, added, destination, sort_advice, vetoed
+from acquis.exchange.importing import Path, added, destination, own_roots, sort_advice, vetoed
 from acquis.exchange.readers import Advice, Found, LeftOut
 from acquis.exchange.sources import Source, read_sources
 from acquis.flows.instructions import files, giving
@@ -20,7 +20,6 @@ from acquis.recall.items import of_instruction
 from acquis.results import Added, Imported, Skipped
 from acquis.rules.instructions import MAX_CHARACTERS, Instruction, in_force, new_id
 from acquis.scribes import Step
-from acquis.store.projects import locate
 
 _CONTEXT_CHARACTERS = 200
 _LESSON_CHARACTERS = MAX_CHARACTERS - _CONTEXT_CHARACTERS - len("[] ")
@@ -38,7 +37,8 @@ def import_instructions(
         source._replace(found=[_within_limit(item) for item in source.found])
         for source in read_sources(paths, work.layout)
     ]
-    sources = [it.in_its_folder() if _is_the_projects(work, it, scope) else it for it in sources]
+    roots = own_roots(work.layout, work.settings, sources, scope.project) if scope.project else ()
+    sources = [it.in_its_folder() if it.root in roots else it for it in sources]
     notes = [note for source in sources for note in source.notes]
     if named not in ("", filed):
         notes.append(f"Filed under {filed}, not {named}: these files are private.")
@@ -47,7 +47,7 @@ def import_instructions(
     made: list[Added] = []
     skipped: list[Skipped] = []
     after: list[Instruction] = []
-    read = [(_origin(work, source, scope), source) for source in sources if source.root]
+    read = [(_origin(source, scope, roots), source) for source in sources if source.root]
     first_in = {it.mark: name for name, source in reversed(read) for it in source.advice}
 
     def plan(work: Workspace) -> None:
@@ -82,16 +82,10 @@ def _within_limit(item: Found) -> Found:
     return item
 
 
-def _origin(work: Workspace, source: Source, scope: giving.Scope) -> str:
+def _origin(source: Source, scope: giving.Scope, roots: Container[str]) -> str:
     if not scope.project:
         return personal_origin(source)
-    return origin(source, is_the_projects=_is_the_projects(work, source, scope))
-
-
-def _is_the_projects(work: Workspace, source: Source, scope: giving.Scope) -> bool:
-    if not (source.root and scope.project):
-        return False
-    return locate(work.layout, work.settings, source.root).project == scope.project
+    return origin(source, is_the_projects=source.root in roots)
 
 
 def _follow(work: Workspace, old: Instruction, new: Instruction, dry_run: bool) -> Instruction:

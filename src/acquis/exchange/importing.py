@@ -56,12 +56,9 @@ def import_files(
         if is_user_level(path)
     ]
     held = [h.pattern for h in index.holdings() if h.place.key == (agent, canonical(project))]
-    own = {
-        root: locate(index.layout, settings, root).project == project
-        for root in {source.root for source in sources if source.root}
-    }
-    sources = [it.in_its_folder() if own.get(it.root) else it for it in sources]
-    read = [(origin(it, is_the_projects=own[it.root]), it) for it in sources if it.root]
+    own = own_roots(index.layout, settings, sources, project)
+    sources = [it.in_its_folder() if it.root in own else it for it in sources]
+    read = [(origin(it, is_the_projects=it.root in own), it) for it in sources if it.root]
     cut = recut(held, read, vetoed(index))
     in_pieces = dict.fromkeys(cut.covered, "imported already, in other pieces")
     new, skipped = sort_advice(sources, in_pieces | _known(index, held))
@@ -115,6 +112,14 @@ def destination(
             if here.private_as:
                 return folder, named if settings.is_private(named) else here.project
     return cwd, named or locate(layout, settings, cwd).project
+
+
+def own_roots(
+    layout: Layout, settings: Settings, sources: Iterable[Source], project: str
+) -> set[str]:
+    """Those of the sources' roots that are this project's."""
+    roots = {source.root for source in sources if source.root}
+    return {root for root in roots if locate(layout, settings, root).project == project}
 
 
 def _origins(layout: Layout, settings: Settings, paths: Sequence[Path]) -> Iterator[str]:
