@@ -60,7 +60,8 @@ def withdraw(shell: Shell, pattern_ids: tuple[str, ...], project: str | None, re
     _refuse_agents(shell, "withdraw", pattern_ids, project)
     receipt = shell.brain.withdraw(*pattern_ids, project=project, reason=reason)
     if reason:
-        receipt = in_private.with_warning(shell.brain, receipt, pattern_ids, "your reason")
+        here = in_private.private_project(shell.brain)
+        receipt = in_private.with_warning(shell.brain, here, receipt, pattern_ids, "your reason")
     shell.show(receipt, lambda: show_receipt(receipt))
 
 
@@ -90,7 +91,8 @@ def edit(
     """
     _refuse_agents(shell, "edit", [pattern_id], project)
     triggers: dict[str, Any] = given_triggers(flags)
-    own = in_private.own_copy(shell.brain, pattern_id)
+    here = in_private.private_project(shell.brain)
+    own = here if in_private.own_copy(shell.brain, here, pattern_id) else None
     project = project or own
     if (
         (title, lesson, context, block) == (None, None, None, None)
@@ -115,7 +117,9 @@ def edit(
         **triggers,
     )
     if not own or project != own:
-        receipt = in_private.with_warning(shell.brain, receipt, [pattern_id], "what you typed")
+        receipt = in_private.with_warning(
+            shell.brain, here, receipt, [pattern_id], "what you typed"
+        )
     shell.show(receipt, lambda: screen.receipt(receipt))
 
 

@@ -5,29 +5,11 @@ from dataclasses import replace
 
 from acquis import Brain, InvalidInput, Receipt
 from acquis.layout import LOCAL_INSTRUCTIONS
+from acquis.results import Explanation
 
 
-def own_copy(brain: Brain, pattern_id: str) -> str | None:
-    """The current project, if it is private and has this lesson."""
-    if not (here := _private_project(brain)):
-        return None
-    try:
-        brain.why(pattern_id, project=here)
-    except InvalidInput:
-        return None
-    return here
-
-
-def with_warning(brain: Brain, receipt: Receipt, ids: Iterable[str], what: str) -> Receipt:
-    """`what` was typed about these lessons or instructions, and is kept with them."""
-    here = _private_project(brain)
-    if not (here and (shared := [it for it in ids if _is_shared(brain, it, here)])):
-        return receipt
-    note = f"{here} is private, but {shared[0]} is not: a sync will share {what}."
-    return replace(receipt, notes=(*receipt.notes, note))
-
-
-def _private_project(brain: Brain) -> str:
+def private_project(brain: Brain) -> str:
+    """The current project if it is private, else nothing. The others take it as `here`."""
     try:
         here = brain.describe_project()
     except FileNotFoundError:  # the current folder has been removed
@@ -35,8 +17,26 @@ def _private_project(brain: Brain) -> str:
     return here.project if here.private else ""
 
 
-def _is_shared(brain: Brain, pattern_id: str, project: str) -> bool:
-    found = brain.why(pattern_id, project=own_copy(brain, pattern_id))
+def own_copy(brain: Brain, here: str, pattern_id: str) -> Explanation | None:
+    """This lesson or instruction, if the private project has it."""
+    try:
+        return brain.why(pattern_id, project=here) if here else None
+    except InvalidInput:
+        return None
+
+
+def with_warning(
+    brain: Brain, here: str, receipt: Receipt, ids: Iterable[str], what: str
+) -> Receipt:
+    """`what` was typed about these lessons or instructions, and is kept with them."""
+    if not (here and (shared := [it for it in ids if _is_shared(brain, here, it)])):
+        return receipt
+    note = f"{here} is private, but {shared[0]} is not: a sync will share {what}."
+    return replace(receipt, notes=(*receipt.notes, note))
+
+
+def _is_shared(brain: Brain, here: str, pattern_id: str) -> bool:
+    found = own_copy(brain, here, pattern_id) or brain.why(pattern_id)
     if told := found.instruction:
-        return told.project != project and not told.path.startswith(LOCAL_INSTRUCTIONS)
-    return found.layer != "L3a" or any(folder.project != project for folder in found.folders)
+        return told.project != here and not told.path.startswith(LOCAL_INSTRUCTIONS)
+    return found.layer != "L3a" or any(folder.project != here for folder in found.folders)
