@@ -205,9 +205,10 @@ def _reach(work: Workspace, verdict: Verdict, specs: Sequence[str]) -> str:
 
 
 def _private_reach(work: Workspace, holdings: Sequence[Holding]) -> str:
-    offered = [it.place for it in holdings if not _why_not_offered(work, it)]
+    obstacles = [_why_not_offered(work, holding) for holding in holdings]
+    offered = [it.place for it, obstacle in zip(holdings, obstacles, strict=True) if not obstacle]
     if not offered:
-        reasons = "; ".join(dict.fromkeys(_why_not_offered(work, it) for it in holdings))
+        reasons = "; ".join(dict.fromkeys(obstacles))
         return f"It is private, and is offered to no agent for now: {reasons}."
     agent, project, _ = offered[0]
     to = f"the agent {agent}, in {project}" if len(offered) == 1 else "the agents that learned it"

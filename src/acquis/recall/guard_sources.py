@@ -86,10 +86,12 @@ def _of_lessons(
         if lesson.failing or about.observed:
             about = about._replace(files=())
         if about.is_something:
-            text = framed([lesson], _MAX_LESSON_BYTES).text
-            reminder = framed([lesson], _MAX_LESSON_BYTES, briefed=[lesson.pattern_id]).text
-            if is_overruled(lesson, told):  # it is still watched, so that another fix replaces it
-                text = reminder = ""
+            text = reminder = (
+                ""  # an overruled one is still watched, so that another fix replaces it
+            )
+            if not is_overruled(lesson, told):
+                text = framed([lesson], _MAX_LESSON_BYTES).text
+                reminder = framed([lesson], _MAX_LESSON_BYTES, briefed=[lesson.pattern_id]).text
             is_proven = lesson.key in checked and not lesson.failing
             yield Guard(
                 id=lesson.pattern_id,

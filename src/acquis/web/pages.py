@@ -54,7 +54,7 @@ def ladder(brain: Brain, query: Query) -> Page:
         "left_out": left_out,
         "filters": {name: _choice(filters[name], known[name]) for name in _FILTERS},
         "is_narrowed": bool(words or any(filters.values())),
-        "has_archives": any(place.archived for place in Layout(brain.path).all_places()),
+        "has_archives": bool(Layout(brain.path).places(archived=True)),
         "only_layer": layer or "",
         "paging": paging,
     }

@@ -41,10 +41,10 @@ class Receipts:
 
 
 class Draft(NamedTuple):
+    """`outdated` is said at every reload, as the form then stands for the newer version."""
+
     form: Mapping[str, str] = {}
-    outdated: Outdated | None = (
-        None  # said at every reload, as the form then stands for what is new
-    )
+    outdated: Outdated | None = None
 
 
 class Drafts:

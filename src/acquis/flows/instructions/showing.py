@@ -62,7 +62,7 @@ def explain(work: Workspace, instruction: Instruction) -> results.Explanation:
         wordings=wordings(instruction),
         layer="L0" if instruction.status == "active" else "L3a",
         path=instruction.path,
-        evidence=tuple(_evidence(instruction, work.settings)),
+        evidence=tuple(_evidence(instruction, is_off=record.off)),
         needs=_needs(record),
         folders=(),
         votes=(),
@@ -96,7 +96,7 @@ def _record(instruction: Instruction, exact_id: str, settings: Settings) -> resu
     return results.Instruction(**values, **triggers, exact_id=exact_id, off=is_off)
 
 
-def _evidence(instruction: Instruction, settings: Settings) -> Iterator[str]:
+def _evidence(instruction: Instruction, *, is_off: bool) -> Iterator[str]:
     author, reason = instruction.author, instruction.reason
     if instruction.status == "withdrawn":
         yield f"A person withdrew it: {reason}." if reason else "A person withdrew it."
@@ -104,7 +104,7 @@ def _evidence(instruction: Instruction, settings: Settings) -> Iterator[str]:
         yield f"It waits for a person, because {reason or 'its status says so'}."
     elif instruction.everywhere:
         yield f"It holds in every project, for {author or 'whoever uses this brain'}."
-    elif settings.is_off(instruction.project):
+    elif is_off:
         yield f"It does not hold while Acquis is switched off for {instruction.project}."
     else:
         yield f"It holds for every agent in {instruction.project}."

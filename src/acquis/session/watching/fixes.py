@@ -61,14 +61,16 @@ def may_supply(refusal: Refusal, words: Words) -> bool:
 def clears_flag(refusal: Refusal, words: Words) -> bool:
     """Whether the same job took the refused flag, as `docker-compose up -d` does after
     `docker compose up -d`. Then something else was at fault."""
+    if refusal.kind != "flag" or refusal.word not in forms.flags(words):
+        return False
     job, refused = (jobs.parts(head[-1])[-1:] for head in (forms.head(words), refusal.head))
-    return refusal.kind == "flag" and refusal.word in forms.flags(words) and job == refused
+    return job == refused
 
 
 def hands_on(refusal: Refusal, words: Words) -> bool:
     """Whether the refused flag has moved behind `--`. For git, that makes a path of it."""
-    has_moved = not refusal.handed_on and refusal.word in forms.handed_on(words)
-    return refusal.kind == "flag" and has_moved and "git" not in refusal.head
+    may_move = refusal.kind == "flag" and not refusal.handed_on and "git" not in refusal.head
+    return may_move and refusal.word in forms.handed_on(words)
 
 
 def _is_more_drastic(refusal: Refusal, words: Words) -> bool:
